@@ -1,0 +1,3 @@
+from reshelf.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""Failures that a user can act on. The API and the command line both show the message."""
+
+
+class ReshelfError(Exception):
+    status = 500
+    code = "failed"
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        if code:
+            self.code = code
+
+
+class BadInput(ReshelfError, ValueError):
+    status = 422
+    code = "bad_input"
+
+
+class TooLarge(BadInput):
+    status = 413
+    code = "too_large"
+
+
+class NotFound(ReshelfError):
+    status = 404
+    code = "not_found"
+
+
+class Forbidden(ReshelfError):
+    status = 403
+    code = "forbidden"
+
+
+class TooOften(ReshelfError):
+    status = 429
+    code = "too_often"
+
+
+class SiteFailed(ReshelfError):
+    """The site did not give a usable page."""
+
+    status = 502
+    code = "site_failed"
+
+
+class Unavailable(ReshelfError):
+    """Not now: a resting site, a locked store, a missing extra."""
+
+    status = 503
+    code = "unavailable"
