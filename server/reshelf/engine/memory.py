@@ -1,0 +1,51 @@
+"""A cache held in memory, for experiments and tests."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from reshelf_scrapers import Item, Page
+
+
+def merged(known: Item | None, fresh: Item) -> Item:
+    """Both accounts of one item. What is unknown never overwrites what is known."""
+    if known is None or known is fresh:
+        return fresh
+    return replace(
+        fresh,
+        title=fresh.title or known.title,
+        image=fresh.image or known.image,
+        attributes=known.attributes | fresh.attributes,
+    )
+
+
+class MemoryCache:
+    def __init__(self) -> None:
+        self._lists: dict[str, list[str]] = {}
+        self._listers: dict[str, dict[str, None]] = defaultdict(dict)
+        self._items: dict[str, Item] = {}
+
+    def add(self, page: Page) -> None:
+        for item in filter(None, [*page.related, page.item]):
+            self._items[item.id] = merged(self._items.get(item.id), item)
+        if page.item:
+            for listed in self._lists.pop(page.item.id, ()):
+                self._listers[listed].pop(page.item.id, None)
+            self._lists[page.item.id] = [item.id for item in page.related]
+            for item in page.related:
+                self._listers[item.id][page.item.id] = None
+
+    def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
+        return {id: self._lists[id] for id in ids if id in self._lists}
+
+    def listed_by(self, ids: Collection[str], each: int) -> Mapping[str, Sequence[str]]:
+        return {
+            id: list(islice(reversed(self._listers[id]), each)) for id in ids if id in self._listers
+        }
+
+    def items(self, ids: Collection[str]) -> Mapping[str, Item]:
+        return {id: self._items[id] for id in ids if id in self._items}
+
+    def latest(self, limit: int) -> Sequence[str]:
+        return list(islice(reversed(self._lists), limit))
