@@ -1,0 +1,18 @@
+"""Checks rows that come from outside, such as a backup's, before any is stored."""
+
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from reshelf.errors import BadInput
+
+Row = TypeVar("Row")
+
+
+def validated(kind: type[Row], rows: object, what: str) -> list[Row]:
+    try:
+        return TypeAdapter(list[kind]).validate_python(rows)  # type: ignore[valid-type]
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = [f"row {part + 1}" if isinstance(part, int) else part for part in first["loc"][:2]]
+        raise BadInput(f"{', '.join([what, *place])}: {first['msg']}") from None
