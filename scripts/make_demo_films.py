@@ -40,7 +40,7 @@ def main() -> None:
     # IMAX is a format, which MovieLens lists as a genre.
     films["genres"] = films.genres.str.removesuffix("|IMAX")
     genres = films.genres.str.get_dummies("|").to_numpy(float)
-    genres /= np.linalg.norm(genres, axis=1, keepdims=True)
+    genres = genres / np.linalg.norm(genres, axis=1, keepdims=True)
     rated = pd.crosstab(ratings.movieId, ratings.userId)
     similarity = np.corrcoef(rated) + GENRE_WEIGHT * genres @ genres.T
     np.fill_diagonal(similarity, -1)
