@@ -1,0 +1,70 @@
+"""A column's numbers. Whether a comma or a point is the decimal mark is decided once for all."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection
+
+MISSING = frozenset(
+    {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "not available", "not applicable"}
+)
+
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{2}})*(\{mark}\d{{3}})+(\{point}\d*)?")
+    for mark, point in (",.", ".,")
+}
+
+
+class UnreadableCell(ValueError):
+    def __init__(self, cell: str, problem: str) -> None:
+        super().__init__(problem)
+        self.cell = cell
+
+
+def read_numbers(
+    cells: Collection[str], *, whole: bool, lenient: bool, usual_point: bool
+) -> dict[str, float | None]:
+    """Each distinct cell's number. `usual_point` says that a lone 1.234 is a decimal."""
+    tidy = {cell: _tidy(cell) for cell in cells}
+    thousands = _thousands_mark(tidy, whole, usual_point)
+    numbers: dict[str, float | None] = {}
+    for cell, text in tidy.items():
+        numbers[cell] = _number(text, thousands)
+        if numbers[cell] is None and not lenient and text.lower() not in MISSING:
+            raise UnreadableCell(cell, "is not a number")
+    return numbers
+
+
+def _tidy(cell: str) -> str:
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
+    return _SPACED_THOUSANDS.sub("", text)
+
+
+def _thousands_mark(tidy: dict[str, str], whole: bool, usual_point: bool) -> str:
+    doubtful = None
+    for cell, text in tidy.items():
+        if "," in text or "." in text:
+            readings = [mark for mark in ",." if _number(text, mark) is not None]
+            if len(readings) == 1:
+                return readings[0]
+            if readings:
+                doubtful = doubtful or cell
+    if doubtful is None:
+        return ","
+    mark = "," if "," in tidy[doubtful] else "."
+    if whole:
+        return mark
+    if mark == "." and usual_point:
+        return ","
+    raise UnreadableCell(doubtful, "may be a decimal or thousands: write it in another way")
+
+
+def _number(text: str, thousands: str) -> float | None:
+    if "_" in text or (thousands in text and not _GROUPED[thousands].fullmatch(text)):
+        return None
+    try:
+        number = float(text.replace(thousands, "").replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
