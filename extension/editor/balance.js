@@ -1,0 +1,150 @@
+// Calibration and independence: the rules that shape the whole list.
+
+import { find, isOrdered, middle, POPULARITY } from "./attributes.js";
+import { attributeChoice, chips, choice, field, inputType, put, slider, tick } from "./controls.js";
+import { h } from "./dom.js";
+
+/** @import { Attribute, Calibrate, Grouping, Rules } from "./types.js" */
+/** @import { Form } from "./controls.js" */
+
+/**
+ * @param {Form} form
+ * @param {Grouping} grouping
+ * @param {number} strength the service's default
+ */
+function groupingControls(form, grouping, strength) {
+  const attribute = find(form.attributes, grouping.attribute);
+  const cuts = chips(
+    "Cut between groups",
+    grouping.cuts ?? [],
+    (values) => {
+      put(grouping, "cuts", values);
+      form.reshape();
+    },
+    { type: inputType(attribute) },
+  );
+  const cut = isOrdered(attribute) || grouping.cuts;
+  return [
+    cut && h("div", { className: "row" }, "Split at", cuts),
+    cut && !grouping.cuts && h("p", { className: "hint" }, `Default: about ${middle(attribute)}.`),
+    slider("Strength", grouping.strength ?? strength, (value) => {
+      grouping.strength = value;
+      form.save();
+    }),
+  ];
+}
+
+/**
+ * @param {Form} form
+ * @param {Calibrate} calibrate
+ * @param {Record<string, number>} shares
+ */
+function sharesControls(form, calibrate, shares) {
+  const names = Object.keys(shares);
+  const seen = find(form.attributes, calibrate.attribute).values;
+  const categories = chips(
+    "Category",
+    names,
+    (next) => {
+      calibrate.to = Object.fromEntries(next.map((name) => [name, shares[String(name)] ?? 1]));
+      form.reshape();
+    },
+    { seen },
+  );
+  const rows = names.map((name) => {
+    const number = { type: "number", min: "0", step: "any", required: true, className: "count" };
+    const share = field(`Share of ${name}`, { ...number, value: `${shares[name]}` }, (input) => {
+      shares[name] = input.valueAsNumber;
+      form.save();
+    });
+    return h("label", { className: "row" }, share, `parts ${name}`);
+  });
+  return [categories, ...rows];
+}
+
+/**
+ * @param {Form} form
+ * @param {Rules} rules
+ * @param {Attribute[]} offered
+ */
+function calibrateControls(form, rules, offered) {
+  const { calibrate } = rules;
+  if (!calibrate) return [];
+  const shares = typeof calibrate.to === "object" ? calibrate.to : null;
+  /** @type {[string, string][]} */
+  const targets = [
+    ["history", "my history"],
+    ["shares", "shares that I set"],
+  ];
+  return [
+    h(
+      "div",
+      { className: "row" },
+      attributeChoice("Attribute to match", offered, calibrate.attribute, ({ name }) => {
+        rules.calibrate = { attribute: name, to: "history", strength: calibrate.strength };
+        form.reshape();
+      }),
+      "as in",
+      choice("Target mix", targets, shares ? "shares" : "history", (target) => {
+        calibrate.to = target === "history" ? target : {};
+        form.reshape();
+      }),
+    ),
+    ...(shares ? sharesControls(form, calibrate, shares) : []),
+    ...groupingControls(form, calibrate, 0.5),
+  ];
+}
+
+/**
+ * @param {Form} form
+ * @param {Rules} rules
+ * @param {Attribute[]} offered
+ */
+function independenceControls(form, rules, offered) {
+  const grouping = rules.independent_of;
+  if (!grouping) return [];
+  const chosen = attributeChoice("Attribute to ignore", offered, grouping.attribute, ({ name }) => {
+    rules.independent_of = { attribute: name, strength: grouping.strength };
+    form.reshape();
+  });
+  return [h("div", { className: "row" }, chosen), ...groupingControls(form, grouping, 1)];
+}
+
+/**
+ * @param {Form} form
+ * @param {Rules} rules
+ */
+export function balanceEditor(form, rules) {
+  const offered = form.attributes.filter(({ name }) => name !== "title" && name !== "id");
+  /**
+   * @param {"calibrate" | "independent_of"} key
+   * @param {string} label
+   * @param {Attribute | undefined} first
+   * @param {import("./dom.js").Child[]} controls
+   */
+  const section = (key, label, first = offered[0], controls = []) =>
+    (first || rules[key]) &&
+    h(
+      "div",
+      { className: "balance" },
+      tick(label, key in rules, (on) => {
+        put(rules, key, on && first ? { attribute: first.name } : undefined);
+        form.reshape();
+      }),
+      controls.length > 0 && h("div", { className: "part" }, ...controls),
+    );
+  return [
+    section(
+      "calibrate",
+      "Match a mix",
+      offered.find(({ kind }) => kind === "list"),
+      calibrateControls(form, rules, offered),
+    ),
+    section(
+      "independent_of",
+      "Rank without regard to an attribute",
+      offered.find(({ name }) => POPULARITY.includes(name)),
+      independenceControls(form, rules, offered),
+    ),
+  ];
+}

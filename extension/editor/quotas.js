@@ -1,0 +1,170 @@
+import { find, isOrdered, MAKERS, startingTest } from "./attributes.js";
+import { clearTests, conditionEditor, isFinished, newCondition } from "./condition.js";
+import { chips, choice, count, inputType, put, tick } from "./controls.js";
+import { button, h } from "./dom.js";
+import { describeQuota, many, testsOf } from "./words.js";
+
+/** @import { Quota, Rules } from "./types.js" */
+/** @import { Form } from "./controls.js" */
+
+/** @type {[string, string][]} */
+const AMOUNTS = [
+  ["least", "At least"],
+  ["most", "At most"],
+  ["between", "Between"],
+  ["none", "Nothing"],
+];
+
+/** @param {Quota} quota */
+export function isReady(quota) {
+  return isFinished(quota) && !(quota.each && quota.at_least && quota.values === undefined);
+}
+
+/** @param {Quota} quota */
+function amountOf({ at_least: least, at_most: most }) {
+  if (most === undefined) return "least";
+  if (least === undefined) return most ? "most" : "none";
+  return "between";
+}
+
+/**
+ * @param {Form} form
+ * @param {Quota} quota
+ */
+function amountControls(form, quota) {
+  const amount = amountOf(quota);
+  const number = quota.at_least || quota.at_most || 1;
+  const kind = choice("How many", AMOUNTS, amount, (next) => {
+    put(quota, "at_least", next === "least" || next === "between" ? number : undefined);
+    put(quota, "at_most", next === "least" ? undefined : next === "none" ? 0 : number);
+    form.reshape();
+  });
+  /** @param {"at_least" | "at_most"} key */
+  const limit = (key) => {
+    const change = (/** @type {number | undefined} */ value) => {
+      quota[key] = value;
+      (value ? form.save : form.reshape)();
+    };
+    const label = key === "at_least" ? "Fewest" : "Most";
+    return (
+      amount !== "none" && key in quota && count(label, quota[key], change, { required: true })
+    );
+  };
+  /** @type {[string, string][]} */
+  const scopes = [
+    ["where", "where"],
+    ["each", "for each"],
+  ];
+  const scope = choice("Counted", scopes, quota.each ? "each" : "where", (next) => {
+    const attribute = find(form.attributes, quota.attribute ?? form.attributes[0].name);
+    clearTests(quota);
+    delete quota.values;
+    put(quota, "each", next === "each");
+    Object.assign(quota, { attribute: attribute.name }, quota.each || startingTest(attribute));
+    form.reshape();
+  });
+  const and = amount === "between" && "and";
+  return h("div", { className: "row" }, kind, limit("at_least"), and, limit("at_most"), scope);
+}
+
+/**
+ * @param {Form} form
+ * @param {Quota} quota
+ */
+function eachValues(form, quota) {
+  const attribute = find(form.attributes, quota.attribute ?? "");
+  const options = { seen: attribute.values, type: inputType(attribute) };
+  const control = chips(
+    "Value that it holds for",
+    many(quota.values),
+    (values) => {
+      put(quota, "values", values);
+      form.reshape();
+    },
+    options,
+  );
+  return h("div", { className: "row" }, quota.at_least ? "of these:" : "only these:", control);
+}
+
+/**
+ * @param {Form} form
+ * @param {Quota} quota
+ * @param {() => void} remove
+ * @param {WeakSet<object>} opened the quotas whose controls are showing
+ */
+function quotaEditor(form, quota, remove, opened) {
+  const summary = h("summary");
+  const retitle = () => {
+    summary.textContent = isReady(quota) ? describeQuota(quota) : "Not saved yet: add a value";
+  };
+  retitle();
+  const inner = {
+    ...form,
+    save() {
+      retitle();
+      form.save();
+    },
+  };
+  const allowUnknown = (/** @type {boolean} */ allow) => {
+    put(quota, "unknown", allow ? "allow" : undefined);
+    form.save();
+  };
+  const details = h(
+    "details",
+    { open: opened.has(quota) },
+    summary,
+    amountControls(inner, quota),
+    conditionEditor(inner, quota, Boolean(quota.each) && !testsOf(quota).length),
+    quota.each && eachValues(inner, quota),
+    quota.at_most === 0 &&
+      tick("Still show items where this is unknown", quota.unknown === "allow", allowUnknown),
+  );
+  details.ontoggle = () => (details.open ? opened.add(quota) : opened.delete(quota));
+  const removal = { className: "plain remove", ariaLabel: `Remove rule: ${summary.textContent}` };
+  return h("li", { className: "rule" }, details, button("×", remove, removal));
+}
+
+/**
+ * @param {Form} form
+ * @param {Rules} rules
+ * @param {WeakSet<object>} opened
+ */
+export function quotasEditor(form, rules, opened) {
+  const { attributes } = form;
+  const quotas = rules.quotas ?? [];
+  /** @param {Quota[]} next */
+  const replace = (next) => {
+    put(rules, "quotas", next);
+    form.reshape();
+  };
+  const ordered = attributes.find(isOrdered) ?? attributes[0];
+  const maker =
+    attributes.find(({ name }) => MAKERS.includes(name)) ??
+    attributes.find((attribute) => !isOrdered(attribute));
+  /**
+   * @param {string} text
+   * @param {Quota} quota
+   */
+  const adder = (text, quota) =>
+    button(text, () => {
+      opened.add(quota);
+      replace([...quotas, quota]);
+    });
+  return [
+    quotas.length > 0 &&
+      h(
+        "ul",
+        { className: "rules" },
+        ...quotas.map((quota, index) =>
+          quotaEditor(form, quota, () => replace(quotas.toSpliced(index, 1)), opened),
+        ),
+      ),
+    h(
+      "div",
+      { className: "row" },
+      adder("+ Quota", { ...newCondition(ordered), at_least: Math.min(3, rules.k ?? 3) }),
+      adder("+ Limit repeats", { attribute: maker?.name, each: true, at_most: 2 }),
+      adder("+ Block", { attribute: "title", contains: [], at_most: 0 }),
+    ),
+  ];
+}
