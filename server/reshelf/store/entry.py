@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
@@ -47,6 +48,10 @@ class Entry:
         """The title to match by: for want of an id, or because a book has one per edition."""
         by_title = self.id is None or "author" in self.attributes
         return fold(self.title) if by_title and self.title else None
+
+    @property
+    def iso_time(self) -> str | None:
+        return f"{datetime.fromtimestamp(self.at, UTC):%Y-%m-%dT%H:%M:%SZ}" if self.at else None
 
     @property
     def weight(self) -> float:

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import orjson
-from reshelf.store.database import Database
 
 from reshelf.engine.given import Seen
+from reshelf.store.database import Database
 from reshelf.store.entry import Entry, fold
 from reshelf.store.rows import validated
+from reshelf.store.site_cache import as_json
 from reshelf_scrapers import Item
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -83,14 +84,15 @@ class History:
                     counts["added"] += 1
         return counts
 
-    def put(self, entry: Entry) -> None:
-        """Sets an entry's state and rating, even to less than they were."""
+    def put(self, entry: Entry, exactly: bool) -> Entry:
+        """Merges one entry in. With `exactly`, its state and rating may be less than before."""
         with self._db.write() as db:
             self.add([entry])
             row = _same(db, entry)[0]
-            watchlist = entry.watchlist or row.entry.watchlist
-            exact = replace(row.entry, state=entry.state, rating=entry.rating, watchlist=watchlist)
-            _save(db, row.n, exact, entry.at)
+            if exactly:
+                row.entry.state, row.entry.rating = entry.state, entry.rating
+                _save(db, row.n, row.entry, entry.at)
+        return row.entry
 
     def get(self, site: str, id: str) -> Entry | None:
         with self._db.read() as db:
@@ -170,15 +172,13 @@ def _rows(db: sqlite3.Connection, clause: str, *values: object) -> list[_Row]:
 
 def _matches(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[tuple[Item, _Row]]:
     by_id = {item.id: item for item in items}
-    rows = _rows(db, f"site = ? AND id {_AMONG}", site, orjson.dumps(list(by_id)).decode())
+    rows = _rows(db, f"site = ? AND id {_AMONG}", site, as_json(by_id))
     matches = [(by_id[str(row.entry.id)], row) for row in rows]
     if db.execute("SELECT 1 FROM history WHERE site = ? AND name NOT NULL", (site,)).fetchone():
         by_name = defaultdict(list)
         for item in items:
             by_name[fold(item.title or "")].append(item)
-        for row in _rows(
-            db, f"site = ? AND name {_AMONG}", site, orjson.dumps(list(by_name)).decode()
-        ):
+        for row in _rows(db, f"site = ? AND name {_AMONG}", site, as_json(by_name)):
             matches += [
                 (item, row)
                 for item in by_name[fold(row.entry.title or "")]
@@ -190,7 +190,9 @@ def _matches(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[t
 def _tells_more(item: Item, entry: Entry) -> bool:
     if entry.id != item.id:
         return entry.id is None
-    return bool((item.title and not entry.title) or item.attributes.keys() - entry.attributes.keys())
+    return bool(
+        (item.title and not entry.title) or item.attributes.keys() - entry.attributes.keys()
+    )
 
 
 def _same(db: sqlite3.Connection, entry: Entry) -> list[_Row]:

@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
-from reshelf.store.database import Database
 
+from reshelf.store.database import Database
 from reshelf.store.entry import MAX_TEXT
 from reshelf.store.rows import validated
+from reshelf.store.site_cache import as_json
 from reshelf_scrapers import Item, Value
 
 EVERY_SITE = ""
@@ -79,14 +80,20 @@ class Labels:
         return labelled
 
     def search(
-        self, site: str | None = None, name: str | None = None, limit: int = -1, offset: int = 0
+        self,
+        site: str | None = None,
+        name: str | None = None,
+        limit: int = -1,
+        offset: int = 0,
+        on: str | None = None,
     ) -> list[Label]:
         with self._db.read() as db:
             found = db.execute(
                 'SELECT site, "on", key, name, value FROM labels'
                 " WHERE (?1 IS NULL OR site IN (?1, '')) AND (?2 IS NULL OR name = ?2)"
-                ' ORDER BY site, "on", folded, name LIMIT ?3 OFFSET ?4',
-                (site, name, limit, offset),
+                ' AND (?5 IS NULL OR "on" = ?5) ORDER BY site, "on", folded, name'
+                " LIMIT ?3 OFFSET ?4",
+                (site, name, limit, offset, on),
             )
             return [
                 Label.model_construct(
@@ -98,7 +105,7 @@ class Labels:
     def put(self, labels: Iterable[Label]) -> None:
         with self._db.write() as db:
             db.executemany(
-                'REPLACE INTO labels (site, "on", folded, name, key, value) VALUES (?, ?, ?, ?, ?, ?)',
+                "REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?)",
                 (
                     (*_place(label), label.key, orjson.dumps(label.value).decode())
                     for label in labels
@@ -150,7 +157,7 @@ def _values(
     for key, name, value in db.execute(
         'SELECT folded, name, value FROM labels WHERE site = ? AND "on" = ?'
         " AND folded IN (SELECT value FROM json_each(?))",
-        (site, on, orjson.dumps(list(keys)).decode()),
+        (site, on, as_json(keys)),
     ):
         found[key][name] = orjson.loads(value)
     return found

@@ -1,0 +1,1 @@
+"""The reader's history: importing sites' exports, recording visits, and forgetting."""

@@ -1,0 +1,25 @@
+"""Columns that several sites' exports have."""
+
+from collections.abc import Sequence
+
+from reshelf.store.entry import TOP_RATING
+from reshelf.tables import Table
+
+
+def ratings(table: Table, column: Sequence[str], top: int) -> list[float | None]:
+    """Out of ten. Sites write 0 for an item that was not rated."""
+    given = table.numbers(column)
+    for row, rating in enumerate(given):
+        if rating and not 0 < rating <= top:
+            raise table.error(row, f"the rating {column[row]} is not between 0 and {top}")
+    return [rating * TOP_RATING / top if rating else None for rating in given]
+
+
+def counts(table: Table, column: Sequence[str]) -> list[int | None]:
+    """Years, votes or pages; unknown where they cannot be read."""
+    numbers = table.numbers(column, whole=True, lenient=True)
+    return [round(number) if number and abs(number) < 2**53 else None for number in numbers]
+
+
+def names(cell: str) -> list[str]:
+    return [name for part in cell.split(",") if (name := " ".join(part.split()))]

@@ -1,0 +1,38 @@
+"""A Goodreads library. The exclusive shelf says whether a book was read."""
+
+from reshelf.history.exports.cells import counts, names, ratings
+from reshelf.history.harvest import Harvest
+from reshelf.store.entry import State
+from reshelf.tables import Table
+
+# A book on any other shelf, such as currently-reading, was begun.
+_STATES: dict[str, State | None] = {"read": "finished", "to-read": None}
+
+
+def read(table: Table, harvest: Harvest) -> str | None:
+    if not table.find_header("Book Id", "Exclusive Shelf"):
+        return None
+    ids, titles, stars, shelves, finished, added = table.columns(
+        "Book Id", "Title", "My Rating", "Exclusive Shelf", "Date Read", "Date Added"
+    )
+    authors, years, scores, pages = table.columns(
+        "Author", "Original Publication Year", "Average Rating", "Number of Pages"
+    )
+    facts = {
+        "author": [", ".join(names(cell)) for cell in authors],
+        "year": counts(table, years),
+        "rating": table.numbers(scores, lenient=True),
+        "pages": counts(table, pages),
+    }
+    given = ratings(table, stars, 5)
+    times = table.times(finished, added, day_first=harvest.choices.day_first)
+    for row, id in enumerate(counts(table, ids)):
+        harvest.add(
+            f"https://www.goodreads.com/book/show/{id or ''}",
+            " ".join(titles[row].split()),
+            times[row],
+            {name: column[row] for name, column in facts.items()},
+            state=_STATES.get(shelves[row].lower(), "opened"),
+            rating=given[row],
+        )
+    return "Goodreads library"

@@ -1,0 +1,42 @@
+"""Letterboxd's films. Their links are short codes, so they are matched by title and year."""
+
+import re
+from pathlib import PurePosixPath
+from urllib.parse import quote_plus
+
+from reshelf.history.exports.cells import counts, ratings
+from reshelf.history.harvest import Harvest
+from reshelf.tables import Table
+
+_HOST = "letterboxd.com"
+
+
+def read(table: Table, harvest: Harvest) -> str | None:
+    path = PurePosixPath(table.name.lower())
+    if not table.find_header("Name", "Year", "Letterboxd URI"):
+        return None
+    titles, years, links, stars, watched, marked = table.columns(
+        "Name", "Year", "Letterboxd URI", "Rating", "Watched Date", "Date"
+    )
+    # Nothing but its name tells the watchlist from the films watched.
+    wanted = "watchlist" in path.name and table.index("Rating") is None
+    times = table.times(watched, marked, day_first=harvest.choices.day_first)
+    for title, year, link, rating, at in zip(
+        titles, counts(table, years), links, ratings(table, stars, 5), times, strict=True
+    ):
+        if path.parent.name in ("deleted", "orphaned"):
+            harvest.skip("deleted on the site")
+            continue
+        if not re.fullmatch(r"https://(boxd\.it|letterboxd\.com)/\S+", link):
+            link = f"https://{_HOST}/search/films/{quote_plus(title)}/"
+        harvest.add(
+            link,
+            title,
+            at,
+            {"year": year},
+            state=None if wanted else "finished",
+            rating=rating,
+            by_title=True,
+            host=_HOST,
+        )
+    return "Letterboxd watchlist" if wanted else "Letterboxd films watched"

@@ -1,0 +1,110 @@
+"""Netflix's viewing history and thumbs. They hold titles alone, and episodes stand for shows."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from urllib.parse import quote
+
+from reshelf.errors import BadInput
+from reshelf.history.exports.cells import counts
+from reshelf.history.harvest import Harvest
+from reshelf.tables import Table
+
+SHORTEST_VIEWING = 120  # seconds
+_THUMBS: dict[int | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double
+_OTHER_PROFILE = "of another profile"
+
+# "Dark: Season 1: Secrets", in any language; a film's "Chapter 2" has no episode after it.
+_SEASON = re.compile(
+    r": (?:[^:]{1,60}\d|\d[^:]{0,20}|Limited Series|Mini-?s[eé]rie\w*|Collection): ", re.IGNORECASE
+)
+_NUMBERED_EPISODE = re.compile(r"\(\w+ \d+\)$")
+_EPISODES_OF_A_SHOW = 3
+
+
+def read_titles(table: Table, harvest: Harvest) -> str | None:
+    if not table.find_header("Title", "Date") or table.width > 3:
+        return None
+    titles, dates = table.columns("Title", "Date")
+    shows = _shows(titles)
+    for title, at in zip(
+        titles, table.times(dates, day_first=harvest.choices.day_first), strict=True
+    ):
+        _add(harvest, shows[title], at)
+    return "Netflix viewing history"
+
+
+def read_activity(table: Table, harvest: Harvest) -> str | None:
+    if not table.find_header("Profile Name", "Start Time", "Title", "Duration"):
+        return None
+    profiles, starts, titles, durations, extras = table.columns(
+        "Profile Name", "Start Time", "Title", "Duration", "Supplemental Video Type"
+    )
+    shows = _shows(titles)
+    times = table.times(starts, day_first=harvest.choices.day_first)
+    for row, is_readers in enumerate(_of_the_reader(profiles, harvest)):
+        if not is_readers:
+            harvest.skip(_OTHER_PROFILE)
+        elif extras[row] or re.search("_hook_|_16x9", titles[row]):
+            harvest.skip("trailers and previews")
+        elif _is_brief(durations[row]):
+            harvest.skip(f"played for under {SHORTEST_VIEWING // 60} minutes")
+        else:
+            _add(harvest, shows[titles[row]], times[row])
+    return "Netflix viewing activity"
+
+
+def read_thumbs(table: Table, harvest: Harvest) -> str | None:
+    if not table.find_header("Profile Name", "Title Name", "Thumbs Value"):
+        return None
+    profiles, titles, thumbs, dates = table.columns(
+        "Profile Name", "Title Name", "Thumbs Value", "Event Utc Ts"
+    )
+    times = table.times(dates, day_first=harvest.choices.day_first)
+    for is_readers, title, thumb, at in zip(
+        _of_the_reader(profiles, harvest), titles, counts(table, thumbs), times, strict=True
+    ):
+        if is_readers and thumb in _THUMBS:
+            _add(harvest, title, at, _THUMBS[thumb])
+        else:
+            harvest.skip("with no thumb" if is_readers else _OTHER_PROFILE)
+    return "Netflix thumbs"
+
+
+def _add(harvest: Harvest, title: str, at: int, rating: float | None = None) -> None:
+    link = f"https://www.netflix.com/search?q={quote(title)}"
+    harvest.add(link, title, at, rating=rating, by_title=True)
+
+
+def _of_the_reader(profiles: Sequence[str], harvest: Harvest) -> list[bool]:
+    present = {name.casefold(): name for name in profiles if name}
+    chosen = (harvest.choices.profile or next(iter(present), "")).casefold()
+    # The reader may have given no thumbs, so only the first file read must hold their profile.
+    unknown = present and chosen not in present and not harvest.rows
+    if unknown or (len(present) > 1 and not harvest.choices.profile):
+        names = ", ".join(list(present.values())[:20])
+        raise BadInput(f"say which Netflix profile is yours: {names}", "choose_profile")
+    return [name.casefold() == chosen for name in profiles]
+
+
+def _is_brief(duration: str) -> bool:
+    clock = re.fullmatch(r"(0?0|12(?=.*AM)):(\d\d):(\d\d)( AM)?", duration)
+    return clock is not None and int(clock[2]) * 60 + int(clock[3]) < SHORTEST_VIEWING
+
+
+def _shows(titles: Collection[str]) -> dict[str, str]:
+    """The show or film of each title. Films have colons too, so a colon alone proves nothing."""
+    distinct = set(titles)
+    siblings = Counter(title.rpartition(": ")[0] for title in distinct)
+    shows = {}
+    for title in distinct:
+        stem = title.rpartition(": ")[0]
+        if title.startswith(":"):  # a withdrawn show
+            shows[title] = ""
+        elif season := _SEASON.search(title):
+            shows[title] = title[: season.start()]
+        elif stem and (_NUMBERED_EPISODE.search(title) or siblings[stem] >= _EPISODES_OF_A_SHOW):
+            shows[title] = stem
+        else:
+            shows[title] = title
+    return shows

@@ -1,0 +1,168 @@
+"""Google Takeout's watch history, as JSON or HTML in any language. It is read in pieces."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from html import unescape
+from itertools import chain, islice
+from os.path import commonprefix
+from typing import IO, Any, NamedTuple
+
+from reshelf.errors import BadInput, TooLarge
+from reshelf.history.harvest import Harvest
+from reshelf.tables.dates import read_dates
+
+PIECE = 2**20  # characters read at a time, and the limit on one entry
+_BATCH = 5000
+
+# What JSON wraps a title in. Any other language's phrase is found from what all titles share.
+_PHRASES = (
+    ("Watched ", ""),
+    ("", " angesehen"),
+    ("Vous avez regardé ", ""),
+    ("Has visto ", ""),
+    ("Hai guardato ", ""),
+    ("Assistiu a ", ""),
+    ("Je hebt naar ", " gekeken"),
+    ("", " を視聴しました"),
+)
+_VIDEO = re.compile(r"https?://(?:\w+\.)?youtube\.com/(?:watch\?v=|shorts/)([\w-]{11})")
+_BETWEEN_ENTRIES = re.compile(r"[\s,]*")
+_CELL = 'class="outer-cell'
+_BODY = re.compile(r'class="content-cell[^>]{0,200}>')
+_LINK = re.compile(r'<a\s+href="([^"<]*)"[^<>]*>([^<]*)</a>')
+_BREAK = re.compile(r"<br ?/?>")
+_ADVERT = re.compile(r"(?:&emsp;|\u2003)[^<]{0,20}Google[^<]{0,20}<br")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+class _Viewing(NamedTuple):
+    url: str
+    title: str
+    channel: str
+    time: str
+    is_advert: bool
+
+
+def read(file: IO[bytes], name: str, harvest: Harvest, advance: Callable[[], None]) -> str | None:
+    """The kind of export, or None if the file is not YouTube's. `file` is left open."""
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding, errors="replace")
+    try:
+        head = text.read(PIECE)
+        pieces = chain([head], iter(lambda: text.read(PIECE), ""))
+        if head.lstrip().startswith("[") and re.search(r'"header"\s*:\s*"\s*YouTube', head):
+            viewings = _unwrapped(map(_from_json, _objects(pieces, name)))
+        elif _CELL in head and re.search(r'--title">\s*YouTube', head):
+            viewings = map(_from_html, _cells(pieces, name))
+        else:
+            return None
+        _add(viewings, harvest, advance)
+    finally:
+        text.detach()
+    return "YouTube watch history"
+
+
+def _add(viewings: Iterator[_Viewing], harvest: Harvest, advance: Callable[[], None]) -> None:
+    while batch := list(islice(viewings, _BATCH)):
+        times = read_dates([[each.time for each in batch]], harvest.choices.day_first, lenient=True)
+        for url, title, channel, time, is_advert in batch:
+            if is_advert:
+                harvest.skip("adverts")
+            elif video := _VIDEO.match(url):
+                harvest.add(
+                    f"https://www.youtube.com/watch?v={video[1]}",
+                    "" if title == url else title,  # as for a video that is now private
+                    times[time] or 0,
+                    {"channel": channel},
+                )
+            else:
+                harvest.skip("not videos" if url else "removed videos")
+        advance()
+
+
+def _objects(pieces: Iterator[str], name: str) -> Iterator[Any]:
+    """The members of a JSON array."""
+    decode = json.JSONDecoder().raw_decode
+    text, at, count = next(pieces).lstrip(), 1, 0
+    while True:
+        at = _BETWEEN_ENTRIES.match(text, at).end()  # type: ignore[union-attr]
+        if text.startswith("]", at):
+            return
+        try:
+            member, at = decode(text, at)
+        except (ValueError, RecursionError):
+            piece = next(pieces, "")
+            if not piece or len(text) - at > PIECE:
+                raise BadInput(f"{name} is damaged or cut short at entry {count + 1}") from None
+            text, at = text[at:] + piece, 0
+        else:
+            count += 1
+            yield member
+
+
+def _from_json(entry: Any) -> _Viewing:
+    return _Viewing(
+        _text(entry, "titleUrl"),
+        _text(entry, "title"),
+        _text(entry, "subtitles", 0, "name"),
+        _text(entry, "time"),
+        "Google" in _text(entry, "details", 0, "name"),
+    )
+
+
+def _text(value: Any, *path: str | int) -> str:
+    try:
+        for step in path:
+            value = value[step]
+        return _HALF_A_CHARACTER.sub("", value).strip()
+    except (LookupError, TypeError):
+        return ""
+
+
+def _unwrapped(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
+    first = list(islice(viewings, 200))
+    before, after = _phrase(list({each.title for each in first if _VIDEO.match(each.url)}))
+    for url, title, *rest in chain(first, viewings):
+        yield _Viewing(url, title.removeprefix(before).removesuffix(after), *rest)  # type: ignore[arg-type]
+
+
+def _phrase(titles: Sequence[str]) -> tuple[str, str]:
+    for before, after in _PHRASES:
+        if (
+            sum(each.startswith(before) and each.endswith(after) for each in titles)
+            > len(titles) / 2
+        ):
+            return before, after
+    if len(titles) < 5:
+        return "", ""
+    before, after = commonprefix(titles), commonprefix([each[::-1] for each in titles])[::-1]
+    return before[: before.rfind(" ") + 1], after[max(after.find(" "), 0) :]
+
+
+def _cells(pieces: Iterator[str], name: str) -> Iterator[str]:
+    """Each entry's markup. A tree of the whole page would take gigabytes."""
+    rest = next(pieces).partition(_CELL)[2]
+    for piece in chain([""], pieces):
+        *cells, rest = (rest + piece).split(_CELL)
+        if len(rest) > PIECE:
+            raise TooLarge(f"{name} has an entry longer than the limit of {PIECE:,} characters")
+        yield from cells
+    yield rest
+
+
+def _from_html(cell: str) -> _Viewing:
+    found = _BODY.search(cell)
+    body, _, caption = cell[found.end() if found else len(cell) :].partition("</div>")
+    first, *lines = _BREAK.split(body.rstrip().removesuffix("<br>"))
+    link = _LINK.search(first)
+    channel = _LINK.sub(r"\2", lines[0]) if len(lines) > 1 else ""
+    return _Viewing(
+        unescape(link[1]) if link else "",
+        unescape(link[2]).strip() if link else "",
+        unescape(channel).strip(),
+        unescape(lines[-1]) if lines else "",
+        bool(_ADVERT.search(caption)),
+    )

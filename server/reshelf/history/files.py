@@ -1,0 +1,119 @@
+"""Finds the exports in a file or a zip, by their content."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import IO
+
+from reshelf.errors import BadInput, TooLarge
+from reshelf.history.exports import TABLE_READERS, lastfm, youtube
+from reshelf.history.harvest import Harvest
+from reshelf.tables import Table
+
+MAX_EXPORT_BYTES = 2**30  # a file, or a zip's text files once unpacked
+MAX_TABLE_BYTES = 2**27
+MAX_MEMBERS = 5000  # text files in a zip
+
+Progress = Callable[[str, int, int], None]  # the step, how much is done, and of how much
+
+_TABLES = (".csv", ".tsv", ".txt")
+_PAGES = (".json", ".html")
+_SITES = "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, Amazon or Reshelf"
+
+
+def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress) -> list[str]:
+    """Fills the harvest, and names the kinds of export that were found."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    file.seek(0)
+    if is_zip:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                kinds = _read_zip(archive, name, harvest, progress)
+        except BadInput:
+            raise
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            NotImplementedError,
+            ValueError,
+            OSError,
+        ) as error:
+            raise BadInput(f"{name} is a damaged zip: {error}") from None
+    else:
+        _refuse_over(MAX_EXPORT_BYTES, size, name)
+        kinds = [_read_file(file, name, size, harvest, progress, alone=True)]
+    found = list(dict.fromkeys(filter(None, kinds)))
+    if not found:
+        raise BadInput(
+            f"{name} is not an export from {_SITES}, or lacks a column that it needs",
+            "unknown_export",
+        )
+    return found
+
+
+def _read_zip(
+    archive: zipfile.ZipFile, name: str, harvest: Harvest, progress: Progress
+) -> list[str | None]:
+    if {"xl/workbook.xml", "mimetype"} & set(archive.namelist()):
+        raise BadInput(f"{name} is a workbook: save the table as CSV")
+    members = [
+        member
+        for member in archive.infolist()
+        if member.filename.lower().endswith(_TABLES + _PAGES)
+        and not PurePosixPath(member.filename).name.startswith("._")
+    ]
+    if len(members) > MAX_MEMBERS:
+        raise TooLarge(f"{name} holds more than the limit of {MAX_MEMBERS} text files")
+    # zipfile reads no more than the declared size, but only deflate unpacks in bounded steps.
+    _refuse_over(
+        MAX_EXPORT_BYTES, sum(member.file_size for member in members), f"{name}, unpacked,"
+    )
+    kinds = []
+    # Backwards: Letterboxd's watched.csv then gives the links, and Netflix's viewings come first.
+    for member in sorted(members, key=lambda member: member.filename, reverse=True):
+        if member.flag_bits & 1 or member.compress_type not in (
+            zipfile.ZIP_STORED,
+            zipfile.ZIP_DEFLATED,
+        ):
+            raise BadInput(f"{name} is encrypted or packed in an unusual way: unpack it first")
+        with archive.open(member) as file:
+            kinds.append(
+                _read_file(
+                    file, member.filename, member.file_size, harvest, progress, len(members) == 1
+                )
+            )
+    return kinds
+
+
+def _read_file(
+    file: IO[bytes], name: str, size: int, harvest: Harvest, progress: Progress, alone: bool
+) -> str | None:
+    """A file that is one of many in a zip may be anything, and is passed over if it is unknown."""
+
+    def advance() -> None:
+        progress("Reading (kB)", file.tell() // 1000, size // 1000)
+
+    kind = youtube.read(file, name, harvest, advance)
+    if kind is None and (alone or name.lower().endswith(_TABLES)):
+        _refuse_over(MAX_TABLE_BYTES, size, name)
+        file.seek(0)
+        try:
+            table = Table(file.read(size), name)
+        except BadInput:
+            if alone:
+                raise
+            return None
+        readers = (*TABLE_READERS, lastfm.read_headerless) if alone else TABLE_READERS
+        kind = next(filter(None, (read(table, harvest) for read in readers)), None)
+    advance()
+    return kind
+
+
+def _refuse_over(limit: int, size: int, name: str) -> None:
+    if size > limit:
+        raise TooLarge(f"{name} is larger than the limit of {limit // 2**20} MB")

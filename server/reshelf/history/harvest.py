@@ -1,0 +1,88 @@
+"""What has been read from an export so far: one entry an item, and what was skipped."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from reshelf.errors import TooLarge
+from reshelf.store.entry import LAST_SECOND, MAX_TEXT, Entry, State, fold
+from reshelf_scrapers import Registry, Scraper, Value
+
+MAX_ENTRIES = 1_000_000
+
+NO_ID = "with no id"
+NO_TITLE = "with no title"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What an export cannot say of itself."""
+
+    profile: str | None = None
+    day_first: bool | None = None
+
+
+class Harvest:
+    def __init__(self, scrapers: Registry, choices: Choices) -> None:
+        self.choices = choices
+        self.entries: dict[tuple[object, ...], Entry] = {}
+        self.rows = 0
+        self.skipped: Counter[str] = Counter()
+        self.scrapers = scrapers
+        self._hosts: dict[str, tuple[str, Scraper] | None] = {}
+        self._rated_at: dict[tuple[object, ...], int] = {}
+
+    def skip(self, reason: str) -> None:
+        self.rows += 1
+        self.skipped[reason] += 1
+
+    def add(
+        self,
+        url: str,
+        title: str,
+        at: int,
+        attributes: Mapping[str, Value | None] | None = None,
+        *,
+        state: State | None = "finished",
+        rating: float | None = None,
+        by_title: bool = False,
+        host: str | None = None,
+    ) -> None:
+        """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id."""
+        found = self._site(host or url.split("/", 3)[2])
+        if found is None or len(url) > MAX_TEXT:
+            return self.skip("from a site that no scraper reads")
+        site, scraper = found
+        id = None
+        if not by_title:
+            address = scraper.locate(url)
+            if address is None or address.id is None:
+                return self.skip(NO_ID)
+            id, url = address.id, address.url
+        elif not title:
+            return self.skip(NO_TITLE)
+        known = {name: value for name, value in (attributes or {}).items() if value}
+        at = at if 0 < at <= LAST_SECOND else 0
+        entry = Entry(site, id, url, title[:MAX_TEXT] or None, state, not state, rating, at, known)
+        return self.keep(entry)
+
+    def keep(self, entry: Entry) -> None:
+        key: tuple[object, ...] = (entry.site, entry.id)
+        if entry.id is None:
+            key = (entry.site, fold(entry.title or entry.url), str(entry.attributes.get("year")))
+        self.rows += 1
+        kept = self.entries.setdefault(key, entry)
+        if kept is not entry:
+            self.skipped["repeating an item"] += 1
+            kept.absorb(entry)
+        if entry.rating is not None and entry.at > self._rated_at.get(key, -1):
+            kept.rating, self._rated_at[key] = entry.rating, entry.at
+        if len(self.entries) > MAX_ENTRIES:
+            raise TooLarge(f"the export has more than the limit of {MAX_ENTRIES:,} items")
+
+    def _site(self, host: str) -> tuple[str, Scraper] | None:
+        if host not in self._hosts:
+            site = self.scrapers.site_of(host)
+            scraper = self.scrapers.for_site(site) if site else None
+            self._hosts[host] = (site, scraper) if site and scraper else None
+        return self._hosts[host]

@@ -1,0 +1,1 @@
+"""Attributes that no site gives: the reader's labels, and estimates from titles."""

@@ -1,0 +1,37 @@
+"""Guesses from titles: the nearest of the reader's topics, and the label of like titles."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from reshelf.labels.embedder import Embedder
+from reshelf_scrapers import Value
+
+OTHER = "other"
+NEAR_A_TOPIC = 0.15  # cosines
+NEAR_AN_EXAMPLE = 0.4
+NEIGHBOURS = 5
+AGREEMENT = 2 / 3
+
+
+def nearest_topics(embed: Embedder, titles: Sequence[str], topics: Sequence[str]) -> list[str]:
+    cosines = embed(titles) @ embed(topics).T
+    return [topics[row.argmax()] if row.max() >= NEAR_A_TOPIC else OTHER for row in cosines]
+
+
+def carried(
+    embed: Embedder, titles: Sequence[str], examples: Sequence[tuple[str, Value]]
+) -> list[Value | None]:
+    """For each title, the value on which its nearest examples agree; None if they do not."""
+    cosines = embed(titles) @ embed([title for title, _ in examples]).T
+    values = {repr(value): value for _, value in examples}
+    guesses: list[Value | None] = []
+    for row in cosines:
+        votes: dict[str, float] = defaultdict(float)
+        for at in np.argsort(-row)[:NEIGHBOURS]:
+            if row[at] >= NEAR_AN_EXAMPLE:
+                votes[repr(examples[at][1])] += float(row[at])
+        agreed = (key for key, vote in votes.items() if vote >= AGREEMENT * sum(votes.values()))
+        guesses.append(values.get(next(agreed, "")))
+    return guesses

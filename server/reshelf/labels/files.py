@@ -1,0 +1,123 @@
+"""Labels as CSV: one label a row, or one item, channel or domain a row and one label a column."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TextIO
+
+import orjson
+
+from reshelf.errors import BadInput, TooLarge
+from reshelf.labels.naming import make_label
+from reshelf.store.labels import Label
+from reshelf.tables import Table, write_csv
+from reshelf.tables.numbers import MISSING
+from reshelf_scrapers import Registry
+
+MAX_LABELS = 200_000  # in one file
+MAX_FILE_BYTES = 2**25
+
+_NAME = ["name", "label"]
+# The column that says what is labelled, in order of preference, and what it is a key of.
+_SUBJECTS = {
+    **dict.fromkeys(["url", "id", "account", "handle"], "id"),
+    **{name: name for name in ["domain", "channel", "author", "artist"]},
+}
+_FLAGS = {"true": True, "yes": True, "wahr": True, "vrai": True}
+_FLAGS |= {"false": False, "no": False, "falsch": False, "faux": False}
+_KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"}
+
+
+class _Cell(NamedTuple):
+    row: int
+    on: str
+    key: str
+    name: str
+    text: str
+    kind: str = ""
+
+
+def write_labels(labels: Iterable[Label], out: TextIO) -> None:
+    rows = (
+        (
+            *(label.site, label.on, label.key, label.name),
+            label.value if isinstance(label.value, str) else orjson.dumps(label.value).decode(),
+            _KINDS[type(label.value)],
+        )
+        for label in labels
+    )
+    write_csv(out, ("site", "on", "key", "name", "value", "kind"), rows)
+
+
+def read_labels(table: Table, scrapers: Registry, site: str = "") -> list[Label]:
+    """`site` serves for rows that name none."""
+    if not (table.find_header("key", _NAME) or table.find_header(list(_SUBJECTS))):
+        raise BadInput(
+            f"{table.name} needs the columns site, on, key, name and value,"
+            f" or one of {', '.join(_SUBJECTS)} beside a column for each label"
+        )
+    by_name = defaultdict(list)
+    for count, cell in enumerate(_cells(table)):
+        if count == MAX_LABELS:
+            raise TooLarge(f"{table.name} has more than the limit of {MAX_LABELS:,} labels")
+        by_name[cell.name].append(cell)
+    [sites] = table.columns("site")
+    labels = []
+    for cells in by_name.values():
+        for cell, guess in zip(cells, _guessed(table, cells), strict=True):
+            try:
+                value = _value(cell, guess)
+                labels.append(
+                    make_label(
+                        scrapers, sites[cell.row] or site, cell.on, cell.key, cell.name, value
+                    )
+                )
+            except ValueError as error:
+                raise table.error(cell.row, str(error)) from None
+    return labels
+
+
+def _cells(table: Table) -> Iterator[_Cell]:
+    subject = next(name for name in ["key", *_SUBJECTS] if table.index(name) is not None)
+    on = _SUBJECTS.get(subject, "id")
+    has_values = table.index("value") is not None
+    if (
+        subject == "key"
+        or table.index("label") is not None
+        or (has_values and table.index("name") is not None)
+    ):
+        name_column = ["label", "name"]
+        rows = zip(*table.columns("on", subject, name_column, "value", "kind"), strict=True)
+        for row, (own, key, name, text, kind) in enumerate(rows):
+            if text or not has_values:
+                yield _Cell(row, own.lower() or on, key, name.lower(), text or "true", kind.lower())
+        return
+    others = {table.index(name) for name in [subject, "site", "title", "name", *_SUBJECTS]}
+    places = [at for at, name in enumerate(table.header) if name and at not in others]
+    if not places:
+        raise BadInput(f"{table.name} has no column of labels beside {subject}")
+    keys, *columns = table.columns(subject, *places)
+    for at, column in zip(places, columns, strict=True):
+        for row, text in enumerate(column):
+            if text:
+                yield _Cell(row, on, keys[row], table.header[at].lower(), text)
+
+
+def _guessed(table: Table, cells: Sequence[_Cell]) -> list[bool | float | None]:
+    """One label's values: all flags or all numbers if they can be, and otherwise None."""
+    texts = [cell.text for cell in cells]
+    flags = [_FLAGS.get(text.lower()) for text in texts]
+    numbers = table.numbers(texts, lenient=True)
+    for values in (flags, numbers):
+        if all(v is not None or t.lower() in MISSING for v, t in zip(values, texts, strict=True)):
+            return list(values)
+    return [None] * len(cells)
+
+
+def _value(cell: _Cell, guess: bool | float | None) -> object:
+    if cell.kind == "flag":
+        return _FLAGS.get(cell.text.lower())
+    if cell.kind == "list" or (cell.kind == "number" and not isinstance(guess, float)):
+        return orjson.loads(cell.text)
+    if guess is None or cell.kind == "text":
+        return cell.text
+    return int(guess) if isinstance(guess, float) and guess.is_integer() else guess
