@@ -1,5 +1,49 @@
 """Scrapers for Reshelf, and all that a plugin needs to import."""
 
+from reshelf_scrapers.addresses import is_loopback, origin_of, split_url
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import (
+    BadScraper,
+    Gone,
+    PastLimit,
+    ScrapeError,
+    ScraperFault,
+    Wall,
+    WrongItem,
+)
+from reshelf_scrapers.file_scraper import FileScraper
+from reshelf_scrapers.loading import load_file, scraper_from
 from reshelf_scrapers.model import Address, Item, Page, Value
+from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.registry import Problem, Registry
+from reshelf_scrapers.scraper import Preset, Scraper
+from reshelf_scrapers.spec import ScraperSpec
+from reshelf_scrapers.walls import wall_at
 
-__all__ = ["Address", "Item", "Page", "Value"]
+__all__ = [
+    "Address",
+    "BadScraper",
+    "Document",
+    "FileScraper",
+    "Gone",
+    "Item",
+    "Page",
+    "PastLimit",
+    "Preset",
+    "Problem",
+    "Registry",
+    "ScrapeError",
+    "Scraper",
+    "ScraperFault",
+    "ScraperSpec",
+    "Value",
+    "Wall",
+    "WrongItem",
+    "is_loopback",
+    "load_file",
+    "origin_of",
+    "read_page",
+    "scraper_from",
+    "split_url",
+    "wall_at",
+]

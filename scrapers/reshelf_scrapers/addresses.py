@@ -1,0 +1,114 @@
+"""Hosts, and the templates that turn an address into an id and back."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+from reshelf_scrapers.limits import MAX_URL_LENGTH
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# Decoding these would change which page an address names.
+_MEANINGFUL_IN_PATH = re.compile(r"%(?=2[35BF]|3F)", re.IGNORECASE)
+_MEANINGFUL_IN_QUERY = re.compile(r"%(?=2[356B]|3D)", re.IGNORECASE)
+
+
+def is_loopback(host: str) -> bool:
+    """Whether this host, with or without a port, is this machine."""
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or name.endswith(".localhost") or ip_address(name).is_loopback
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=1024)
+def origin_of(site: str) -> str:
+    """The scheme and host that a site's addresses start with."""
+    return f"{'http' if is_loopback(site) else 'https'}://{site}"
+
+
+@lru_cache(maxsize=256)
+def split_url(url: str) -> tuple[str, str] | None:
+    """A web address's host, with any unusual port, and its path and query. Otherwise None."""
+    try:
+        parts = urlsplit(url.strip())
+        name, port = (parts.hostname or "").removesuffix("."), parts.port
+        name = name if name.isascii() else name.encode("idna").decode()
+    except ValueError:
+        return None
+    if len(url) > MAX_URL_LENGTH or parts.scheme not in _DEFAULT_PORTS:
+        return None
+    if "@" in parts.netloc or not _HOST_NAME.fullmatch(name):
+        return None
+    host = f"[{name}]" if ":" in name else name
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host = f"{host}:{port}"
+    return host, (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+
+
+def absolute_url(base: str, link: str | None) -> str | None:
+    """Where a link on the page at `base` leads, if that is a web address."""
+    if not link or not (link := link.strip()) or len(link) > MAX_URL_LENGTH:
+        return None
+    if link.startswith(("https://", "http://")):
+        return link
+    try:
+        url = urljoin(base, link)
+    except ValueError:
+        return None
+    return url if url.startswith(("https://", "http://")) else None
+
+
+def readable(target: str) -> str:
+    """A path and query with needless percent-escapes decoded, so that each has one spelling."""
+    if "%" not in target:
+        return target
+    path, mark, query = target.partition("?")
+    kept = _MEANINGFUL_IN_PATH.sub("%25", path) + mark + _MEANINGFUL_IN_QUERY.sub("%25", query)
+    try:
+        return unquote(kept, errors="strict")
+    except UnicodeDecodeError:
+        return target
+
+
+def escaped(target: str) -> str:
+    """The inverse of `readable`."""
+    return quote(target, safe="/%+:@,;$!*()&=?", errors="replace")
+
+
+class Template:
+    """An address such as `/film/{id}`.
+
+    The id is the stretch from the first placeholder to the last, so that it alone rebuilds the
+    address: `/{kind}/{id}` gives ids such as `anime/6`.
+    """
+
+    def __init__(self, text: str) -> None:
+        found = list(_PLACEHOLDER.finditer(text))
+        if not found:
+            raise ValueError("needs a placeholder such as {id}")
+        if not text.startswith(("/", "http://", "https://")) or text.startswith("//"):
+            raise ValueError("must start with one / or with https://")
+        self.names = {each[1] for each in found}
+        self._before, self._after = text[: found[0].start()], text[found[-1].end() :]
+        self._middle = text[found[0].start() : found[-1].end()]
+
+    def id_from(self, groups: Mapping[str, str | None]) -> str:
+        """The id that a pattern's named groups spell."""
+        return _PLACEHOLDER.sub(lambda name: readable(groups[name[1]] or ""), self._middle)
+
+    def url(self, site: str, id: str) -> str:
+        """The address of this item."""
+        address = self._before + escaped(id) + self._after
+        return origin_of(site) + address if self._before.startswith("/") else address
+
+    def id_in(self, site: str, url: str) -> str | None:
+        """The inverse of `url`."""
+        before = origin_of(site) + self._before if self._before.startswith("/") else self._before
+        if not (url.startswith(before) and url.endswith(self._after)):
+            return None
+        return readable(url[len(before) : len(url) - len(self._after)]) or None

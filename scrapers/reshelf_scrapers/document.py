@@ -1,0 +1,97 @@
+"""A page as it is given to a scraper."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import orjson
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from reshelf_scrapers.errors import PastLimit
+from reshelf_scrapers.limits import MAX_PAGE_SIZE, check_nesting
+from reshelf_scrapers.parts import cut_parts
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
+
+_LANG = re.compile(r"""<html(?:\s[^<>]{0,4000}?)?[\s:]lang\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_JSON_START = re.compile(r"\s*[\[{]")
+
+
+class Document:
+    """An HTML page or a JSON reply. Each view of it is made when first used.
+
+    `now` is when the page was seen, which ages such as "3 days ago" count from.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        body: str | bytes,
+        *,
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        if len(body) > MAX_PAGE_SIZE:
+            raise PastLimit(f"The page is larger than {MAX_PAGE_SIZE // 1_000_000} MB.")
+        self.url = url
+        self.body = body
+        self.status = status
+        self.headers = {name.lower(): value for name, value in (headers or {}).items()}
+        self.encoding = encoding
+        self.now = now or datetime.now(UTC)
+
+    @cached_property
+    def text(self) -> str:
+        """The body, decoded as its byte order mark, header or meta tag says."""
+        if isinstance(self.body, str):
+            return self.body
+        declared = f"charset={self.encoding}" if self.encoding else self.headers.get("content-type")
+        return html_to_unicode(declared, self.body, "utf-8")[1]
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        """The whole page, parsed by selectolax."""
+        return _parse_html(self.text)
+
+    def only(self, parts: Sequence[str]) -> LexborHTMLParser:
+        """A tree of just the elements that these simple selectors name: far quicker than `tree`."""
+        return _parse_html(cut_parts(self.text, parts))
+
+    @cached_property
+    def soup(self) -> "BeautifulSoup":
+        """The whole page, parsed by Beautiful Soup."""
+        from bs4 import BeautifulSoup
+
+        check_nesting(self.text)
+        return BeautifulSoup(self.text, "html.parser")
+
+    @cached_property
+    def json(self) -> Any:
+        """The body's data, or None if it is not JSON."""
+        return parse_json(self.text) if _JSON_START.match(self.text) else None
+
+    @cached_property
+    def locale(self) -> str:
+        """The page's language tag, such as `pt-BR`; `en` if it names none."""
+        if found := _LANG.search(self.text, 0, 50_000):
+            return found[1]
+        return self.headers.get("content-language", "").split(",")[0].strip() or "en"
+
+
+def parse_json(text: str | None) -> Any:
+    """The data in this text, or None if it is not JSON."""
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(text or "")
+    return None
+
+
+def _parse_html(markup: str) -> LexborHTMLParser:
+    check_nesting(markup)
+    return LexborHTMLParser(markup)

@@ -1,0 +1,156 @@
+"""Reads the fields of a scraper file from a card or a page."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import jmespath
+from selectolax.lexbor import LexborNode
+
+from reshelf_scrapers import values
+from reshelf_scrapers.document import Document, parse_json
+from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_TEXT_LENGTH
+from reshelf_scrapers.model import Value
+from reshelf_scrapers.spec import FieldSpec
+
+_MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
+_ENTITY = re.compile(r"&#?\w+;")
+_compile_path = cache(jmespath.compile)
+
+
+@dataclass
+class Scope:
+    """What fields are read from: an element, JSON, or for a whole page both."""
+
+    document: Document
+    node: LexborNode | None = None
+    data: Any = None
+    _selected: dict[str, list[LexborNode]] = field(default_factory=dict)
+
+    def read(self, choices: Sequence[FieldSpec]) -> Value | None:
+        """The value of the first choice that finds one."""
+        for spec in choices:
+            found = self.find(spec)
+            if spec.kind == "flag":
+                if any(each not in (False, "false", "0") for each in found):
+                    return True
+            elif spec.kind == "list":
+                texts = dict.fromkeys(filter(None, map(_as_text, found)))
+                if texts:
+                    return list(texts)[:MAX_LIST_LENGTH]
+            else:
+                for each in found:
+                    if (value := self._convert(each, spec)) is not None:
+                        return value
+        return False if choices and choices[0].kind == "flag" else None
+
+    def picture(self, choices: Sequence[FieldSpec]) -> str | None:
+        """Like `read`, for an image, which may be lazy-loaded."""
+        for spec in choices:
+            plain = spec.attr in (None, "src") and not (spec.path or spec.pattern)
+            found = map(values.image_of, self._nodes(spec)) if plain else self.find(spec)
+            if url := next(filter(None, map(_as_text, found)), None):
+                return url.split()[0] if spec.attr and spec.attr.endswith("srcset") else url
+        return None
+
+    def find(self, spec: FieldSpec) -> Iterator[Any]:
+        """Each text or JSON value that the field's selector, path and pattern lead to."""
+        for each in self._json_values(spec, spec.path) if spec.path else self._texts(spec):
+            if spec.pattern is None:
+                yield each
+                continue
+            for match in re.finditer(spec.pattern, str(each)[: 10 * MAX_TEXT_LENGTH]):
+                groups = [text for text in match.groups() if text is not None]
+                yield groups[0] if groups else match[0]
+
+    def _nodes(self, spec: FieldSpec) -> list[LexborNode]:
+        if self.node is None or spec.select is None:
+            return [] if self.node is None else [self.node]
+        if spec.select not in self._selected:
+            self._selected[spec.select] = select_within(self.node, spec.select)
+        return self._selected[spec.select]
+
+    def _texts(self, spec: FieldSpec) -> Iterator[str]:
+        for node in self._nodes(spec):
+            if spec.attr:
+                attributes = node.attributes
+                if spec.attr.lower() in attributes:
+                    yield attributes[spec.attr.lower()] or ""
+            else:
+                yield node.text() if node.tag == "script" else values.text_of(node) or ""
+
+    def _json_values(self, spec: FieldSpec, path: str) -> Iterator[Any]:
+        if spec.select or spec.attr:
+            roots = [parse_json(text) for text in self._texts(spec)]
+        else:
+            roots = self._linked_data if self.data is None else [self.data]
+        for root in roots:
+            found = search(path, root)
+            for each in found if isinstance(found, list) else [found]:
+                if isinstance(each, str):
+                    # Sites escape JSON-LD and API text as if it were markup.
+                    yield _ENTITY.sub(lambda entity: html.unescape(entity[0]), each)
+                elif each is not None:
+                    yield each
+
+    @cached_property
+    def _linked_data(self) -> list[Any]:
+        things = []
+        for script in self.node.css('script[type="application/ld+json"]') if self.node else []:
+            # Some sites wrap it in a comment.
+            text = script.text().strip().removeprefix("/* <![CDATA[ */").removesuffix("/* ]]> */")
+            block = parse_json(text)
+            graph = block.get("@graph", block) if isinstance(block, dict) else block
+            things += graph if isinstance(graph, list) else [graph]
+        return things
+
+    def _convert(self, found: Any, spec: FieldSpec) -> Value | None:
+        if type(found) in (int, float) and spec.kind in ("number", "duration", "minutes"):
+            return round(found / 60) if spec.kind == "minutes" else found  # type: ignore[no-any-return]
+        text = _as_text(found)
+        locale = spec.locale or self.document.locale
+        if text is None or spec.kind == "text":
+            return text
+        if spec.kind == "year":
+            return values.read_year(text)
+        if spec.kind == "date":
+            return values.read_date(text, locale, self.document.now)
+        if spec.kind == "number":
+            return _read_number(text, spec, locale)
+        seconds = values.read_duration(text, locale)
+        return round(seconds / 60) if seconds and spec.kind == "minutes" else seconds
+
+
+def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
+    """The matching elements inside this one, each once; or itself, if it alone matches."""
+    found = node.css(selector)
+    if len(found) < 2:
+        return found
+    distinct = {each.mem_id: each for each in found}
+    return [each for key, each in distinct.items() if key != node.mem_id] or [node]
+
+
+def search(path: str, data: Any) -> Any:
+    """What a JMESPath finds; None where the data has another shape than it expects."""
+    try:
+        return _compile_path(path).search(data)
+    except (jmespath.exceptions.JMESPathTypeError, TypeError):
+        return None
+
+
+def _as_text(found: Any) -> str | None:
+    if type(found) not in (str, int, float):
+        return None
+    return " ".join(str(found).split()) or None
+
+
+def _read_number(text: str, spec: FieldSpec, locale: str) -> int | float | None:
+    """Numbers in JSON and metadata have no locale, and those in other attributes may have none."""
+    if not ((spec.path or spec.attr) and _MACHINE_NUMBER.fullmatch(text)):
+        return values.read_number(text, locale)
+    for_machines = spec.path or spec.attr in ("content", "value")
+    printed = None if for_machines else values.read_number(text, locale)
+    return values.read_number(text) if printed is None else printed

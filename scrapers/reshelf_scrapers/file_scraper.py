@@ -1,0 +1,188 @@
+"""The scraper that a scraper file describes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from reshelf_scrapers.addresses import absolute_url
+from reshelf_scrapers.document import Document, parse_json
+from reshelf_scrapers.errors import WrongItem
+from reshelf_scrapers.fields import Scope, search, select_within
+from reshelf_scrapers.limits import MAX_RELATED
+from reshelf_scrapers.model import Address, Item, Page
+from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
+from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
+
+_KINDS: dict[str, AttributeKind] = {"text": "text", "list": "list", "flag": "flag", "date": "date"}
+
+
+class FileScraper(Scraper):
+    """Reads pages as its `spec` says."""
+
+    def __init__(self, spec: ScraperSpec, source: str = "") -> None:
+        self.spec, self.source = spec, source
+        self.name, self.hosts, self.item, self.url = spec.name, spec.hosts, spec.item, spec.url
+        self.others, self.fetch = spec.others, spec.fetch
+        self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
+        self.hide, self.facts = spec.hide, spec.facts
+        self.people, self.checked = spec.people, spec.checked
+        self.lists_fetchable = not spec.rendered_only
+        self.presets = [
+            Preset(name=each.name, description=each.description, rules=each.rules)
+            for each in spec.presets
+        ]
+        self.shelf = ", ".join(dict.fromkeys(each.select for each in spec.shelf if each.select))
+        self.card = ", ".join(dict.fromkeys(each.card for each in spec.shelf if each.card))
+        on_page = _kinds(spec.page)
+        on_cards = {name: kind for s in spec.shelf for name, kind in _kinds(s.fields).items()}
+        self.attributes = on_cards | on_page
+        self.on_item_page = set(on_page)
+        # A flag that only an item's own page shows is unknown until that page is read.
+        self.flags = {name for name, kind in on_cards.items() if kind == "flag"} | set(spec.hide)
+        self._layouts = [(layout, _links(layout)) for layout in spec.shelf]
+
+    def recognises(self, document: Document) -> bool:
+        marker = self.spec.recognise
+        return marker is not None and document.tree.css_first(marker) is not None
+
+    def extract(self, document: Document) -> Page:
+        here = self.address_of(document)
+        page = self._scope(document)
+        base = _link(page, "base[href]") or document.url
+        canonical = self._canonical(page, here)
+        earlier = None
+        if stale_id := self._stale_id(page, here):
+            # After in-page navigation the inline data still describes the first item.
+            if canonical != here:
+                raise WrongItem(stale_id)
+            earlier, page = page, Scope(document, page.node)
+        own = canonical or here
+        related = self._related(page, own, base)
+        if stale_id and earlier and _ids(related) == _ids(self._related(earlier, own, base)):
+            raise WrongItem(stale_id)
+        item = _describe(own, page, self.spec.page, base) if own.id else None
+        if own.id and own != here and self.spec.canonical == "check":
+            raise WrongItem(own.id, Page(item, related))
+        return Page(item, related)
+
+    def _scope(self, document: Document) -> Scope:
+        if document.json is not None:
+            return Scope(document, data=document.json)
+        root = (document.only(self.spec.parts) if self.spec.parts else document.tree).root
+        page = Scope(document, root)
+        if data := self.spec.data:
+            texts = page.find(FieldSpec.model_construct(select=data.select, attr=data.attr))
+            page.data = parse_json(next(texts, None))
+        return page
+
+    def _canonical(self, page: Scope, here: Address) -> Address | None:
+        if self.spec.canonical == "ignore" or here.id is None:
+            return None
+        address = self.locate(_link(page, "link[rel~=canonical i]") or "")
+        return address if address and address.id and address.site == here.site else None
+
+    def _stale_id(self, page: Scope, here: Address) -> str | None:
+        path = self.spec.data and self.spec.data.id
+        described = search(path, page.data) if path and here.id else None
+        return str(described) if described is not None and str(described) != here.id else None
+
+    def _related(self, page: Scope, own: Address, base: str) -> list[Item]:
+        related: dict[str, Item] = {}
+        for layout, links in self._layouts:
+            if related and not layout.fill:
+                continue
+            found = self._read_layout(page, layout, links, own, base)
+            if not related:
+                related = found
+                continue
+            for id in related.keys() & found.keys():
+                related[id] = _merged(related[id], found[id])
+        return list(related.values())
+
+    def _read_layout(
+        self, page: Scope, layout: ShelfSpec, links: Sequence[FieldSpec], own: Address, base: str
+    ) -> dict[str, Item]:
+        found: dict[str, Item] = {}
+        for cards in _shelves(page, layout):
+            for card in cards[:MAX_RELATED]:
+                for address in self._targets(card, layout, links, own.site, base):
+                    if address and address.site == own.site and address.id not in (None, own.id):
+                        item = _describe(address, card, layout.fields, base)
+                        found[item.id] = _merged(found.get(item.id, item), item)
+                        break
+            if found:
+                break
+        return found
+
+    def _targets(
+        self, card: Scope, layout: ShelfSpec, links: Sequence[FieldSpec], site: str, base: str
+    ) -> Iterator[Address | None]:
+        for spec in layout.id:
+            yield from (self.locate(self.item_url(site, str(id))) for id in card.find(spec))
+        for spec in links:
+            yield from (self.locate(absolute_url(base, str(to)) or "") for to in card.find(spec))
+
+
+def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind]:
+    return {
+        name: _KINDS.get(choices[0].kind, "number")
+        for name, choices in fields.items()
+        if choices and name not in ("title", "image")
+    }
+
+
+def _links(layout: ShelfSpec) -> list[FieldSpec]:
+    """A link is read from `href` unless it says otherwise."""
+    return [
+        spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
+        for spec in layout.link
+    ]
+
+
+def _link(page: Scope, selector: str) -> str | None:
+    node = page.node.css_first(selector) if page.node else None
+    return absolute_url(page.document.url, node.attributes.get("href")) if node else None
+
+
+def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
+    """The cards of each element or list that may be the shelf."""
+    if layout.path:
+        entries: Any = search(layout.path, page.data)
+        if isinstance(entries, list):
+            yield [Scope(page.document, data=entry) for entry in entries[:MAX_RELATED]]
+    elif page.node and layout.select and layout.card:
+        shelves: list[LexborNode] = page.node.css(layout.select)
+        for shelf in shelves[:MAX_RELATED]:
+            yield [Scope(page.document, card) for card in select_within(shelf, layout.card)]
+
+
+def _describe(
+    address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
+) -> Item:
+    found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
+    title = found.pop("title", None)
+    return Item(
+        address.site,
+        address.id or "",
+        address.url,
+        None if title is None else str(title),
+        absolute_url(base, scope.picture(fields.get("image", ()))),
+        {name: value for name, value in found.items() if value is not None},
+    )
+
+
+def _merged(first: Item, second: Item) -> Item:
+    if first is second:
+        return first
+    return replace(
+        first,
+        title=first.title or second.title,
+        image=first.image or second.image,
+        attributes=second.attributes | first.attributes,
+    )
+
+
+def _ids(items: Sequence[Item]) -> list[str]:
+    return [item.id for item in items]

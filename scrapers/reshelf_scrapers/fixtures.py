@@ -1,0 +1,41 @@
+"""A scraper's test data, which lies beside it in `fixtures/NAME/`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.loading import BUNDLED, read_toml
+from reshelf_scrapers.model import Item, Page
+from reshelf_scrapers.scraper import Scraper
+
+ADDRESSES = "addresses.toml"
+
+
+def fixtures_of(scraper: Scraper) -> Path:
+    """The folder of a bundled scraper's or a file's test data."""
+    beside = BUNDLED if scraper.source == "bundled" else Path(scraper.source).parent
+    return beside / "fixtures" / scraper.name
+
+
+def cases_in(folder: Path) -> Iterator[tuple[Document, dict[str, Any], Path]]:
+    """Each saved page, what is expected of it, and the file that says so."""
+    for page in sorted([*folder.glob("*.html"), *folder.glob("*.json")]):
+        path = page.with_suffix(".toml")
+        expected = read_toml(path)
+        now = datetime.fromisoformat(str(expected.get("captured", datetime.now(UTC))))
+        yield Document(expected.get("url", ""), page.read_bytes(), now=now), expected, path
+
+
+def expectation(document: Document, page: Page) -> dict[str, Any]:
+    """The tables of the file that records this reading of a page as the right one."""
+    tables: dict[str, Any] = {"url": document.url, "captured": document.now.date().isoformat()}
+    if page.item:
+        tables["item"] = _table(page.item)
+    return tables | {"related": [_table(item) for item in page.related]}
+
+
+def _table(item: Item) -> Mapping[str, Any]:
+    return {k: v for k, v in asdict(item).items() if v and k not in ("site", "url")}

@@ -1,0 +1,98 @@
+"""Cuts named elements out of a page's text, so that the rest need not be parsed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+_SIMPLE_SELECTOR = re.compile(
+    r"(?P<tag>[a-z][\w-]*)?"
+    r"(?:#(?P<id>[\w-]+)|\.(?P<class>[\w-]+)"
+    r"|\[(?P<name>[\w-]+)(?:(?P<test>[*^]?)=(?P<quote>[\"']?)(?P<value>[^\"'\]]+)(?P=quote))?\])?"
+)
+_START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_NO_CONTENT = {"base", "img", "input", "link", "meta"}
+_RAW_TEXT = {"script", "style", "title"}
+_LONGEST_TAG = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """An element to look for: text that its start tag must hold, and the exact test."""
+
+    needle: str
+    tag: str | None
+    attribute: re.Pattern[str] | None
+
+
+@cache
+def compile_part(selector: str) -> Part:
+    """Read a tag name, an `#id`, a `.class` or an `[attribute=value]`, or a tag with one."""
+    found = _SIMPLE_SELECTOR.fullmatch(selector)
+    if not found or not selector:
+        raise ValueError(f"{selector!r} is not a tag with at most one #id, .class or [attribute]")
+    tag = found["tag"]
+    word = found["id"] or found["class"] or found["value"]
+    name = "id" if found["id"] else "class" if found["class"] else found["name"]
+    if not name:
+        return Part(f"<{tag}", tag, None)
+    if not word:
+        return Part(name, tag, re.compile(rf"\s{name}[\s=/>]"))
+    before = r"""(?:[^"'>]*\s)?""" if found["class"] else r"""[^"'>]*""" * (found["test"] == "*")
+    after = "" if found["test"] else r"""[\s"'>]"""
+    return Part(word, tag, re.compile(rf"""\s{name}\s*=\s*["']?{before}{re.escape(word)}{after}"""))
+
+
+def cut_parts(text: str, selectors: Iterable[str]) -> str:
+    """The markup of all elements that match, in the page's order, each once."""
+    pieces, reached = [], 0
+    spans = {span for selector in selectors for span in _spans(text, compile_part(selector))}
+    for start, end in sorted(spans):
+        if start >= reached:
+            pieces.append(text[start:end])
+            reached = end
+    return "".join(pieces)
+
+
+def content_of(text: str, selector: str) -> str | None:
+    """What lies between the tags of the first element that matches."""
+    for start, end in _spans(text, compile_part(selector)):
+        return text[text.index(">", start) + 1 : text.rfind("</", start, end)]
+    return None
+
+
+def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:
+    position = 0
+    while (hit := text.find(part.needle, position)) >= 0:
+        start = text.rfind("<", position, hit + 1)
+        position = hit + 1
+        tag = _START_TAG.match(text, start, start + _LONGEST_TAG) if start >= 0 else None
+        if not tag or tag.end() <= hit:
+            continue
+        name = tag[1].lower()
+        if part.tag in (None, name) and (not part.attribute or part.attribute.search(tag[0])):
+            position = _end_of(text, name, tag.end())
+            yield start, position
+
+
+def _end_of(text: str, name: str, position: int) -> int:
+    if name in _NO_CONTENT:
+        return position
+    if name in _RAW_TEXT:
+        end = text.find(f"</{name}>", position)
+        return end + len(name) + 3 if end >= 0 else len(text)
+    depth = 1
+    for tag in _tags_named(name).finditer(text, position):
+        if tag[1] is not None:
+            depth += -1 if tag[1] else 1
+            if not depth:
+                return tag.end()
+    return len(text)
+
+
+def _tags_named(name: str) -> re.Pattern[str]:
+    """Start and end tags of this name. Scripts and comments match whole, so as to be passed."""
+    return re.compile(
+        rf"<(?:(/?){name}(?![\w-])[^<>]*+>?"
+        r"|script[\s>][^<]*+(?:<(?!/script)[^<]*+)*+|!--[^-]*+(?:-(?!->)[^-]*+)*+)"
+    )

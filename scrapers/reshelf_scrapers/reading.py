@@ -1,0 +1,91 @@
+"""The one way in: reads a page with a scraper, trusting neither."""
+
+import math
+import re
+from typing import Any
+
+from reshelf_scrapers.addresses import absolute_url
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import ScrapeError, ScraperFault, WrongItem
+from reshelf_scrapers.file_scraper import FileScraper
+from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_LIST_LENGTH, MAX_RELATED, MAX_TEXT_LENGTH
+from reshelf_scrapers.model import Address, Item, Page, Value
+from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.walls import check_body, check_response, wall_at
+
+# No wall is this large and also has an item's title where the scraper looks for one.
+_SURELY_A_PAGE = 150_000
+_LARGEST_NUMBER = 2**63
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def read_page(scraper: Scraper, document: Document) -> Page:
+    """The page's item and shelf. Raises a ScrapeError if it is not the page that was asked for."""
+    check_response(document)
+    try:
+        if not scraper.locate(document.url) and (wall := wall_at(document.url)):
+            raise wall
+        here = scraper.address_of(document)
+        try:
+            page = _checked(scraper, here, scraper.extract(document))
+        except WrongItem as error:
+            error.page = error.page and _checked(scraper, here, error.page)
+            raise
+    except ScrapeError:
+        raise
+    except (Exception, SystemExit) as error:
+        check_body(document)  # a plugin is not to blame for tripping on a wall
+        raise ScraperFault(
+            f"The scraper {scraper.name!r} failed: {type(error).__name__}: {error}"
+        ) from error
+    # A file's canonical links have been weighed already.
+    if page.item and here.id not in (None, page.item.id) and not isinstance(scraper, FileScraper):
+        raise WrongItem(page.item.id, page)
+    titled = bool(page.item and page.item.title)
+    if not page.related and not (titled and len(document.text) > _SURELY_A_PAGE):
+        check_body(document, has_item=titled)
+    return page
+
+
+def _checked(scraper: Scraper, here: Address, page: Page) -> Page:
+    if not isinstance(page, Page):
+        raise TypeError(f"`extract` returned {type(page).__name__}, not a Page")
+    item = _checked_item(scraper, here.site, page.item)
+    if item is None and here.id is not None:
+        item = Item(here.site, here.id, here.url)
+    own = (here.id, item and item.id)
+    related: dict[str, Item] = {}
+    for card in page.related:
+        if (each := _checked_item(scraper, here.site, card)) and each.id not in own:
+            related.setdefault(each.id, each)
+        if len(related) == MAX_RELATED:
+            break
+    return Page(item, list(related.values()))
+
+
+def _checked_item(scraper: Scraper, site: str, item: Item | None) -> Item | None:
+    address = None if item is None else scraper.locate(item.url)
+    if item is None or address is None or address.id is None or address.site != site:
+        return None
+    attributes = {
+        name: value
+        for key, raw in list(item.attributes.items())[:MAX_ATTRIBUTES]
+        if (name := _text(key)) and (value := _value(raw)) is not None
+    }
+    image = absolute_url(address.url, item.image)
+    image = None if image and _UNPRINTABLE.search(image) else image
+    return Item(site, address.id, address.url, _text(item.title), image, attributes)
+
+
+def _value(value: Any) -> Value | None:
+    if isinstance(value, int | float):
+        return value if abs(value) < _LARGEST_NUMBER and math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return list(filter(None, map(_text, value[:MAX_LIST_LENGTH]))) or None
+    return _text(value)
+
+
+def _text(text: Any) -> str | None:
+    if not isinstance(text, str):
+        return None
+    return " ".join(_UNPRINTABLE.sub(" ", text[:MAX_TEXT_LENGTH]).split()) or None

@@ -1,0 +1,141 @@
+"""All the scrapers there are: the reader's own, installed plugins, and the bundled ones."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import TypeVar
+
+from reshelf_scrapers.addresses import split_url
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import BadScraper
+from reshelf_scrapers.file_scraper import FileScraper
+from reshelf_scrapers.loading import BUNDLED, load_file, scrapers_in
+from reshelf_scrapers.model import Address
+from reshelf_scrapers.scraper import Scraper
+
+T = TypeVar("T")
+ENTRY_POINT_GROUP = "reshelf.scrapers"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file or plugin that does not work. The message starts with its source."""
+
+    source: str
+    message: str
+
+
+_Loaded = list[Scraper] | Problem
+
+
+class Registry:
+    """Finds the scraper for an address. Edits in `folder` take effect at the next call."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self._lock = threading.RLock()
+        self._files: dict[Path, tuple[tuple[int, ...], _Loaded]] = {}
+        self._plugins = [
+            _attempt(each.value, partial(_load_plugin, each))
+            for each in entry_points(group=ENTRY_POINT_GROUP)
+        ]
+        self._faults: dict[Scraper, Problem] = {}
+
+    def all(self) -> list[Scraper]:
+        """Every working scraper, in the order in which they are asked."""
+        loaded = [each for each in self._loaded() if not isinstance(each, Problem)]
+        working = [scraper for scrapers in loaded for scraper in scrapers]
+        taken = {scraper.name for scraper in working}
+        return working + [scraper for scraper in _bundled() if scraper.name not in taken]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """The files and plugins that failed to load, or that raised when given an address."""
+        broken = [each for each in self._loaded() if isinstance(each, Problem)]
+        return broken + [self._faults[each] for each in self.all() if each in self._faults]
+
+    def find(self, url: str) -> tuple[Scraper, Address] | None:
+        """The scraper that reads the page at `url`, and its canonical address."""
+        return next(self._answers(lambda scraper: scraper.locate(url)), None)
+
+    def for_site(self, site: str) -> Scraper | None:
+        """The scraper of this site or host."""
+        return next((scraper for scraper, _ in self._sites(site)), None)
+
+    def site_of(self, host: str) -> str | None:
+        """The site that this host is, or is an alias of."""
+        return next((site for _, site in self._sites(host)), None)
+
+    def recognise(self, document: Document) -> Scraper | None:
+        """A scraper for the software that this page runs, bound to its host but not registered."""
+        parts = split_url(document.url)
+        for scraper in self.all():
+            if parts and isinstance(scraper, FileScraper) and scraper.recognises(document):
+                spec = scraper.spec.model_copy(update={"hosts": [parts[0]]})
+                bound = FileScraper(spec, scraper.source)
+                if bound.locate(document.url):
+                    return bound
+        return None
+
+    def _sites(self, host: str) -> Iterator[tuple[Scraper, str]]:
+        if split_url(f"https://{host}") in ((host.lower(), "/"), (host.removesuffix(":443"), "/")):
+            yield from self._answers(lambda scraper: scraper.site_of(host))
+
+    def _answers(self, ask: Callable[[Scraper], T | None]) -> Iterator[tuple[Scraper, T]]:
+        for scraper in self.all():
+            try:
+                answer = ask(scraper)
+            except Exception as error:
+                self._faults[scraper] = _problem(scraper.source, error)
+                continue
+            if answer:
+                yield scraper, answer
+
+    def _loaded(self) -> list[_Loaded]:
+        with self._lock:
+            files = {}
+            for path, stamp in _stamps(self.folder):
+                known = self._files.get(path)
+                if known is None or known[0] != stamp:
+                    known = stamp, _attempt(str(path), partial(load_file, path))
+                files[path] = known
+            self._files = files
+        return [loaded for _, loaded in files.values()] + self._plugins
+
+
+@cache
+def _bundled() -> list[Scraper]:
+    scrapers = [scraper for path, _ in _stamps(BUNDLED) for scraper in load_file(path)]
+    for scraper in scrapers:
+        scraper.source = "bundled"
+    return scrapers
+
+
+def _stamps(folder: Path | None) -> Iterator[tuple[Path, tuple[int, ...]]]:
+    """The scraper files in a folder, each with what changes when it is edited."""
+    for path in sorted(folder.iterdir()) if folder and folder.is_dir() else []:
+        if path.suffix.lower() in (".toml", ".py") and not path.name.startswith((".", "_")):
+            with suppress(FileNotFoundError):  # an editor is replacing it
+                stat = path.stat()
+                yield path, (stat.st_mtime_ns, stat.st_size, stat.st_ino)
+
+
+def _load_plugin(entry: EntryPoint) -> list[Scraper]:
+    return scrapers_in(entry.load(), entry.dist.name if entry.dist else entry.value)
+
+
+def _attempt(source: str, load: Callable[[], list[Scraper]]) -> _Loaded:
+    try:
+        return load()
+    except (Exception, SystemExit) as error:
+        return _problem(source, error)
+
+
+def _problem(source: str, error: BaseException) -> Problem:
+    if isinstance(error, BadScraper):
+        return Problem(source, str(error))
+    return Problem(source, f"{source}: {type(error).__name__}: {error}")

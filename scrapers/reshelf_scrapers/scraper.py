@@ -1,0 +1,168 @@
+"""The base class of all scrapers."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from reshelf_scrapers.addresses import (
+    Template,
+    absolute_url,
+    escaped,
+    origin_of,
+    readable,
+    split_url,
+)
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import ScrapeError
+from reshelf_scrapers.model import Address, Item, Page, Value
+
+AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
+
+_UNSAFE_ID = re.compile(r"(?:^|/)\.\.?(?:/|$)|[\x00-\x1f]")
+
+
+class Preset(TypedDict):
+    """Ready rules that suit a site."""
+
+    name: str
+    description: str
+    rules: dict[str, Any]
+
+
+class Scraper:
+    """What Reshelf knows of one site. A subclass sets the first four and writes `extract`.
+
+    Each attribute means what the key of that name does in a scraper file.
+    """
+
+    name: str
+    hosts: Sequence[str]
+    item: str | Sequence[str]
+    url: str
+
+    others: str | Sequence[str] = ()
+    fetch: str | Sequence[str] = ()
+    site_per_host: bool = False
+    ignore_case: bool = False
+    shelf: str = ""
+    card: str = ""
+    hide: Mapping[str, str] = {}
+    presets: Sequence[Preset] = ()
+    attributes: Mapping[str, AttributeKind] = {}
+    on_item_page: Collection[str] | None = None
+    facts: Mapping[str, str] = {}
+    lists_fetchable: bool = True
+    people: bool = False
+    checked: str | None = None
+    source: str = ""
+
+    def extract(self, document: Document) -> Page:
+        """The page's own item and its shelf, which is empty if there is none."""
+        raise NotImplementedError("the scraper has no `extract` method")
+
+    def recognises(self, document: Document) -> bool:
+        """Whether this page, on a host that no scraper names, runs the software that we read."""
+        return False
+
+    @cached_property
+    def flags(self) -> Collection[str]:
+        """The attributes that are false wherever they are absent."""
+        return {name for name, kind in self.attributes.items() if kind == "flag"} | set(self.hide)
+
+    def site_of(self, host: str) -> str | None:
+        """The site that this host belongs to, if it is one of ours."""
+        host = host.lower()
+        if not self.site_per_host:
+            return self.hosts[0] if self._names(host) else None
+        desktop = f".{host}".replace(".m.", ".", 1)[1:]
+        return next(filter(self._names, (desktop, host, f"www.{desktop}")), None)
+
+    def locate(self, url: str) -> Address | None:
+        """The canonical address of the page at `url`, if it is one that may have a shelf."""
+        parts = split_url(url)
+        site = parts and self.site_of(parts[0])
+        if not parts or not site:
+            return None
+        host, target = parts
+        fetched = (template.id_in(site, url) for template in self._fetch_templates)
+        if id := self._id_in(host, target) or next(filter(None, fetched), None):
+            return self._address(site, id)
+        if any(pattern.search(target) for pattern in self._other_patterns):
+            return Address(site, None, origin_of(site) + target)
+        return None
+
+    def item_url(self, site: str, id: str) -> str:
+        """The canonical address of an item."""
+        return self._template.url(site, id)
+
+    def fetch_urls(self, site: str, id: str) -> Sequence[str]:
+        """What to request for an item's page."""
+        return [each.url(site, id) for each in self._fetch_templates] or [self.item_url(site, id)]
+
+    def may_fetch(self, site: str, url: str) -> bool:
+        """Whether a redirect from one of this site's pages may be followed to `url`."""
+        address = self.locate(url)
+        return address is not None and address.site == site
+
+    def address_of(self, document: Document) -> Address:
+        """Like `locate`, for a page that must be one of ours."""
+        if address := self.locate(document.url):
+            return address
+        raise ScrapeError(f"The scraper {self.name!r} reads no page at {document.url}")
+
+    def make_item(
+        self,
+        document: Document,
+        link: str | None,
+        title: str | None = None,
+        image: str | None = None,
+        **attributes: Value | None,
+    ) -> Item | None:
+        """The item that a link on this page leads to, if any. Unknown attributes are left out."""
+        address = self.locate(absolute_url(document.url, link) or "")
+        if address is None or address.id is None:
+            return None
+        known = {name: value for name, value in attributes.items() if value is not None}
+        image = absolute_url(document.url, image)
+        return Item(address.site, address.id, address.url, title, image, known)
+
+    def _address(self, site: str, id: str) -> Address | None:
+        id = id.lower() if self.ignore_case else id
+        return None if _UNSAFE_ID.search(id) else Address(site, id, self.item_url(site, id))
+
+    def _id_in(self, host: str, target: str) -> str | None:
+        # A pattern may be written for either spelling: `\w` for "é", or `[%A-F0-9]` for its escape.
+        spellings = {readable(target), escaped(target)}
+        for pattern in self._item_patterns:
+            matches = filter(None, map(pattern.search, spellings))
+            ids = [self._template.id_from({"host": host, **each.groupdict()}) for each in matches]
+            if ids:
+                return max(sorted(ids), key=len)
+        return None
+
+    def _names(self, host: str) -> bool:
+        return host in self.hosts or any(
+            each.startswith("*.") and host.endswith(each[1:]) for each in self.hosts
+        )
+
+    @cached_property
+    def _template(self) -> Template:
+        return Template(self.url)
+
+    @cached_property
+    def _fetch_templates(self) -> list[Template]:
+        return [Template(text) for text in as_list(self.fetch)]
+
+    @cached_property
+    def _item_patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(text) for text in as_list(self.item)]
+
+    @cached_property
+    def _other_patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(text) for text in as_list(self.others)]
+
+
+def as_list(texts: str | Iterable[str]) -> list[str]:
+    """A setting that may be one text or several."""
+    return [texts] if isinstance(texts, str) else list(texts)

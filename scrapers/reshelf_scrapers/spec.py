@@ -1,0 +1,216 @@
+"""The format of a scraper file."""
+
+import re
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+import jmespath
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from reshelf_scrapers.addresses import Template, split_url
+from reshelf_scrapers.parts import compile_part
+
+Kind: TypeAlias = Literal["text", "number", "year", "list", "flag", "date", "duration", "minutes"]
+
+
+def check_selector(selector: str) -> str:
+    """The selector, or a ValueError if it is not CSS."""
+    try:
+        LexborHTMLParser("").css(selector)
+    except SelectolaxError:
+        raise ValueError(f"{selector!r} is not a CSS selector") from None
+    return selector
+
+
+def _check_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    return pattern
+
+
+def _check_path(path: str) -> str:
+    try:
+        jmespath.compile(path)
+    except ValueError:
+        raise ValueError(f"{path!r} is not a JMESPath expression") from None
+    return path
+
+
+def _check_part(part: str) -> str:
+    compile_part(part)
+    return part
+
+
+def _check_template(template: str) -> str:
+    Template(template)
+    return template
+
+
+def _check_host(host: str) -> str:
+    name = host.strip().removeprefix("*.")
+    parts = split_url(name if "://" in name else f"https://{name}")
+    if not parts or parts[1] != "/":
+        raise ValueError(f"{host!r} is not a host, such as films.example or 127.0.0.1:8123")
+    return ("*." if host.startswith("*.") else "") + parts[0]
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _fields(value: Any) -> Any:
+    return [{"select": each} if isinstance(each, str) else each for each in _listed(value)]
+
+
+Selector = Annotated[str, AfterValidator(check_selector)]
+Pattern = Annotated[str, AfterValidator(_check_pattern)]
+JsonPath = Annotated[str, AfterValidator(_check_path)]
+Address = Annotated[str, AfterValidator(_check_template)]
+Patterns = Annotated[
+    list[Pattern], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class FieldSpec(_Table):
+    """Where one value is, and how to read it."""
+
+    select: Selector | None = None
+    """A CSS selector. Without one, the card itself."""
+    attr: str | None = None
+    """The HTML attribute to read. Default: the element's text."""
+    path: JsonPath | None = Field(None, alias="json")
+    """A JMESPath into the selected text, or else the card's JSON, [data] or the JSON-LD."""
+    pattern: Pattern | None = None
+    """A regular expression. Its first group, or the whole match, is the value."""
+    kind: Kind = Field("text", alias="as")
+    """What the value is. A duration is in seconds."""
+    locale: str | None = None
+    """The language of this value, if not the page's."""
+
+
+# A selector, a table, or a list of them, of which the first to find a value wins.
+Fields = Annotated[
+    list[FieldSpec],
+    BeforeValidator(_fields, json_schema_input_type=str | FieldSpec | list[str | FieldSpec]),
+]
+
+
+class DataSpec(_Table):
+    """JSON inside the page."""
+
+    select: Selector
+    """The element that holds it."""
+    attr: str | None = None
+    """The attribute that holds it. Default: the element's text."""
+    id: JsonPath | None = None
+    """The id of the item that it describes. Another item's data is not used."""
+
+
+class ShelfSpec(_Table):
+    """One layout of the shelf: `select` and `card` for markup, or `json`."""
+
+    select: Selector | None = None
+    """The shelf's element."""
+    card: Selector | None = None
+    """Each card in it."""
+    path: JsonPath | None = Field(None, alias="json")
+    """The list of cards in [data], or in a JSON reply."""
+    link: Fields = [FieldSpec(select="a[href]")]
+    """The card's link. The first that leads to another item of the site counts."""
+    id: Fields = []
+    """The card's id, where it has no link."""
+    fill: bool = False
+    """Whether this layout only adds details to the cards that another found."""
+    fields: dict[str, Fields] = {}
+    """`title`, `image` and the attributes of a card."""
+
+    @model_validator(mode="after")
+    def _has_cards(self) -> Self:
+        if self.path is not None and (self.select or self.card):
+            raise ValueError("takes `json`, or `select` and `card`, but not both")
+        if self.path is None and not (self.select and self.card):
+            raise ValueError(f"needs the key `{'card' if self.select else 'select'}`")
+        return self
+
+
+class PresetSpec(_Table):
+    """Ready rules that suit the site."""
+
+    name: str
+    description: str
+    rules: dict[str, Any]
+
+
+class ScraperSpec(_Table):
+    """A Reshelf scraper file."""
+
+    name: str = Field(pattern=r"^\w[\w .:-]{0,99}$")
+    """The scraper's name. The reader's own replaces a bundled one of the same name."""
+    extends: str | None = None
+    """A bundled scraper file whose keys this one starts from."""
+    hosts: list[Annotated[str, AfterValidator(_check_host)]]
+    """Names and ports. The first is canonical, and `*.` stands for any subdomain."""
+    site_per_host: bool = False
+    """Whether each host is a site of its own, rather than an alias."""
+    item: Patterns = Field(min_length=1)
+    """Matched against an item's path and query, with a group named `id`."""
+    url: Address
+    """An item's canonical address, such as /film/{id}."""
+    ignore_case: bool = False
+    """Whether ids are the same in any letter case."""
+    others: Patterns = []
+    """Pages that have a shelf but are about no item."""
+    fetch: Annotated[
+        list[Address], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+    ] = []
+    """Where to request an item's shelf, if not at `url`."""
+    canonical: Literal["check", "alias", "ignore"] = "check"
+    """What a canonical link to another item means."""
+    rendered_only: bool = False
+    """Whether the shelf exists only once scripts have run."""
+    recognise: Selector | None = None
+    """What marks a page of this software on any host."""
+    parts: list[Annotated[str, AfterValidator(_check_part)]] = []
+    """For speed: the only elements to parse, each a tag, #id, .class or [attribute=value]."""
+    people: bool = False
+    """Whether the items are people, about whom nothing may be estimated."""
+    checked: str | None = None
+    """The date of the page that this scraper was checked against."""
+    facts: dict[str, str] = {}
+    """Attributes that hold for all items that share another: subscribers = "channel"."""
+    hide: dict[str, Selector] = {}
+    """For a flag, the widgets that hold nothing else and go when a rule blocks it."""
+    data: DataSpec | None = None
+    page: dict[str, Fields] = {}
+    """`title`, `image` and the attributes of the item that the page is about."""
+    shelf: Annotated[
+        list[ShelfSpec],
+        BeforeValidator(_listed, json_schema_input_type=ShelfSpec | list[ShelfSpec]),
+    ] = Field(min_length=1)
+    """The shelf, or several layouts of it, of which the first to find cards wins."""
+    presets: list[PresetSpec] = []
+
+    @model_validator(mode="after")
+    def _addresses_agree(self) -> Self:
+        if not self.hosts and not self.recognise:
+            raise ValueError("hosts: needs at least one host")
+        if self.hosts and self.hosts[0].startswith("*") and not self.site_per_host:
+            raise ValueError("hosts: the first is the site's name, so it cannot start with *")
+        needed = Template(self.url).names - {"host"}
+        for pattern in self.item:
+            if missing := needed - re.compile(pattern).groupindex.keys():
+                raise ValueError(f"item: needs a group (?P<{min(missing)}>...), which `url` uses")
+        return self

@@ -1,0 +1,127 @@
+"""Ages, dates and durations, read by inverting CLDR's patterns."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+
+from babel import Locale
+from babel.dates import TIMEDELTA_UNITS, parse_date
+
+from reshelf_scrapers.values.locales import ENGLISH, WORD_END, any_of, locale_for, squeezed, tidy
+
+_SECONDS = dict(TIMEDELTA_UNITS)
+_COUNT = re.compile(r"\d+")
+_CLOCK = re.compile(r"(?<![\d:])(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d)(?![\d:])")
+_ISO_DURATION = re.compile(
+    r"P(?=.*\d)(?:(\d{1,6})D)?T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,9})(?:\.\d+)?S)?"
+)
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d{4}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
+
+
+def read_age(text: str | None, locale: str = "en") -> int | None:
+    """The seconds in a phrase such as "3 days ago"."""
+    pattern, units = _ages(locale)
+    found = pattern.search(tidy(text or ""))
+    if not found:
+        return None
+    count = _COUNT.search(found[0])
+    unit = units.get(squeezed(_COUNT.sub("{0}", found[0])))
+    return unit and unit * (int(count[0]) if count else 1)
+
+
+def without_ages(text: str, locale: str) -> str:
+    """The text with each age blanked."""
+    return _ages(locale)[0].sub("|", text)
+
+
+def read_date(text: str | None, locale: str, now: datetime) -> str | None:
+    """A date, or an age counted back from `now`, as "2026-01-31"."""
+    text = tidy(text or "")
+    with suppress(ValueError, OverflowError):
+        if found := _YEAR_FIRST.search(text):
+            return date(*map(int, found.groups())).isoformat()
+        if (age := read_age(text, locale)) is not None:
+            return (now - timedelta(seconds=age)).date().isoformat()
+        if found := _YEAR_LAST.search(text):
+            return parse_date(found[0], locale_for(locale), "short").isoformat()
+        pattern, months = _months(locale)
+        year, day, month = _YEAR.search(text), _DAY.search(text), pattern.search(text)
+        if year and day and month:
+            return date(int(year[0]), months.get(squeezed(month[0]), 0), int(day[0])).isoformat()
+    return None
+
+
+def read_duration(text: str | None, locale: str = "en") -> int | None:
+    """The seconds in "1:02:03", "PT1H2M" or "1 hr 2 min"."""
+    text = tidy(text or "")
+    if found := _ISO_DURATION.fullmatch(text) or _CLOCK.search(text):
+        counts = reversed(found.groups("0"))
+        return sum(int(n) * unit for n, unit in zip(counts, (1, 60, 3600, 86400), strict=False))
+    pattern, units = _durations(locale)
+    amounts: dict[int, float] = {}
+    for count, word in pattern.findall(without_ages(text, locale)):
+        amounts.setdefault(units.get(squeezed(word), 0), float(count.replace(",", ".")))
+    return round(sum(unit * count for unit, count in amounts.items())) or None
+
+
+def _with_english(tag: str) -> tuple[Locale, Locale]:
+    """Sites leave some phrases untranslated. The page's own language comes last, so it wins."""
+    return ENGLISH, locale_for(tag)
+
+
+@lru_cache(maxsize=64)
+def _ages(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
+    phrases = dict(phrase for locale in _with_english(tag) for phrase in _age_phrases(locale))
+    # A gap beside the count comes and goes: "3 日前", "3日前".
+    spaced = (phrase.replace("{0}", " {0} ") for phrase in phrases)
+    pattern = any_of(spaced).replace(r"\{0\}", r"(?<![\d.,])\d{1,5}")
+    return (
+        re.compile(rf"(?<![a-z]){pattern}{WORD_END}", re.IGNORECASE),
+        {squeezed(phrase): seconds for phrase, seconds in phrases.items()},
+    )
+
+
+def _age_phrases(locale: Locale) -> Iterator[tuple[str, int]]:
+    fields = locale._data["date_fields"]  # Babel formats with these, but has no accessor
+    for unit, seconds in _SECONDS.items():
+        for style in ("-narrow", "-short", ""):
+            for plural, phrase in fields.get(unit + style, {}).get("past", {}).items():
+                # Arabic and Hebrew say "two days ago" with no digit.
+                dual = plural == "two" and "{0}" not in phrase
+                if not phrase.startswith(("-", "−")):
+                    yield phrase, seconds * (2 if dual else 1)
+    if yesterday := fields["day"].get("relative", {}).get("-1"):
+        yield yesterday, _SECONDS["day"]
+
+
+@lru_cache(maxsize=64)
+def _durations(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
+    words = {
+        phrase.replace("{0}", ""): _SECONDS[unit]
+        for locale in _with_english(tag)
+        for unit in ("second", "hour", "minute")
+        for style in locale._data["unit_patterns"].get(f"duration-{unit}", {}).values()
+        for phrase in style.values()
+        if phrase.startswith("{0}")
+    }
+    # CLDR's English has "min" and "hr", and sites add the plural.
+    pattern = rf"(?<![\d.,])(\d{{1,6}}(?:[.,]\d\d?)?) ?({any_of(words)})s?{WORD_END}"
+    return re.compile(pattern, re.IGNORECASE), {squeezed(w): unit for w, unit in words.items()}
+
+
+@lru_cache(maxsize=64)
+def _months(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
+    names = {
+        name: number
+        for locale in _with_english(tag)
+        for context in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+        for number, name in locale.months[context][width].items()
+    }
+    pattern = re.compile(rf"(?<![^\W\d]){any_of(names)}(?![^\W\d])", re.IGNORECASE)
+    return pattern, {squeezed(name): number for name, number in names.items()}
