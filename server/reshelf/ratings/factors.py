@@ -1,0 +1,93 @@
+"""PMF and PMF-r: biases and factors, in one set or in one for each group."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from reshelf.ratings.events import Codes, Events, Floats, Progress, row_products, stage
+from reshelf.ratings.independence import TERMS, make_independent
+from reshelf.ratings.settings import Settings
+from reshelf.ratings.solver import Solver
+
+FACTORS = 12  # those that the ratings cannot support shrink to nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Factors:
+    """Every array's first axis is the set. Parameters give ratings less `centre`, over `unit`."""
+
+    AXES: ClassVar = {
+        "scale": "2",
+        "means": "s",
+        "users": "suk",
+        "items": "sik",
+        "doubts": "sik",
+        "ridges": "sk",
+        "losses": "s2",
+    }
+
+    scale: Floats  # centre and unit
+    means: Floats
+    users: Floats  # the bias, then the factors; zero for the unseen
+    items: Floats
+    # For folding in a new user:
+    doubts: Floats  # what rating an item adds to their penalties
+    ridges: Floats  # their penalties before that
+    losses: Floats  # the solver's weight and shift
+
+    def predict(self, users: Codes, items: Codes, group: int) -> Floats:
+        own = self.users[group], self.items[group]
+        biases = own[0][users, 0] + own[1][items, 0]
+        products = row_products(own[0][:, 1:].copy(), users, own[1][:, 1:].copy(), items)
+        predicted: Floats = self.scale[0] + self.scale[1] * (self.means[group] + biases + products)
+        return predicted
+
+    def for_newcomer(self, items: Codes, ratings: Floats, sets: Codes) -> "Factors":
+        """The model with one user, who gave these ratings. An UNKNOWN set counts in each."""
+        users = np.zeros((len(self.means), 1, self.users.shape[2]))
+        for group, (weight, shift) in enumerate(self.losses):
+            counted = ((sets == group) | (sets < 0)) & self.items[group, items].any(axis=1)
+            inputs = self.items[group, items[counted]].astype(float)
+            wanted = ((ratings[counted] - self.scale[0]) / self.scale[1] - shift) / weight
+            left = wanted - self.means[group] - inputs[:, 0]
+            inputs[:, 0] = 1
+            ridge = (self.ridges[group] + self.doubts[group, items[counted]].sum(axis=0)) / weight
+            users[group, 0] = np.linalg.solve(inputs.T @ inputs + np.diag(ridge), inputs.T @ left)
+        return replace(self, users=users)
+
+
+def fit_factors(events: Events, settings: Settings, progress: Progress) -> tuple[Factors, Floats]:
+    """The model, and each event's held-out prediction if there are groups to repair."""
+    centre, unit = events.ratings.mean(), events.ratings.std() or 1.0
+    sets = events.groups if settings.by_group else np.zeros_like(events.groups)
+    members = [np.flatnonzero(sets == group) for group in range(sets.max() + 1)]
+    stages = len(members) + settings.by_group
+    solvers = []
+    for group, rows in enumerate(members):
+        own = events.users[rows], events.items[rows], (events.ratings[rows] - centre) / unit
+        solvers.append(Solver(*own, settings.factors or FACTORS, settings.seed))
+        solvers[-1].fit(settings.penalty, stage(progress, group, stages))
+    if settings.by_group:
+        last = stage(progress, stages - 1, stages)
+        make_independent(solvers, TERMS[settings.term], settings.eta, last)
+
+    held_out = np.zeros(len(events))
+    if events.group_count > 1:
+        for rows, solver in zip(members, solvers, strict=True):
+            held_out[rows] = centre + unit * solver.held_out()
+    return _gather(solvers, events, np.array([centre, unit])), held_out
+
+
+def _gather(solvers: list[Solver], events: Events, scale: Floats) -> Factors:
+    size = len(solvers[0].users.values)
+    users = np.zeros((len(solvers), events.user_count + 1, size), np.float32)
+    items, doubts = np.zeros((2, len(solvers), events.item_count + 1, size), np.float32)
+    for group, solver in enumerate(solvers):
+        users[group, solver.users.present] = solver.users.values.T
+        items[group, solver.items.present] = solver.items.values.T
+        doubts[group, solver.items.present, 1:] = solver.items.variances[1:].T
+    means = np.array([solver.mean for solver in solvers])
+    ridges = np.array([solver.users.ridge[:, 0] for solver in solvers])
+    losses = np.array([(solver.weight, solver.shift) for solver in solvers])
+    return Factors(scale, means, users, items, doubts, ridges, losses)

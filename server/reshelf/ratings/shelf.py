@@ -1,0 +1,149 @@
+"""The rule `[model]`: a reader's liking for each item, and the model's own candidates."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from reshelf.engine.categories import Cuts, categorise
+from reshelf.engine.columns import Mask
+from reshelf.engine.conditions import FALSE, TRUE, holds_value, truth
+from reshelf.engine.given import Offer
+from reshelf.engine.reweight import groups_of
+from reshelf.ratings.catalogue import Catalogue
+from reshelf.ratings.events import Codes
+from reshelf.ratings.installed import path_of
+from reshelf.ratings.saving import load
+from reshelf.rules import Rules, many
+from reshelf_scrapers import Item, Page
+
+USUAL_K = 12
+SPARE = 10  # beyond k, for those that turn out to be seen
+LIKED = 7  # out of 10
+# The model's best candidate ranks with the lower half of the site's own list.
+NEAREST = 0.6
+MAX_CATEGORIES = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    liking: Callable[[Sequence[Item]], Sequence[float | None]] | None = None
+    offers: Sequence[Offer] = ()
+
+
+@lru_cache(maxsize=4)
+def _catalogue(path: Path, version: tuple[int, int]) -> Catalogue:
+    return Catalogue(load(path))
+
+
+def advise(
+    folder: Path,
+    rules: Rules,
+    page: Page,
+    ratings: Mapping[str, float],
+    item_url: Callable[[str], str],
+    site: str = "",
+) -> Advice:
+    """`ratings` are the reader's on this site, out of 10. `site` defaults to the page's items'."""
+    if rules.model is None:
+        return Advice()
+    path = path_of(folder, rules.model.name)
+    status = path.stat()
+    catalogue = _catalogue(path, (status.st_ino, status.st_mtime_ns))
+    likings = catalogue.likings(ratings)
+    anchors, text = _anchors(catalogue, page, ratings)
+    closeness = catalogue.closeness(anchors, page.item)
+
+    # Liking only reorders what is near: a much-loved film is not like every other.
+    order = np.argsort(-closeness * (1 - rules.model.weight * (1 - likings)))
+    on_page = [item for item in (page.item, *page.related) if item]
+    unseen = np.ones(len(order), bool)
+    unseen[catalogue.find([item.id for item in on_page])] = False
+    if rules.hide_seen != "never":
+        unseen[catalogue.find(list(ratings))] = False
+    site = site or next((item.site for item in on_page), "")
+    offers = [
+        Offer(
+            catalogue.item(row, site, item_url(catalogue.ids[row])),
+            NEAREST * float(closeness[row]),
+            "model",
+            text,
+        )
+        for row in _candidates(catalogue, rules, page, order[unseen[order]]).tolist()
+    ]
+
+    def liking(items: Sequence[Item]) -> list[float | None]:
+        rows = (catalogue.rows.get(item.id) if item.site == site else None for item in items)
+        return [None if row is None else float(likings[row]) for row in rows]
+
+    return Advice(liking, offers)
+
+
+def _anchors(catalogue: Catalogue, page: Page, ratings: Mapping[str, float]) -> tuple[Codes, str]:
+    """The nearest things to this page that the model knows, and how to tell the reader."""
+    for ids, text in (
+        ([page.item.id] if page.item else [], "Rated by the same people as this one"),
+        ([item.id for item in page.related], "Rated by the same people as others on this shelf"),
+        ([one for one in ratings if ratings[one] >= LIKED], "Like others that you rated highly"),
+    ):
+        if len(rows := catalogue.find(ids)):
+            return rows, text
+    return rows, "Well known to your rating model"
+
+
+def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) -> Codes:
+    """The first in `order` overall, and of each kind that the rules could ask for."""
+    seed = {**page.item.attributes, "title": page.item.title} if page.item else None
+    k = rules.k or len(page.related) or USUAL_K
+    truths = [truth(quota, catalogue.columns, seed) for quota in rules.quotas]
+    for quota, holds in zip(rules.quotas, truths, strict=True):
+        if quota.at_most == 0:
+            order = order[holds[order] != TRUE]
+
+    def kinds() -> Iterator[tuple[Mask, int]]:
+        ideal = np.ones(len(catalogue.ids), bool)
+        yield ideal, k + SPARE
+        for quota, holds in zip(rules.quotas, truths, strict=True):
+            if quota.at_least:
+                ideal = ideal & (holds == TRUE)
+                yield holds == TRUE, quota.at_least + SPARE
+                for value in many(quota.values) if quota.values is not None else ():
+                    has = np.minimum(holds, holds_value(quota, value, catalogue.columns))
+                    yield has == TRUE, quota.at_least + SPARE
+            elif quota.each:
+                yield from _categories(catalogue, quota.attribute or "", None, 2)
+            elif quota.at_most:
+                ideal = ideal & (holds != TRUE)
+                yield holds == FALSE, k
+        yield ideal, k
+        for group in range(catalogue.groups.max() + 1):
+            yield catalogue.groups == group, k
+        if rules.independent_of:
+            groups = groups_of(rules.independent_of, catalogue.columns).codes
+            for group in np.bincount(groups).argsort()[-MAX_CATEGORIES:]:
+                yield groups == group, k
+        if rules.calibrate:
+            yield from _categories(catalogue, rules.calibrate.attribute, rules.calibrate.cuts, 4)
+
+    chosen = np.zeros(len(order), bool)
+    for members, count in kinds():
+        chosen[np.flatnonzero(members[order])[:count]] = True
+    return order[chosen]
+
+
+def _categories(
+    catalogue: Catalogue, attribute: str, cuts: Cuts | None, count: int
+) -> Iterator[tuple[Mask, int]]:
+    """The commonest categories of an attribute."""
+    found = categorise(catalogue.columns, attribute, cuts)
+    kinds_of: dict[int, list[int]] = {}
+    for kind, categories in enumerate(found.kinds):
+        for category in categories:
+            kinds_of.setdefault(category, []).append(kind)
+    sizes = np.bincount(found.codes, minlength=len(found.kinds))
+    for kinds in sorted(kinds_of.values(), key=lambda own: -sizes[own].sum())[:MAX_CATEGORIES]:
+        holds = np.zeros(len(sizes), bool)
+        holds[kinds] = True
+        yield holds[found.codes], count

@@ -1,0 +1,173 @@
+"""Alternating least squares for one set of PMF parameters.
+
+It minimises 0.5 sum (h - r)^2 + 0.5 sum penalty * parameter^2, where h = mean + user's bias +
+item's bias + user's factors . item's factors. The published model has one penalty, found by
+search. Unless one is given, we learn a penalty for each parameter by variational Bayes (Lim and
+Teh 2007): noise / prior variance, plus the uncertainty of the factors that it multiplies.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from reshelf.ratings.events import Codes, Floats, Progress, blocks, compact, row_products
+from reshelf.ratings.subspace import DAMPING, item_directions
+
+MAX_SWEEPS = 60
+SETTLED = 2e-3  # the relative fall in noise at which to stop
+# Sweeps with fixed priors and half the noise. Without them, faint factors are pruned unfound.
+WARM_UP = 4
+LEAST_SWEEPS = 11
+FIRST_PRIOR = 0.25  # a variance, for ratings of variance 1
+LEAST_VARIANCE = 1e-4  # keeps single precision sound on ratings that hold no noise
+GRAM_CELLS = 1 << 21  # of normal equations held at once
+
+
+class Side:
+    """The users or the items. Arrays have a column for each; row 0 is the bias."""
+
+    def __init__(self, codes: Codes, factors: int) -> None:
+        self.present, self.of_event = compact(codes)
+        shape = (factors + 1, len(self.present))
+        self.values = np.zeros(shape, np.float32)
+        self.variances = np.zeros(shape, np.float32)
+        self.penalties = np.ones(shape, np.float32)
+        self.curvatures = np.ones(shape, np.float32)
+        self.prior = np.full((factors + 1, 1), FIRST_PRIOR, np.float32)
+        self.ridge = np.ones_like(self.prior)  # the penalties of a row with no ratings
+        self.counts = np.bincount(self.of_event)
+        self.parts: list[tuple[slice, csr_array[Any], csr_array[Any]]] = []
+
+    def link(self, other: "Side", ratings: Floats) -> None:
+        """Keep each block of rows as two sparse matrices: how often rated, and the ratings' sum."""
+        shape = len(self.present), len(other.present)
+        both = csr_array(
+            ((1 + 1j * ratings).astype(np.complex64), (self.of_event, other.of_event)), shape
+        )
+        for block in blocks(shape[0], GRAM_CELLS // len(self.values) ** 2):
+            part = both[block]
+            times, sums = (
+                csr_array((data.copy(), part.indices, part.indptr), part.shape)
+                for data in (part.data.real, part.data.imag)
+            )
+            self.parts.append((block, times, sums))
+
+    def inputs(self) -> Floats:
+        """What the other side's parameters are multiplied by."""
+        inputs = self.values.copy()
+        inputs[0] = 1
+        return inputs
+
+
+class Solver:
+    """Fits ratings that have been scaled to a variance near 1."""
+
+    def __init__(
+        self, users: Codes, items: Codes, ratings: Floats, factors: int, seed: int
+    ) -> None:
+        self.ratings = ratings
+        self.users, self.items = Side(users, factors), Side(items, factors)
+        self.users.link(self.items, ratings)
+        self.items.link(self.users, ratings)
+        self.mean = float(ratings.mean())
+        self.noise = max(float(ratings.var()), LEAST_VARIANCE)
+        # The squared error is weight * (h - (r - shift) / weight)^2, as PMF-r needs.
+        self.weight, self.shift = 1.0, 0.0
+        self._start(factors, seed)
+
+    def _start(self, factors: int, seed: int) -> None:
+        """Item factors from the main directions of what the biases leave unexplained."""
+        users, items = self.users, self.items
+        left = self.ratings - self.mean
+        for side in (items, users):
+            left -= (np.bincount(side.of_event, left) / (side.counts + DAMPING))[side.of_event]
+        start = item_directions(users.of_event, items.of_event, left, factors, 5, seed).T
+        start = start / np.sqrt(items.counts + DAMPING)
+        spread = start**2 @ items.counts / len(left)
+        items.values[1:] = start * np.sqrt(FIRST_PRIOR / np.maximum(spread, 1e-30))[:, None]
+
+    def fit(self, penalty: float | None, progress: Progress) -> None:
+        if penalty is not None:
+            for side in (self.users, self.items):
+                side.penalties[:] = side.ridge[:] = penalty
+        for sweep in range(MAX_SWEEPS):
+            before = self.noise
+            if sweep < WARM_UP:
+                self.noise /= 2
+            self.noise = max(self.sweep(learn=penalty is None), LEAST_VARIANCE)
+            if sweep >= WARM_UP:
+                for side in (self.users, self.items):
+                    spread = (side.values**2 + side.variances).mean(axis=1, keepdims=True)
+                    side.prior = np.maximum(spread, LEAST_VARIANCE)
+            if sweep >= LEAST_SWEEPS and abs(before - self.noise) < SETTLED * before:
+                break
+            progress((sweep + 1) / MAX_SWEEPS)
+        progress(1.0)
+
+    def sweep(self, learn: bool = False) -> float:
+        """Improve the users, then the items. Gives the mean squared error that is expected."""
+        users, items = self.users, self.items
+        self._improve(users, items, learn)
+        offsets = users.values[0].astype(float) + self.mean
+        error = self.ratings @ self.ratings - 2 * offsets[users.of_event] @ self.ratings
+        error += users.counts @ (offsets**2 + users.variances[0])
+        return float(error + self._improve(items, users, learn)) / len(self.ratings)
+
+    def _improve(self, side: Side, other: Side, learn: bool) -> float:
+        """Solve each row's normal equations. Gives what that adds to the squared error."""
+        inputs = other.inputs()
+        size = len(inputs)
+        first, second = np.triu_indices(size)
+        place = np.empty((size, size), np.intp)
+        place[first, second] = place[second, first] = np.arange(len(first))
+        offsets = other.values[0] + np.float32(self.mean + self.shift / self.weight)
+        # One sparse product sums all of these over each row's events.
+        terms = [inputs[first] * inputs[second], inputs * offsets, other.variances[1:]]
+        summands, by_row = np.concatenate(terms).T.copy(), inputs.T.copy()
+        added = 0.0
+        for block, times, sums in side.parts:
+            totals = (times @ summands).T.copy()
+            gram = totals[place]
+            target = (sums @ by_row).T / self.weight - totals[len(first) : len(first) + size]
+            values, penalties = side.values[:, block], side.penalties[:, block]
+            doubt = np.zeros_like(values)
+            if learn:
+                doubt[1:] = totals[len(first) + size :]
+                side.ridge = self.noise / side.prior
+                penalties[:] = side.ridge + doubt
+            diagonal, ridge = totals[place.diagonal()], penalties / self.weight
+            curvatures = side.curvatures[:, block] = diagonal + ridge
+            # Two Gauss-Seidel passes over all rows at once beat an exact solve for each row.
+            for k in 2 * list(range(size)):
+                slope = target[k] - np.einsum("kn,kn->n", gram[k], values) - ridge[k] * values[k]
+                values[k] += slope / curvatures[k]
+            if learn:
+                side.variances[:, block] = self.noise / curvatures
+            change = values * (np.einsum("jkn,kn->jn", gram, values) + doubt * values - 2 * target)
+            added += (change + side.variances[:, block] * (diagonal + doubt)).sum(dtype=float)
+        # The mean is not penalised, so it takes what the biases have in common.
+        common = side.values[0].mean()
+        side.values[0] -= common
+        self.mean += float(common)
+        return added
+
+    def predictions(self) -> Floats:
+        users, items = self.users, self.items
+        left, right = users.values.T.copy(), items.inputs().T.copy()
+        offsets = items.values[0].astype(float) + self.mean
+        return row_products(left, users.of_event, right, items.of_event) + offsets[items.of_event]
+
+    def held_out(self) -> Floats:
+        """About what each event's prediction would be, had it been left out of the fit."""
+        fitted = self.predictions()
+        leverage = np.zeros(len(fitted))
+        for side, other in ((self.users, self.items), (self.items, self.users)):
+            curvatures, squares = side.curvatures.T.copy(), other.inputs().T.copy() ** 2
+            least = side.ridge.T / self.weight
+            for block in blocks(len(fitted)):
+                own = squares.take(other.of_event[block], axis=0)
+                rest = np.maximum(curvatures.take(side.of_event[block], axis=0) - own, least)
+                leverage[block] += np.einsum("nk->n", own / rest)
+        errors: Floats = (self.ratings - self.shift) / self.weight - fitted
+        return fitted - leverage * errors
