@@ -35,8 +35,8 @@ class Gone(ScrapeError):
 class WrongItem(ScrapeError):
     """The page is about another item than its address names.
 
-    `page` is the page read as that other item, if only its canonical link says so. For a page
-    straight from the site that makes the address an alias; a browser's page may just be stale.
+    `page` is the page read as that other item, if all of it agrees on that. For a page straight
+    from the site this makes the address an alias; a browser's page may just be stale.
     """
 
     code = "wrong_item"

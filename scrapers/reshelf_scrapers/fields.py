@@ -58,13 +58,12 @@ class Scope:
 
     def find(self, spec: FieldSpec) -> Iterator[Any]:
         """Each text or JSON value that the field's selector, path and pattern lead to."""
-        for each in self._json_values(spec, spec.path) if spec.path else self._texts(spec):
-            if spec.pattern is None:
-                yield each
-                continue
-            for match in re.finditer(spec.pattern, str(each)[: 10 * MAX_TEXT_LENGTH]):
-                groups = [text for text in match.groups() if text is not None]
-                yield groups[0] if groups else match[0]
+        found = self._json_values(spec, spec.path) if spec.path else self._texts(spec)
+        if spec.pattern is not None:
+            found = _matches(spec.pattern, found)
+        if spec.format is not None:
+            found = (spec.format.replace("{}", str(each)) for each in found)
+        return found
 
     def _nodes(self, spec: FieldSpec) -> list[LexborNode]:
         if self.node is None or spec.select is None:
@@ -100,7 +99,7 @@ class Scope:
     def _linked_data(self) -> list[Any]:
         things = []
         for script in self.node.css('script[type="application/ld+json"]') if self.node else []:
-            # Some sites wrap it in a comment.
+            # Some sites wrap it in these comments.
             text = script.text().strip().removeprefix("/* <![CDATA[ */").removesuffix("/* ]]> */")
             block = parse_json(text)
             graph = block.get("@graph", block) if isinstance(block, dict) else block
@@ -139,6 +138,12 @@ def search(path: str, data: Any) -> Any:
         return _compile_path(path).search(data)
     except (jmespath.exceptions.JMESPathTypeError, TypeError):
         return None
+
+
+def _matches(pattern: str, found: Iterator[Any]) -> Iterator[str]:
+    for each in found:
+        for match in re.finditer(pattern, str(each)[: 10 * MAX_TEXT_LENGTH]):
+            yield next((group for group in match.groups() if group is not None), match[0])
 
 
 def _as_text(found: Any) -> str | None:

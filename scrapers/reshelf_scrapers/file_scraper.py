@@ -12,9 +12,11 @@ from reshelf_scrapers.errors import WrongItem
 from reshelf_scrapers.fields import Scope, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED
 from reshelf_scrapers.model import Address, Item, Page
+from reshelf_scrapers.parts import contents
 from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
 
+_OPEN_GRAPH_URL = 'meta[property="og:url"]'
 _KINDS: dict[str, AttributeKind] = {"text": "text", "list": "list", "flag": "flag", "date": "date"}
 
 
@@ -28,6 +30,7 @@ class FileScraper(Scraper):
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
         self.people, self.checked = spec.people, spec.checked
+        self.canonical = spec.canonical
         self.lists_fetchable = not spec.rendered_only
         self.presets = [
             Preset(name=each.name, description=each.description, rules=each.rules)
@@ -60,12 +63,18 @@ class FileScraper(Scraper):
             earlier, page = page, Scope(document, page.node)
         own = canonical or here
         related = self._related(page, own, base)
+        mentioned = self.canonical == "variant" and here.id and here.id in document.text
+        if mentioned and here.id not in _ids(related):
+            own = here
         if stale_id and earlier and _ids(related) == _ids(self._related(earlier, own, base)):
             raise WrongItem(stale_id)
-        item = _describe(own, page, self.spec.page, base) if own.id else None
-        if own.id and own != here and self.spec.canonical == "check":
+        item = describe(own, page, self.spec.page, base) if own.id else None
+        if own.id and own != here and self.canonical != "alias":
             raise WrongItem(own.id, Page(item, related))
         return Page(item, related)
+
+    def _definition(self) -> bytes:
+        return self.spec.model_dump_json(exclude={"presets"}, exclude_defaults=True).encode()
 
     def _scope(self, document: Document) -> Scope:
         if document.json is not None:
@@ -74,13 +83,16 @@ class FileScraper(Scraper):
         page = Scope(document, root)
         if data := self.spec.data:
             texts = page.find(FieldSpec.model_construct(select=data.select, attr=data.attr))
-            page.data = parse_json(next(texts, None))
+            if self.spec.parts and data.attr is None:
+                texts = contents(document.text, data.select)
+            page.data = list(map(parse_json, texts)) if data.all else parse_json(next(texts, None))
         return page
 
     def _canonical(self, page: Scope, here: Address) -> Address | None:
-        if self.spec.canonical == "ignore" or here.id is None:
+        if self.canonical == "ignore" or here.id is None:
             return None
-        address = self.locate(_link(page, "link[rel~=canonical i]") or "")
+        link = _link(page, "link[rel~=canonical i]") or _link(page, _OPEN_GRAPH_URL, "content")
+        address = self.locate(link or "")
         return address if address and address.id and address.site == here.site else None
 
     def _stale_id(self, page: Scope, here: Address) -> str | None:
@@ -109,7 +121,7 @@ class FileScraper(Scraper):
             for card in cards[:MAX_RELATED]:
                 for address in self._targets(card, layout, links, own.site, base):
                     if address and address.site == own.site and address.id not in (None, own.id):
-                        item = _describe(address, card, layout.fields, base)
+                        item = describe(address, card, layout.fields, base)
                         found[item.id] = _merged(found.get(item.id, item), item)
                         break
             if found:
@@ -141,9 +153,9 @@ def _links(layout: ShelfSpec) -> list[FieldSpec]:
     ]
 
 
-def _link(page: Scope, selector: str) -> str | None:
+def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:
     node = page.node.css_first(selector) if page.node else None
-    return absolute_url(page.document.url, node.attributes.get("href")) if node else None
+    return absolute_url(page.document.url, node.attributes.get(attribute)) if node else None
 
 
 def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
@@ -158,7 +170,7 @@ def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
             yield [Scope(page.document, card) for card in select_within(shelf, layout.card)]
 
 
-def _describe(
+def describe(
     address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
 ) -> Item:
     found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}

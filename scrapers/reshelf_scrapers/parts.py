@@ -10,10 +10,11 @@ _SIMPLE_SELECTOR = re.compile(
     r"(?:#(?P<id>[\w-]+)|\.(?P<class>[\w-]+)"
     r"|\[(?P<name>[\w-]+)(?:(?P<test>[*^]?)=(?P<quote>[\"']?)(?P<value>[^\"'\]]+)(?P=quote))?\])?"
 )
-_START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
 _NO_CONTENT = {"base", "img", "input", "link", "meta"}
 _RAW_TEXT = {"script", "style", "title"}
-_LONGEST_TAG = 20_000
+_LONGEST_TAG = 200_000
+_MOST_HITS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +55,17 @@ def cut_parts(text: str, selectors: Iterable[str]) -> str:
     return "".join(pieces)
 
 
-def content_of(text: str, selector: str) -> str | None:
-    """What lies between the tags of the first element that matches."""
+def contents(text: str, selector: str) -> Iterator[str]:
+    """What lies between the tags of each matching script, which needs no parsing at all."""
     for start, end in _spans(text, compile_part(selector)):
-        return text[text.index(">", start) + 1 : text.rfind("</", start, end)]
-    return None
+        yield text[text.index(">", start) + 1 : text.rfind("</", start, end)]
 
 
 def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:
     position = 0
-    while (hit := text.find(part.needle, position)) >= 0:
+    for _ in range(_MOST_HITS):
+        if (hit := text.find(part.needle, position)) < 0:
+            return
         start = text.rfind("<", position, hit + 1)
         position = hit + 1
         tag = _START_TAG.match(text, start, start + _LONGEST_TAG) if start >= 0 else None

@@ -7,7 +7,6 @@ from typing import Any
 from reshelf_scrapers.addresses import absolute_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, ScraperFault, WrongItem
-from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_LIST_LENGTH, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Address, Item, Page, Value
 from reshelf_scrapers.scraper import Scraper
@@ -38,9 +37,8 @@ def read_page(scraper: Scraper, document: Document) -> Page:
         raise ScraperFault(
             f"The scraper {scraper.name!r} failed: {type(error).__name__}: {error}"
         ) from error
-    # A file's canonical links have been weighed already.
-    if page.item and here.id not in (None, page.item.id) and not isinstance(scraper, FileScraper):
-        raise WrongItem(page.item.id, page)
+    if page.item and here.id not in (None, page.item.id) and scraper.canonical != "alias":
+        raise WrongItem(page.item.id)
     titled = bool(page.item and page.item.title)
     if not page.related and not (titled and len(document.text) > _SURELY_A_PAGE):
         check_body(document, has_item=titled)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +14,7 @@ from reshelf_scrapers.addresses import split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import BadScraper
 from reshelf_scrapers.file_scraper import FileScraper
-from reshelf_scrapers.loading import BUNDLED, load_file, scrapers_in
+from reshelf_scrapers.loading import BUNDLED, load_file, read_toml, scraper_from, scrapers_in
 from reshelf_scrapers.model import Address
 from reshelf_scrapers.scraper import Scraper
 
@@ -109,9 +110,12 @@ class Registry:
 
 @cache
 def _bundled() -> list[Scraper]:
-    scrapers = [scraper for path, _ in _stamps(BUNDLED) for scraper in load_file(path)]
-    for scraper in scrapers:
-        scraper.source = "bundled"
+    scrapers: list[Scraper] = []
+    for path, _ in _stamps(BUNDLED):
+        if path.suffix == ".py":
+            scrapers += scrapers_in(import_module(f"reshelf_scrapers.sites.{path.stem}"), "bundled")
+        else:
+            scrapers.append(scraper_from(read_toml(path), "bundled"))
     return scrapers
 
 

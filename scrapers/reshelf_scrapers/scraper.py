@@ -1,8 +1,11 @@
 """The base class of all scrapers."""
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from reshelf_scrapers.addresses import (
@@ -18,6 +21,7 @@ from reshelf_scrapers.errors import ScrapeError
 from reshelf_scrapers.model import Address, Item, Page, Value
 
 AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
+Canonical: TypeAlias = Literal["check", "alias", "variant", "ignore"]
 
 _UNSAFE_ID = re.compile(r"(?:^|/)\.\.?(?:/|$)|[\x00-\x1f]")
 
@@ -45,6 +49,7 @@ class Scraper:
     fetch: str | Sequence[str] = ()
     site_per_host: bool = False
     ignore_case: bool = False
+    canonical: Canonical = "check"
     shelf: str = ""
     card: str = ""
     hide: Mapping[str, str] = {}
@@ -69,6 +74,11 @@ class Scraper:
     def flags(self) -> Collection[str]:
         """The attributes that are false wherever they are absent."""
         return {name for name, kind in self.attributes.items() if kind == "flag"} | set(self.hide)
+
+    @cached_property
+    def revision(self) -> str:
+        """Changes when the scraper is edited, so that what it read before can be read again."""
+        return sha256(self._definition()).hexdigest()[:12]
 
     def site_of(self, host: str) -> str | None:
         """The site that this host belongs to, if it is one of ours."""
@@ -126,6 +136,10 @@ class Scraper:
         known = {name: value for name, value in attributes.items() if value is not None}
         image = absolute_url(document.url, image)
         return Item(address.site, address.id, address.url, title, image, known)
+
+    def _definition(self) -> bytes:
+        source = getattr(sys.modules.get(type(self).__module__), "__file__", None)
+        return Path(source).read_bytes() if source else self.name.encode()
 
     def _address(self, site: str, id: str) -> Address | None:
         id = id.lower() if self.ignore_case else id

@@ -16,6 +16,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from reshelf_scrapers.addresses import Template, split_url
 from reshelf_scrapers.parts import compile_part
+from reshelf_scrapers.scraper import Canonical
 
 Kind: TypeAlias = Literal["text", "number", "year", "list", "flag", "date", "duration", "minutes"]
 
@@ -95,6 +96,8 @@ class FieldSpec(_Table):
     """A JMESPath into the selected text, or else the card's JSON, [data] or the JSON-LD."""
     pattern: Pattern | None = None
     """A regular expression. Its first group, or the whole match, is the value."""
+    format: str | None = Field(None, pattern=r"\{\}")
+    """Text to put around the value, which stands in for {}."""
     kind: Kind = Field("text", alias="as")
     """What the value is. A duration is in seconds."""
     locale: str | None = None
@@ -115,6 +118,8 @@ class DataSpec(_Table):
     """The element that holds it."""
     attr: str | None = None
     """The attribute that holds it. Default: the element's text."""
+    all: bool = False
+    """Whether the data is a list with the JSON of every such element, or just the first's."""
     id: JsonPath | None = None
     """The id of the item that it describes. Another item's data is not used."""
 
@@ -177,7 +182,7 @@ class ScraperSpec(_Table):
         list[Address], BeforeValidator(_listed, json_schema_input_type=str | list[str])
     ] = []
     """Where to request an item's shelf, if not at `url`."""
-    canonical: Literal["check", "alias", "ignore"] = "check"
+    canonical: Canonical = "check"
     """What a canonical link to another item means."""
     rendered_only: bool = False
     """Whether the shelf exists only once scripts have run."""
@@ -209,6 +214,8 @@ class ScraperSpec(_Table):
             raise ValueError("hosts: needs at least one host")
         if self.hosts and self.hosts[0].startswith("*") and not self.site_per_host:
             raise ValueError("hosts: the first is the site's name, so it cannot start with *")
+        if self.parts and self.data and not self.data.attr:
+            compile_part(self.data.select)
         needed = Template(self.url).names - {"host"}
         for pattern in self.item:
             if missing := needed - re.compile(pattern).groupindex.keys():

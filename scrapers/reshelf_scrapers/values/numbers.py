@@ -6,15 +6,18 @@ from functools import lru_cache
 
 from babel import Locale
 
-from reshelf_scrapers.values.locales import ENGLISH, WORD_END, any_of, locale_for, squeezed, tidy
+from reshelf_scrapers.values.locales import WORD_END, any_of, locale_for, squeezed, tidy
 from reshelf_scrapers.values.times import without_ages
 
 _LONGEST_NUMBER = 30
 _DIGITS = re.compile(r"(?:(?<![\w.,])([-−]))?(\d+(?:[.,'’٫٬]\d+|(?<!\d{4}) \d{3}(?!\d))*)")
+# Shops print prices their own way whatever the page's language, but cents leave no doubt.
+_PRICE = re.compile(r"(\d+|\d{1,3}(?:\D\d{3})+)[.,](\d\d)")
+_CURRENCY = re.compile(r"[$£¥\u20a0-\u20c0]|\b(?:[A-Z]{3}|kr|zł|Kč)\b")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20|21)\d\d(?!\d)")
 _BRACKETED_YEAR = re.compile(rf"\(({_YEAR.pattern})")
-# Their signs for large numbers mean the same on a page in any language.
-_EAST_ASIAN = ("ja", "ko", "zh", "zh_Hant")
+# Sites in every language borrow "K" and "bn", and "万" means the same anywhere.
+_BORROWED_FROM = ("ja", "ko", "zh", "zh_Hant", "en_GB", "en")
 
 
 def read_number(text: str | None, locale: str = "en") -> int | float | None:
@@ -29,6 +32,8 @@ def read_number(text: str | None, locale: str = "en") -> int | float | None:
         return None
     notation = _notation(locale)
     digits = notation.digits.fullmatch(found[2])
+    if not digits and _CURRENCY.search(text):
+        digits = _PRICE.fullmatch(found[2])
     if not digits:
         return None
     whole = "".join(filter(str.isdecimal, digits[1]))
@@ -56,20 +61,21 @@ class _Notation:
             rf"(\d+|(?!0)\d{{1,3}}(?:{group}\d{{{size},3}})*{group}\d{{3}})(?:[{point}](\d+))?"
         )
         self._prefixes = _compact_words(locale, before=True)
-        # Sites in every language also borrow the English K and M.
-        self._suffixes = {}
-        for each in (*map(Locale.parse, _EAST_ASIAN), ENGLISH, locale):
+        self._suffixes: dict[str, int] = {}
+        for each in (*map(Locale.parse, _BORROWED_FROM), locale):
             self._suffixes |= _compact_words(each, before=False)
         self._sizes = {
             squeezed(word): size for word, size in (self._prefixes | self._suffixes).items()
         }
+        own = _compact_words(locale, before=False)
+        self._units = {f" {letter}" for letter in "mtb" if letter not in own}
         self._prefix = re.compile(rf"\b({any_of(self._prefixes)}) ?$", re.IGNORECASE)
         self._suffix = re.compile(rf" ?({any_of(self._suffixes)}){WORD_END}", re.IGNORECASE)
 
     def multiplier(self, before: str, after: str) -> int:
         """What the words around a number multiply it by."""
         found = self._suffix.match(after) or self._prefix.search(before)
-        if not found or (found[0] in (" m", " t", " b") and found[1] not in self._suffixes):
+        if not found or found[0] in self._units:
             return 1  # "5 m" is a length
         return self._sizes.get(squeezed(found[1]), 1)
 

@@ -1,0 +1,124 @@
+"""Turns a page's shelf into a scraper file, or into a Page."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from reshelf_scrapers.addresses import readable, split_url
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import ScrapeError, WrongItem
+from reshelf_scrapers.fields import Scope
+from reshelf_scrapers.file_scraper import FileScraper, describe
+from reshelf_scrapers.finder.blocks import Block
+from reshelf_scrapers.finder.card_fields import card_fields
+from reshelf_scrapers.finder.choice import likely_shelves
+from reshelf_scrapers.finder.links import Links, parameters
+from reshelf_scrapers.finder.page_fields import page_fields
+from reshelf_scrapers.finder.pattern import address_keys
+from reshelf_scrapers.finder.selectors import link_selector, shelf_and_card
+from reshelf_scrapers.finder.toml_text import scraper_text
+from reshelf_scrapers.limits import MAX_RELATED
+from reshelf_scrapers.loading import scraper_from
+from reshelf_scrapers.model import Address, Page
+from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.walls import check_body, check_response
+
+MAX_TRIES = 3  # blocks to draft a scraper for
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A scraper file, the scraper that it describes, and what that reads from the page."""
+
+    toml: str
+    scraper: FileScraper
+    page: Page
+
+
+def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
+    """A scraper for the page's own host, or None if the page has no shelf of that host's items.
+
+    `card` is a CSS selector for an element in any card of the shelf, if the reader pointed at one.
+    """
+    links, shelves = _shelves(document, card)
+    for block in shelves[:MAX_TRIES]:
+        urls = (each.link.url.geturl() for each in block.cards)
+        if block.stands_apart and any(_is_on_host(url, document) for url in urls):
+            table = _table(block, links, document)
+            try:
+                page = read_page(scraper_from(table), document)
+            except WrongItem:
+                # The site gives this item two addresses, and so may give others two.
+                table["canonical"] = "alias"
+                page = read_page(scraper_from(table), document)
+            if page.related:
+                return Draft(scraper_text(table), scraper_from(table), page)
+    return None
+
+
+def find_page(document: Document) -> Page | None:
+    """The page's item and every link of its shelf, as printed and to whichever site, or None."""
+    links, shelves = _shelves(document, None)
+    if not shelves:
+        return None
+    scraper = scraper_from(_table(shelves[0], links, document))
+
+    def address(url: str) -> Address:
+        host, target = split_url(url) or ("", url)
+        located = scraper.locate(url)
+        return Address(host, (located and located.id) or readable(target[1:]), url)
+
+    fields = scraper.spec.shelf[0].fields
+    related = [
+        describe(address(card.link.url.geturl()), Scope(document, card.node), fields, document.url)
+        for card in shelves[0].distinct()[:MAX_RELATED]
+        if card.link.target not in links.own
+    ]
+    whole = Scope(document, document.tree.root)
+    return Page(describe(address(document.url), whole, scraper.spec.page, document.url), related)
+
+
+def scraper_name(host: str) -> str:
+    """A name that also serves as a file's."""
+    return re.sub(r"[^a-z0-9.]+", "-", host.removeprefix("www.")).strip("-.")[:100]
+
+
+def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
+    if split_url(document.url) is None:
+        raise ScrapeError(f"{document.url[:200]!r} is not a web address")
+    check_response(document)
+    links = Links(document.tree, document.url)
+    shelves = likely_shelves(document, links, card)
+    if not shelves:
+        check_body(document, has_item=True)
+    return links, shelves
+
+
+def _host(url: str) -> str:
+    return (split_url(url) or ("",))[0]
+
+
+def _is_on_host(url: str, document: Document) -> bool:
+    return _host(url) == _host(document.url)
+
+
+def _table(block: Block, links: Links, document: Document) -> dict[str, Any]:
+    """The scraper's tables. The page has no say in `hosts`, and `url` is always a path."""
+    host = _host(document.url)
+    cards = block.distinct()
+    items = [card.link.url for card in cards if _is_on_host(card.link.url.geturl(), document)]
+    others = [link.url for link in links.all if link.to_item and link.url.netloc == links.page.netloc]
+    is_item = bool(links.page.path.strip("/") or parameters(links.page)) or not items
+    table: dict[str, Any] = {"name": scraper_name(host), "hosts": [host]}
+    table |= address_keys([*items, links.page] if is_item else items, others)
+    shelf, card = shelf_and_card(block, document.tree)
+    table["page"] = page_fields(document, shelf)
+    table["shelf"] = {
+        "select": shelf,
+        "card": card,
+        "link": link_selector(cards),
+        "fields": card_fields(cards, document),
+    }
+    if scraper_from(table).locate(document.url) is None:
+        table["others"] = rf"^{re.escape(links.page.path or '/')}(?:\?|$)"
+    return table

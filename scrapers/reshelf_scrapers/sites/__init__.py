@@ -1,0 +1,1 @@
+"""The bundled scrapers, one file a site."""

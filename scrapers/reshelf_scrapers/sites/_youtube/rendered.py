@@ -1,0 +1,78 @@
+"""A watch page once its scripts have run. Tag names have outlasted three sets of class names."""
+
+import re
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from reshelf_scrapers import Document
+from reshelf_scrapers.document import parse_json
+from reshelf_scrapers.sites._youtube.video import Video, dig
+from reshelf_scrapers.values import read_date, read_duration, read_number, text_of
+
+SHELF = "ytd-watch-next-secondary-results-renderer"
+CARD = "yt-lockup-view-model, ytd-compact-video-renderer, ytd-compact-movie-renderer"
+
+_PARTS = (SHELF, "ytd-video-owner-renderer", "h1", "#microformat")
+_PLAYER_ID = re.compile(r'<ytd-watch-(?:flexy|grid)\s[^>]*?\bvideo-id="([\w-]+)"')
+_HEADING_ID = re.compile(r'<ytd-watch-metadata\s[^>]*?\bvideo-id="([\w-]+)"')
+_LINKED_ID = re.compile(r"(?:[?&]v=|/shorts/|/embed/)([\w-]{11})(?![\w-])")
+_CONTENT_ID = re.compile(r"content-id-([\w-]+)")
+_TEXTS = (
+    "yt-content-metadata-view-model span[role=text], ytd-channel-name #text, #metadata-line > span"
+)
+_BADGE = (
+    "yt-thumbnail-view-model badge-shape, ytd-thumbnail-overlay-time-status-renderer #text,"
+    " .badge-style-type-live-now-alternate"
+)
+
+
+class Rendered:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        drawn = SHELF in document.text or "<ytd-watch-" in document.text
+        player = _PLAYER_ID.search(document.text) if drawn else None
+        self.id = player[1] if player else None
+        self._tree = document.only(_PARTS if drawn else ())
+
+    @cached_property
+    def cards(self) -> list[Video]:
+        adverts = {each.mem_id for each in self._tree.css(f"ytd-ad-slot-renderer :is({CARD})")}
+        nodes = (each for each in self._tree.css(CARD) if each.mem_id not in adverts)
+        return list(filter(None, map(self._card, nodes)))
+
+    def video(self, id: str, *, trusted: bool) -> Video:
+        """Each part counts if it names this video. One that names none must be `trusted`."""
+        script = self._tree.css_first("#microformat script")
+        data = parse_json(script and script.text())
+        video = Video(id)
+        if id in _LINKED_ID.findall(f"{dig(data, '@id')} {dig(data, 'embedUrl')}"):
+            video = Video(id, dig(data, "name"), dig(data, "author"), category=dig(data, "genre"))
+            video.views = read_number(str(dig(data, "interactionCount")))
+            video.duration = read_duration(dig(data, "duration"))
+            video.published = read_date(dig(data, "uploadDate"), "en", self._document.now)
+        heading = _HEADING_ID.search(self._document.text) if self.id else None
+        if not (heading[1] == id if heading else trusted):
+            return video
+        title = self._tree.css_first("h1.ytd-watch-metadata, h1.ytd-video-primary-info-renderer")
+        shown = Video(id, text_of(title), text_of(self._tree.css_first("#upload-info #text a")))
+        subscribers = text_of(self._tree.css_first("#owner-sub-count"))
+        if video.channel in (None, shown.channel):
+            shown.subscribers = read_number(subscribers, self._document.locale)
+        return video.or_else(shown)
+
+    def _card(self, node: LexborNode) -> Video | None:
+        link = node.css_first('a[href*="/watch"], a[href*="/shorts/"]')
+        address = (link and link.attributes.get("href")) or ""
+        if not (found := _LINKED_ID.search(address)):
+            return None
+        heading = node.css_first("#video-title") or node.css_first("h3")
+        video = Video(found[1], heading and (text_of(heading) or heading.attributes.get("title")))
+        video.short = "/shorts/" in address
+        content = node.css_first("[class*=content-id-]")
+        content_id = content and _CONTENT_ID.search(content.attributes["class"] or "")
+        video.playlist = bool(content_id and content_id[1] != video.id and "list=" in address)
+        if not video.playlist:
+            video.channel, *facts = [text_of(each) for each in node.css(_TEXTS)] or [None]
+            video.read_card(self._document, text_of(node.css_first(_BADGE)), facts)
+        return video
