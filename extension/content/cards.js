@@ -1,0 +1,72 @@
+import { button, h, webAddress } from "../editor/dom.js";
+import { factsOf, USUAL_FACTS } from "../editor/facts.js";
+import { confided } from "./shadow.js";
+
+/** @import { Item, Pick, Shelf } from "../editor/types.js" */
+
+/** @param {Item} item */
+export function titleOf(item) {
+  return item.title ?? item.id;
+}
+
+/**
+ * @param {Item} item
+ * @param {string | undefined} badge
+ */
+function pictureOf(item, badge) {
+  const src = webAddress(item.image);
+  const image = src && h("img", { alt: "", loading: "lazy", decoding: "async", src });
+  if (image) image.onerror = () => image.remove();
+  const picture = h(
+    "span",
+    { className: "picture" },
+    image,
+    badge && h("span", { className: "badge" }, badge),
+  );
+  picture.dataset.initial = /[\p{L}\p{N}]/u.exec(titleOf(item))?.[0].toUpperCase() ?? "";
+  return picture;
+}
+
+/**
+ * @param {Pick} item
+ * @param {Shelf} shelf
+ * @param {boolean} pictured
+ * @param {(item: Pick, opener: HTMLElement) => void} explain
+ */
+export function cardFor(item, shelf, pictured, explain) {
+  const href = webAddress(item.url);
+  if (!href) return null;
+  const facts = factsOf(item, shelf);
+  const badge = pictured ? facts.find(({ name }) => name === "duration") : undefined;
+  if (item.site !== (shelf.seed ?? shelf.original[0] ?? item).site) {
+    facts.unshift({ name: "site", text: item.site });
+  }
+  const printed = facts
+    .filter((fact) => fact !== badge)
+    .map(({ name, text }) =>
+      h(
+        "span",
+        { className: "fact", dir: "auto" },
+        USUAL_FACTS.includes(name) ? text : confided(text),
+      ),
+    );
+  const title = titleOf(item);
+  const why = button("Why this?", () => explain(item, why), {
+    className: "why",
+    ariaLabel: `Why this? ${title}`,
+    ariaHasPopup: "dialog",
+  });
+  const added = !shelf.original.some(({ url }) => url === item.url);
+  return h(
+    "li",
+    { className: "card" },
+    pictured && pictureOf(item, badge?.text),
+    h(
+      "div",
+      { className: "text" },
+      h("a", { href, className: "title", title }, h("bdi", {}, title)),
+      printed.length > 0 && h("p", { className: "facts" }, ...printed),
+      h("p", { className: "foot" }, why, added && h("span", { className: "added" }, "added")),
+    ),
+  );
+}

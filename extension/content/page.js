@@ -1,0 +1,55 @@
+// Reading the site's page.
+
+export const HOST_TAG = "reshelf-shelf";
+
+/** @typedef {{shelf: string, card: string}} Selectors */
+
+/** The page's address, less the fragment. */
+export function here() {
+  return location.href.split("#")[0];
+}
+
+/** The page as it is now, without our elements, which would upset selectors such as `h2 + ul`. */
+export function pageHtml() {
+  let html = document.documentElement.outerHTML;
+  for (const ours of document.getElementsByTagName(HOST_TAG)) {
+    html = html.replace(ours.outerHTML, "");
+  }
+  return `<!doctype html>${html}`;
+}
+
+/**
+ * @param {Element} shelf
+ * @param {Selectors} selectors
+ */
+export function cardsIn(shelf, { card }) {
+  return [...shelf.querySelectorAll(card)];
+}
+
+/**
+ * The first shelf that has cards; one on show wins over one that the site has put away.
+ * @param {Selectors} selectors
+ */
+export function findShelf({ shelf, card }) {
+  const stocked = [...document.querySelectorAll(shelf)].filter((one) => one.querySelector(card));
+  return (stocked.length > 1 && stocked.find((one) => one.checkVisibility())) || stocked.at(0);
+}
+
+/**
+ * What tells one card from another.
+ * @param {Element} card
+ */
+export function linkOf(card) {
+  const link = card.querySelector("a[href]") ?? card.closest("a[href]");
+  return link?.getAttribute("href") ?? card.textContent ?? "";
+}
+
+/** @param {string} selector */
+export function isSelector(selector) {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,153 @@
+// "Why this?": an item's reason and facts, and what the reader can do about it.
+
+import { MAKERS } from "../editor/attributes.js";
+import { button, fill, h, messageOf } from "../editor/dom.js";
+import { describeFacts } from "../editor/facts.js";
+import { ask } from "./ask.js";
+import { titleOf } from "./cards.js";
+import { sealed } from "./shadow.js";
+
+/** @import { Pick } from "../editor/types.js" */
+
+const MARGIN = 8;
+
+export class Panel {
+  #dialog = h("div", { className: "panel", role: "dialog", popover: "auto", tabIndex: -1 });
+  #toast = h("div", { className: "toast", role: "alertdialog", popover: "auto" });
+  #problem = h("p", { role: "alert" });
+  #changed;
+  /** Closed to the site's scripts, as it tells of the reader's rules, labels and history. */
+  element = sealed("closed", this.#dialog, this.#toast);
+
+  /**
+   * @param {object} shelf
+   * @param {() => void} shelf.changed the rules, labels or history have
+   * @param {() => void} shelf.closed
+   * @param {() => void} shelf.returnFocus
+   */
+  constructor({ changed, closed, returnFocus }) {
+    this.#changed = changed;
+    this.#dialog.ontoggle = () => this.isOpen() || closed();
+    this.#toast.onbeforetoggle = () => {
+      if (this.#toast.matches(":focus-within")) returnFocus();
+    };
+  }
+
+  isOpen() {
+    return this.#dialog.matches(":popover-open");
+  }
+
+  /**
+   * @param {Pick} item
+   * @param {HTMLElement} opener
+   */
+  open(item, opener) {
+    const facts = describeFacts(item, Object.keys(item.attributes)).map(({ text }) => text);
+    this.#problem.textContent = "";
+    this.#dialog.ariaLabel = `Why this? ${titleOf(item)}`;
+    fill(
+      this.#dialog,
+      h("strong", { dir: "auto" }, titleOf(item)),
+      h("p", { className: "reason" }, item.why.text),
+      h("p", { className: "quiet" }, facts.join(" · ")),
+      chrome.extension.inIncognitoContext
+        ? h("p", { className: "quiet" }, "This is a private window, so nothing is recorded.")
+        : this.#actions(item),
+      this.#problem,
+    );
+    this.#dialog.showPopover();
+    this.#place(opener);
+    this.#dialog.focus({ preventScroll: true });
+  }
+
+  /** @param {HTMLElement} opener */
+  #place(opener) {
+    const { left, top, bottom } = opener.getBoundingClientRect();
+    const { offsetWidth: width, offsetHeight: height, style } = this.#dialog;
+    const { clientWidth } = document.documentElement;
+    const y = bottom + height + MARGIN < innerHeight ? bottom : Math.max(MARGIN, top - height);
+    style.left = `${scrollX + Math.max(MARGIN, Math.min(left, clientWidth - width - MARGIN))}px`;
+    style.top = `${scrollY + y}px`;
+  }
+
+  /** @param {Pick} item */
+  #actions(item) {
+    const title = titleOf(item);
+    const target = { item: item.url };
+    const makers = MAKERS.filter((name) => typeof item.attributes[name] === "string");
+    /**
+     * @param {string} text
+     * @param {string} attribute
+     * @param {string} name
+     */
+    const blocker = (text, attribute, name) =>
+      button(text, () => this.#act(ask("block", { ...target, attribute }), `Blocked ${name}.`));
+    return h(
+      "div",
+      { className: "actions" },
+      button("Seen it", () => this.#act(ask("markSeen", target), `Marked ${title} as seen.`)),
+      blocker("Block this item", "id", title),
+      ...makers.map((name) => {
+        const maker = String(item.attributes[name]);
+        return blocker(`Block the ${name} ${maker}`, name, maker);
+      }),
+      h("details", {}, h("summary", {}, "Label…"), this.#labelForm(item, makers)),
+    );
+  }
+
+  /**
+   * @param {Pick} item
+   * @param {string[]} makers
+   */
+  #labelForm(item, makers) {
+    const name = h("input", {
+      required: true,
+      ariaLabel: "Label",
+      placeholder: "Label, e.g. mood",
+    });
+    const value = h("input", { ariaLabel: "Value", placeholder: "Value, if any" });
+    const on = h(
+      "select",
+      { ariaLabel: "What to label" },
+      h("option", { value: "id" }, "This item"),
+      ...makers.map((maker) => h("option", { value: maker }, `Its ${maker}`)),
+    );
+    const form = h("form", {}, name, value, on, h("button", { type: "submit" }, "Save label"));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const label = { on: on.value, name: name.value.trim(), value: value.value.trim() || true };
+      const labelled = on.value === "id" ? titleOf(item) : item.attributes[on.value];
+      this.#act(ask("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
+    };
+    return form;
+  }
+
+  /**
+   * @param {Promise<unknown>} request
+   * @param {string} done
+   */
+  async #act(request, done) {
+    try {
+      await request;
+    } catch (error) {
+      this.#problem.textContent = messageOf(error);
+      return;
+    }
+    this.#dialog.hidePopover();
+    this.#changed();
+    const text = h("span", {}, done);
+    const undo = button("Undo", async () => {
+      try {
+        await ask("undo");
+        this.#toast.hidePopover();
+        this.#changed();
+      } catch (error) {
+        text.textContent = messageOf(error);
+      }
+    });
+    const close = button("×", () => this.#toast.hidePopover(), { ariaLabel: "Close" });
+    this.#toast.ariaLabel = done;
+    fill(this.#toast, text, undo, close).showPopover();
+    undo.focus();
+  }
+}

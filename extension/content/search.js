@@ -1,0 +1,66 @@
+import { messageOf } from "../editor/dom.js";
+import { ask, mention } from "./ask.js";
+import { codeOf } from "./failure.js";
+import { pageHtml } from "./page.js";
+
+const POLL_MS = 300;
+const PAGE_PATIENCE_MS = 15_000;
+
+/**
+ * Fetches a page as the reader, with their cookies. No redirect may lead off the site.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<import("../worker/shelves.js").Fetched>}
+ */
+async function fetchAsReader(url, signal) {
+  try {
+    const response = await fetch(url, {
+      ...(new URL(url).origin === location.origin
+        ? { mode: "same-origin" }
+        : { redirect: "error" }),
+      priority: "low",
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PAGE_PATIENCE_MS)]),
+    });
+    const charset = /charset="?([\w-]+)/i.exec(response.headers.get("Content-Type") ?? "")?.[1];
+    return {
+      url,
+      html: new TextDecoder(charset ?? document.characterSet).decode(await response.arrayBuffer()),
+      status: response.status,
+      final_url: response.url,
+      retry_after: response.headers.get("Retry-After"),
+    };
+  } catch (error) {
+    return { url, error: messageOf(error) };
+  }
+}
+
+/**
+ * Sends the open page, and yields its shelf each time that it may have improved.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+export async function* followShelf(url, signal) {
+  let shelf = await ask("restock", { url, html: pageHtml() });
+  const { id } = shelf;
+  const release = () => shelf.complete || mention("cancel", { shelf: id });
+  if (signal.aborted) return release();
+  signal.addEventListener("abort", release);
+  const fetched = new Set();
+  while (!signal.aborted) {
+    yield shelf;
+    if (shelf.complete) return;
+    for (const wanted of shelf.wanted.filter((one) => !fetched.has(one))) {
+      fetched.add(wanted);
+      fetchAsReader(wanted, signal).then((page) => {
+        if (!signal.aborted) mention("deliver", { shelf: id, page });
+      });
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    if (signal.aborted) return;
+    shelf = await ask("poll", { shelf: id }).catch((error) => {
+      // The service drops a search that a sleeping tab has not asked about.
+      if (codeOf(error) === "not_found") return { ...shelf, complete: true };
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,53 @@
+// What to tell the reader about a shelf: one short line, and the sentences behind it.
+
+import { messageOf } from "../editor/dom.js";
+import { codeOf } from "./failure.js";
+
+/** @import { Shelf } from "../editor/types.js" */
+
+/** @typedef {{line: string, notes: string[]}} Status */
+
+/** @type {Record<string, string>} */
+const TROUBLE = {
+  offline: "Service not running",
+  slow: "Service not answering",
+  unpaired: "Not paired",
+  no_access: "No access to the service",
+  scraper_broken: "Scraper broken",
+  blocked: "The site blocked us",
+};
+
+/**
+ * @param {unknown} error
+ * @returns {Status}
+ */
+export function troubleStatus(error) {
+  return { line: TROUBLE[codeOf(error)] ?? "Could not restock", notes: [messageOf(error)] };
+}
+
+/** @param {Shelf} shelf */
+function lineFor({ items, original, unmet, notices, complete, active, fetches }) {
+  const trouble = notices.find(({ code }) => code in TROUBLE);
+  if (!complete) return fetches ? `Searching… ${fetches} read` : "Searching…";
+  if (trouble) return TROUBLE[trouble.code];
+  if (!active) return "No rules here yet";
+  if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
+  if (!items.length) return "Nothing passes your rules";
+  const sites = new Set(original.map(({ url }) => url));
+  const added = items.filter(({ url }) => !sites.has(url)).length;
+  const removed = original.length - (items.length - added);
+  const changes = [added && `${added} added`, removed && `${removed} left out`].filter(Boolean);
+  return changes.join(", ") || "Meets your rules";
+}
+
+/**
+ * @param {Shelf} shelf
+ * @param {boolean} unchecked
+ * @returns {Status}
+ */
+export function shelfStatus(shelf, unchecked) {
+  const told = shelf.complete ? [...shelf.unmet, ...shelf.notices] : [];
+  const notes = new Set(told.map(({ text }) => text));
+  if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");
+  return { line: lineFor(shelf), notes: [...notes] };
+}

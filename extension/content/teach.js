@@ -1,0 +1,112 @@
+// "Use Reshelf here": shows the finder's guess, lets the reader correct it, and saves the scraper.
+
+import { button, fill, h, messageOf } from "../editor/dom.js";
+import { ask, mention } from "./ask.js";
+import { titleOf } from "./cards.js";
+import { cardsIn, findShelf, here, isSelector, pageHtml } from "./page.js";
+import { sealed } from "./shadow.js";
+
+const EXAMPLES = 3;
+const dialog = h("div", { className: "panel lesson", role: "dialog", popover: "manual" });
+const host = sealed("open", dialog);
+const outlines = h("style");
+let pointing = new AbortController();
+let saved = () => {};
+
+/**
+ * A selector for one element, from the nearest ancestor with an id of its own.
+ * @param {Element} element
+ * @returns {string}
+ */
+function pathTo(element) {
+  const byId = `#${CSS.escape(element.id)}`;
+  if (element.id && document.querySelectorAll(byId).length === 1) return byId;
+  const { parentElement: parent, localName } = element;
+  if (!parent) return localName;
+  const place = [...parent.children].filter((one) => one.localName === localName).indexOf(element);
+  return `${pathTo(parent)} > ${CSS.escape(localName)}:nth-of-type(${place + 1})`;
+}
+
+/** @param {string[]} selectors */
+function outline(...selectors) {
+  outlines.textContent = selectors
+    .map((one) => `${one} { outline: 3px solid #13a08a !important; outline-offset: -2px }`)
+    .join("\n");
+}
+
+/**
+ * @param {string} text
+ * @param {string} detail
+ * @param {HTMLElement[]} choices
+ */
+function say(text, detail, ...choices) {
+  pointing.abort();
+  fill(
+    dialog,
+    h("strong", { role: "status" }, text),
+    h("p", { className: "quiet" }, detail),
+    h("div", { className: "choices" }, ...choices, button("Cancel", close)),
+  );
+  dialog.querySelector("button")?.focus({ preventScroll: true });
+}
+
+async function close() {
+  pointing.abort();
+  await mention("endLesson");
+  host.remove();
+  outlines.remove();
+}
+
+function point() {
+  say("Click one of the related items.", "Or move to it with Tab, and press Enter.");
+  outline("a[href]:is(:hover, :focus)");
+  pointing = new AbortController();
+  const choose = (/** @type {Event} */ event) => {
+    const { target, isTrusted } = event;
+    if (!isTrusted || !(target instanceof Element) || target === host) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    guess(pathTo(target.closest("a[href]") ?? target));
+  };
+  addEventListener("click", choose, { capture: true, signal: pointing.signal });
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  say("That did not work.", messageOf(error), button("Point at a card", point));
+}
+
+/** @param {string} [card] */
+async function guess(card) {
+  say("Looking for the related items…", "");
+  outline();
+  const lesson = { url: here(), html: pageHtml(), card };
+  const answer = await ask("guessShelf", lesson).catch(fail);
+  if (!answer) return;
+  if (!answer.found) {
+    const advice = "If the related items load on scroll, bring them into view first.";
+    return say("No shelf found here.", advice, button("Point at a card", point));
+  }
+  const shelf = isSelector(answer.shelf) && isSelector(answer.card) && findShelf(answer);
+  if (shelf) {
+    outline(...cardsIn(shelf, answer).map(pathTo));
+    shelf.scrollIntoView({ block: "center" });
+  }
+  const save = () => ask("saveScraper", lesson).then(close).then(saved).catch(fail);
+  say(
+    `Are these ${answer.related.length} the related items?`,
+    `${answer.related.slice(0, EXAMPLES).map(titleOf).join(" · ")} …`,
+    button("Yes, use these", save, { className: "primary" }),
+    button("No, let me point", point),
+  );
+}
+
+/** @param {() => void} onSaved */
+export function teach(onSaved) {
+  if (host.isConnected) return;
+  saved = onSaved;
+  dialog.ariaLabel = "Use Reshelf here";
+  document.documentElement.append(outlines, host);
+  dialog.showPopover();
+  guess();
+}

@@ -1,0 +1,224 @@
+// Our shelf: a quiet line, the notes behind it, and the cards.
+
+import { button, fill, h, webAddress } from "../editor/dom.js";
+import { mention } from "./ask.js";
+import { cardFor, titleOf } from "./cards.js";
+import { measure } from "./look.js";
+import { Panel } from "./panel.js";
+import { Seat } from "./seat.js";
+import { confided, sealed } from "./shadow.js";
+import { shelfStatus, troubleStatus } from "./status.js";
+import { Watcher } from "./watcher.js";
+
+/** @import { Shelf } from "../editor/types.js" */
+/** @import { Look } from "./look.js" */
+/** @import { Status } from "./status.js" */
+
+const MOST_TO_OPEN = 3;
+
+export class View {
+  #page;
+  #theme;
+  #heading = h("h2", { dir: "auto" });
+  #line = h("span", { className: "line", role: "status" });
+  #update = button("Update", () => this.#draw());
+  #retry = button("Try again", () => this.#page.retry());
+  #toggle = button("Show original", () => this.#flip());
+  #notes = h("div", { className: "notes", lang: "en" });
+  #list = h("ul", { className: "cards", role: "list" });
+  #body = h("div", {}, this.#notes, this.#list);
+  #panel = new Panel({
+    changed: () => this.#page.retry(),
+    closed: () => this.#catchUp(),
+    returnFocus: () => this.#toggle.focus({ preventScroll: true }),
+  });
+  #bar = h(
+    "div",
+    { className: "bar", lang: "en" },
+    h("span", { className: "brand" }, "Reshelf"),
+    this.#line,
+    this.#update,
+    this.#retry,
+    this.#toggle,
+    button("Rules", () => mention("openPopup")),
+  );
+  #section = h(
+    "section",
+    { className: "shelf", ariaLabel: "Reshelf" },
+    h("header", {}, this.#heading, this.#bar),
+    this.#body,
+    this.#panel.element,
+  );
+  #seat = new Seat(sealed("open", this.#section));
+  #original = false;
+  #failed = false;
+  #drawn = "";
+  /** @type {{shelf: Element, cards: Element[]} | undefined} */
+  #native;
+  /** @type {Look | undefined} */
+  #look;
+  /** @type {Shelf | undefined} */
+  #shelf;
+  /** @type {Status | undefined} */
+  #status;
+
+  /**
+   * @param {{retry: () => void, isUnchecked: () => boolean}} page
+   * @param {AbortSignal} signal
+   */
+  constructor(page, signal) {
+    this.#page = page;
+    this.#theme = new Watcher(() => this.#followTheme(), signal);
+    this.#body.onpointerleave = () => setTimeout(() => this.#catchUp());
+    this.#body.addEventListener("focusout", () => setTimeout(() => this.#catchUp()));
+    const restyle = () => this.#look && this.#restyle();
+    addEventListener("resize", restyle, { signal });
+    addEventListener("load", restyle, { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
+    signal.addEventListener("abort", () => this.detach());
+  }
+
+  /**
+   * @param {Element} shelf
+   * @param {Element[]} cards
+   */
+  attach(shelf, cards) {
+    const isNew = this.#native?.shelf !== shelf;
+    this.#native = { shelf, cards };
+    if (!this.#status) return;
+    if (isNew) this.#restyle();
+    this.#seat.take(shelf);
+  }
+
+  detach() {
+    this.#native = undefined;
+    this.#seat.leave();
+  }
+
+  /**
+   * @param {Shelf} shelf
+   * @param {boolean} asked whether the reader has just asked for this change
+   */
+  show(shelf, asked) {
+    this.#shelf = shelf;
+    this.#failed = false;
+    this.#status = shelfStatus(shelf, this.#page.isUnchecked());
+    if (asked) this.#draw();
+    else this.#catchUp();
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.#shelf = undefined;
+    this.#failed = true;
+    this.#status = troubleStatus(error);
+    this.#draw();
+  }
+
+  /** @returns {Status | undefined} */
+  status() {
+    if (!this.#seat.lost) return this.#status;
+    return { line: "This site keeps removing our shelf", notes: ["Its own is left in place."] };
+  }
+
+  couldImprove() {
+    return this.#failed || Boolean(this.#shelf?.unmet.length);
+  }
+
+  #contents() {
+    const { items, open_next: next, active } = this.#shelf ?? {};
+    return JSON.stringify([active, items, this.#shelf?.complete && next, this.#status?.notes]);
+  }
+
+  /** Draws the latest list, unless that would move cards under the reader's pointer or focus. */
+  #catchUp() {
+    if (!this.#status) return;
+    const inUse = this.#body.matches(":hover, :has(:focus-visible)") || this.#panel.isOpen();
+    if (inUse || this.#drawn === this.#contents()) this.#drawBar();
+    else this.#draw();
+  }
+
+  #isRestocked() {
+    const shelf = this.#shelf;
+    return Boolean(shelf?.active && (shelf.items.length || shelf.original.length));
+  }
+
+  #drawBar() {
+    const line = this.#status?.line ?? "";
+    if (this.#line.textContent !== line) this.#line.textContent = this.#line.title = line;
+    this.#section.ariaBusy = String(this.#shelf?.complete === false);
+    this.#update.hidden = this.#drawn === this.#contents();
+    this.#retry.hidden = !this.#failed;
+    this.#toggle.hidden = !this.#isRestocked();
+    this.#toggle.textContent = this.#original ? "Show mine" : "Show original";
+  }
+
+  #draw() {
+    const shelf = this.#shelf;
+    this.#drawn = this.#contents();
+    if (!this.#look || (shelf && !this.#list.firstChild)) this.#restyle();
+    const pictured = this.#look?.picture !== "none";
+    const cards = shelf?.items.map((item) =>
+      cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
+    );
+    fill(this.#list, ...(cards ?? []));
+    const notes = this.#status?.notes.map((note) => h("p", {}, confided(note))) ?? [];
+    fill(this.#notes, ...notes, shelf?.complete && openNext(shelf));
+    this.#drawBar();
+    this.#cover();
+    if (this.#native) this.#seat.take(this.#native.shelf);
+  }
+
+  #flip() {
+    this.#original = !this.#original;
+    this.#draw();
+  }
+
+  #cover() {
+    const covering = this.#isRestocked() && !this.#original;
+    this.#seat.cover(covering);
+    this.#section.classList.toggle("covering", covering);
+  }
+
+  #restyle() {
+    if (!this.#native) return;
+    const { shelf, cards } = this.#native;
+    this.#seat.cover(false);
+    const look = (this.#look = measure(shelf, cards, this.#shelf?.original ?? []));
+    this.#section.style.cssText = "";
+    for (const [name, value] of Object.entries(look.variables)) {
+      this.#section.style.setProperty(name, value);
+    }
+    this.#list.className = `cards ${look.flow} picture-${look.picture}`;
+    this.#heading.textContent = look.heading;
+    this.#cover();
+    this.#watchTheme();
+  }
+
+  /** Sites switch between light and dark with an attribute at the top of the page. */
+  #watchTheme() {
+    const tops = [document.documentElement, document.body];
+    const pace = { settle: 400, pause: 1000 };
+    this.#theme.watch(
+      tops.map((top) => [top, { attributes: true }]),
+      pace,
+    );
+  }
+
+  #followTheme() {
+    const look = this.#look;
+    if (look && getComputedStyle(look.title).color !== look.variables["--title-color"]) {
+      this.#restyle();
+    }
+    this.#watchTheme();
+  }
+}
+
+/** @param {Shelf} shelf */
+function openNext({ open_next: items }) {
+  const links = items.slice(0, MOST_TO_OPEN).flatMap((item) => {
+    const href = webAddress(item.url);
+    return href ? h("a", { href, target: "_blank", dir: "auto" }, titleOf(item)) : [];
+  });
+  return links.length > 0 && h("p", { className: "next" }, "Worth opening next:", ...links);
+}

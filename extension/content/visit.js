@@ -1,0 +1,152 @@
+// One stay on one page: finds the site's shelf, notices when its cards change, and has it restocked.
+
+import { mention } from "./ask.js";
+import { codeOf, Failure } from "./failure.js";
+import { cardsIn, findShelf, here, linkOf } from "./page.js";
+import { followShelf } from "./search.js";
+import { View } from "./view.js";
+import { Watcher } from "./watcher.js";
+
+/** @import { Place } from "../worker/places.js" */
+
+const EAGER_MS = 5_000; // a page that is still being built is looked at more often
+const MOST_READINGS = 8; // of one page, however its cards keep changing
+const RETRY_MS = 500;
+
+/** The cards last read in this document. A site may leave them up after the address has changed. */
+let lastRead = { url: "", links: /** @type {string[]} */ ([]) };
+
+export class Visit {
+  #place;
+  #address;
+  #view;
+  #watcher;
+  #stay = new AbortController();
+  #search = new AbortController();
+  #began = performance.now();
+  #readings = 0;
+  #due = true;
+  #asked = false;
+  /** @type {Set<string>} */
+  #known = new Set();
+  /** @type {Element | undefined} */
+  #shelf;
+
+  /**
+   * @param {Place} place
+   * @param {string} address
+   * @param {{retry: () => void, isUnchecked: () => boolean}} page
+   */
+  constructor(place, address, page) {
+    const { signal } = this.#stay;
+    this.#place = place;
+    this.#address = address;
+    this.#view = new View(page, signal);
+    this.#watcher = new Watcher(() => this.#look(), signal);
+    if (place.id !== null) mention("reportVisit", { url: address });
+    document.addEventListener("readystatechange", () => this.#look(), { signal });
+    this.#look();
+  }
+
+  /** @param {Place} place */
+  isAt(place) {
+    return JSON.stringify(place) === JSON.stringify(this.#place);
+  }
+
+  /**
+   * @param {string} address another address of the same item, or the same one
+   * @param {boolean} again
+   */
+  resume(address, again) {
+    this.#address = address;
+    this.#due ||= again;
+    this.#asked ||= again;
+    this.#look();
+  }
+
+  end() {
+    this.#search.abort();
+    this.#stay.abort();
+  }
+
+  status() {
+    return this.#view.status();
+  }
+
+  couldImprove() {
+    return this.#view.couldImprove();
+  }
+
+  #look() {
+    // Data that a scraper needs may come last in the page.
+    if (document.readyState === "loading" || here() !== this.#address) return;
+    if (!this.#shelf?.isConnected || !this.#shelf.querySelector(this.#place.card)) {
+      this.#view.detach();
+      this.#shelf = findShelf(this.#place);
+    }
+    const shelf = this.#shelf;
+    const cards = shelf ? cardsIn(shelf, this.#place) : [];
+    const links = cards.map(linkOf);
+    const eagerUntil = this.#began + EAGER_MS;
+    if (!shelf || this.#isLeftOver(links)) {
+      const all = { childList: true, subtree: true, attributeFilter: ["href"] };
+      this.#shelf = undefined;
+      const settle = lastRead.url ? 50 : 0;
+      return this.#watcher.watch([[document, all]], { settle, pause: 250, eagerUntil });
+    }
+    this.#due ||= this.#readings < MOST_READINGS && links.some((link) => !this.#known.has(link));
+    if (this.#due) this.#read(links);
+    lastRead = { url: this.#place.url, links };
+    this.#view.attach(shelf, cards);
+    this.#watcher.watch(surroundings(shelf), { settle: 150, pause: 500, eagerUntil });
+  }
+
+  /** @param {string[]} links */
+  #isLeftOver(links) {
+    const shared = links.slice(0, lastRead.links.length);
+    return (
+      lastRead.url !== this.#place.url &&
+      shared.length > 0 &&
+      shared.every((link, index) => link === lastRead.links[index])
+    );
+  }
+
+  /** @param {string[]} links */
+  async #read(links) {
+    let asked = this.#asked;
+    this.#due = this.#asked = false;
+    this.#readings++;
+    for (const link of links) this.#known.add(link);
+    this.#search.abort();
+    const { signal } = (this.#search = new AbortController());
+    const { trouble } = this.#place;
+    if (trouble) return this.#view.fail(new Failure(trouble.code, trouble.message));
+    try {
+      for await (const shelf of followShelf(this.#address, signal)) {
+        this.#view.show(shelf, asked);
+        asked = false;
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      if (codeOf(error) !== "wrong_item" || this.#readings >= MOST_READINGS) {
+        return this.#view.fail(error);
+      }
+      // The site is half way from one item to the next.
+      lastRead = { url: lastRead.url, links: [] };
+      setTimeout(() => signal.aborted || this.resume(this.#address, true), RETRY_MS);
+    }
+  }
+}
+
+/**
+ * What to observe in order to see a shelf change or go: its inside, and its ancestors' children.
+ * @param {Element} shelf
+ */
+function surroundings(shelf) {
+  /** @type {[Node, MutationObserverInit][]} */
+  const targets = [[shelf, { childList: true, subtree: true, attributeFilter: ["href"] }]];
+  for (let node = shelf.parentNode; node; node = node.parentNode) {
+    targets.push([node, { childList: true }]);
+  }
+  return targets;
+}

@@ -1,0 +1,139 @@
+// The first-run page, and later the list of sites: start the service, pair, switch a site on.
+
+import { codeOf } from "../content/failure.js";
+import { fill, h } from "../editor/dom.js";
+import { isLocal, isSwitchedOn, wakeTabs } from "../trusted/access.js";
+import { call, moveService, serviceAddress } from "../trusted/service.js";
+import { pair } from "./pairing.js";
+import {
+  grantButton,
+  main,
+  pause,
+  primary,
+  problem,
+  switchSite,
+  toggle,
+  UNCHECKED,
+} from "./parts.js";
+
+/** @import { Child } from "../editor/dom.js" */
+
+/** @typedef {{name: string, hosts: string[], checked: string | null}} Scraper */
+
+const RETRY_MS = 1500;
+const STEPS = ["Start the service", "Pair this browser", "Switch a site on"];
+
+/**
+ * @param {number} current
+ * @param {Child[]} contents
+ */
+function showStep(current, ...contents) {
+  const steps = STEPS.map((title, index) =>
+    h(
+      "li",
+      { className: index < current ? "done" : "", ariaCurrent: index === current ? "step" : null },
+      h("h2", {}, title),
+      ...(index === current ? contents : []),
+    ),
+  );
+  fill(main, h("ol", { className: "steps" }, ...steps));
+}
+
+/** @param {string} address */
+function addressForm(address) {
+  const input = h("input", { value: address, required: true });
+  const result = h("div");
+  const label = h("label", {}, "The service's address ", input);
+  const form = h("form", { className: "buttons" }, label, h("button", {}, "Use it"), result);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    moveService(input.value.trim()).then(show, (error) => fill(result, problem(error)));
+  };
+  return h("details", {}, h("summary", {}, "It runs on another port"), form);
+}
+
+async function awaitService() {
+  const step = h(
+    "p",
+    {},
+    "In a terminal, run ",
+    h("code", {}, "reshelf serve"),
+    ", or ",
+    h("code", {}, "reshelf demo"),
+    " to get a film site to try. This page goes on by itself.",
+  );
+  showStep(0, step, addressForm(await serviceAddress()));
+  while (step.isConnected) {
+    await pause(RETRY_MS);
+    await call("GET", "/healthz").then(show, () => {});
+  }
+}
+
+/** @param {unknown} [error] */
+async function offerPairing(error) {
+  const showCode = (/** @type {string} */ code) =>
+    showStep(
+      1,
+      h("p", {}, "Approve the request in the tab that just opened, if it shows this code:"),
+      h("p", { className: "code" }, code),
+      h("p", { className: "quiet" }, "Or run ", h("code", {}, "reshelf pair"), " in a terminal."),
+    );
+  showStep(
+    1,
+    h(
+      "p",
+      {},
+      "The service holds your rules and history, so it asks you before it lets anything in.",
+    ),
+    Boolean(error) && problem(error),
+    primary("Pair", () => pair(showCode).then(wakeTabs).then(show, offerPairing)),
+    addressForm(await serviceAddress()),
+  );
+}
+
+/** @param {Scraper} scraper */
+async function siteRow({ hosts, checked }) {
+  const [host] = hosts;
+  if (isLocal(host)) {
+    const link = h("a", { href: `http://${host}/`, target: "_blank" }, host);
+    return h("li", {}, h("span", { className: "switch" }, link, "always on"));
+  }
+  const name = host.replace(/^(www|\*)\./, "");
+  return h(
+    "li",
+    {},
+    toggle(name, await isSwitchedOn(host), (on) => switchSite(hosts, on)),
+    checked === null && h("small", { className: "quiet", title: UNCHECKED }, "unchecked"),
+  );
+}
+
+/** @param {Scraper[]} scrapers */
+async function offerSites(scrapers) {
+  const rows = await Promise.all(scrapers.filter(({ hosts }) => hosts?.length).map(siteRow));
+  showStep(
+    2,
+    h(
+      "p",
+      {},
+      "Reshelf sees only the sites that you switch on. Open a page there, press Rules above its related items, and pick a preset.",
+    ),
+    h("ul", { className: "sites" }, ...rows),
+    h("p", {}, "On any other site, press Reshelf's toolbar button and choose “Use Reshelf here”."),
+  );
+}
+
+async function show() {
+  try {
+    await call("GET", "/healthz");
+    await offerSites(await call("GET", "/v1/scrapers"));
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === "unpaired") await offerPairing();
+    else if (code === "no_access") showStep(0, problem(error), await grantButton(show));
+    else if (code === "offline" || code === "slow") awaitService();
+    else
+      showStep(0, problem(error), primary("Try again", show), addressForm(await serviceAddress()));
+  }
+}
+
+await show();

@@ -1,0 +1,41 @@
+// A site is switched on while the browser grants Reshelf its hosts.
+
+export const LOADER = "content/loader.js";
+
+/** @param {string} host */
+export function isLocal(host) {
+  return /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
+}
+
+/** @param {string[]} hosts */
+export function accessTo(hosts) {
+  const pattern = (/** @type {string} */ host) =>
+    `${isLocal(host) ? "http" : "*"}://${host.replace(/:\d+$/, "")}/*`;
+  return { origins: [...new Set(hosts.map(pattern))] };
+}
+
+/** @param {string} host */
+export function isSwitchedOn(host) {
+  return chrome.permissions.contains(accessTo([host]));
+}
+
+/**
+ * A message to a tab's content script; the answer is undefined if it has none.
+ * @param {number} tabId
+ * @param {"refresh" | "status" | "html"} type
+ */
+export function tell(tabId, type) {
+  return chrome.tabs.sendMessage(tabId, { type }, { frameId: 0 }).catch(() => undefined);
+}
+
+/** Starts Reshelf in the open tabs of sites that are on, and has all tabs look again. */
+export async function wakeTabs() {
+  for (const { id: tabId } of await chrome.tabs.query({})) {
+    if (tabId === undefined) continue;
+    tell(tabId, "refresh").then(async (answered) => {
+      // The browser refuses this for a site that is off.
+      const script = { target: { tabId }, files: [LOADER] };
+      if (!answered) await chrome.scripting.executeScript(script).catch(() => undefined);
+    });
+  }
+}

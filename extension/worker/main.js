@@ -1,0 +1,55 @@
+import { codeOf } from "../content/failure.js";
+import { messageOf } from "../editor/dom.js";
+import { LOADER, wakeTabs } from "../trusted/access.js";
+import { forgetForTab } from "../trusted/tab-memory.js";
+import * as actions from "./actions.js";
+import { callerOf } from "./caller.js";
+import * as places from "./places.js";
+import * as shelves from "./shelves.js";
+import * as teaching from "./teaching.js";
+
+/** All that a content script can ask for. */
+const REQUESTS = { ...places, ...shelves, ...actions, ...teaching };
+
+/** @typedef {typeof REQUESTS} Requests */
+
+/**
+ * @param {{type: keyof Requests, details: never}} message
+ * @param {chrome.runtime.MessageSender} sender
+ */
+async function answer({ type, details }, sender) {
+  try {
+    if (!Object.hasOwn(REQUESTS, type)) throw new Error(`There is no request "${type}".`);
+    return { value: await REQUESTS[type](await callerOf(sender), details) };
+  } catch (error) {
+    return { code: codeOf(error), message: messageOf(error) };
+  }
+}
+
+/** Runs the content script on exactly the sites that are switched on. */
+function followPermissions() {
+  return navigator.locks.request("scripts", async () => {
+    const { origins = [] } = await chrome.permissions.getAll();
+    const declared = chrome.runtime.getManifest().host_permissions;
+    const matches = origins.filter((origin) => !declared.includes(origin));
+    await chrome.scripting.unregisterContentScripts();
+    if (matches.length) {
+      await chrome.scripting.registerContentScripts([
+        { id: "sites", matches, js: [LOADER], runAt: "document_start" },
+      ]);
+    }
+    await wakeTabs();
+  });
+}
+
+chrome.runtime.onMessage.addListener((message, sender, reply) => {
+  answer(message, sender).then(reply);
+  return true;
+});
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  followPermissions();
+  if (reason === "install") chrome.tabs.create({ url: "/pages/welcome.html" });
+});
+chrome.permissions.onAdded.addListener(followPermissions);
+chrome.permissions.onRemoved.addListener(followPermissions);
+chrome.tabs.onRemoved.addListener((tabId) => forgetForTab(tabId));

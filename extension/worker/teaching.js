@@ -1,0 +1,51 @@
+// "Use Reshelf here": open to a tab only after the reader has asked for it in the popup.
+
+import { call } from "../trusted/service.js";
+import { forgetForTab, recallForTab } from "../trusted/tab-memory.js";
+import { mayRecord, ownAddress, refusal } from "./caller.js";
+
+/** @import { Caller } from "./caller.js" */
+
+/** @typedef {{url: string, html: string, card?: string}} Lesson */
+
+/**
+ * @typedef {object} Guess
+ * @property {boolean} found
+ * @property {string} shelf
+ * @property {string} card
+ * @property {import("../editor/types.js").Item[]} related
+ */
+
+/**
+ * @param {Caller} caller
+ * @param {Lesson} lesson
+ */
+async function allowed(caller, { url, html, card }) {
+  mayRecord(caller);
+  if ((await recallForTab(caller.tabId, "teach")) !== caller.origin) {
+    throw refusal("Start this from Reshelf's toolbar button.");
+  }
+  return { url: ownAddress(caller, url), html, card };
+}
+
+/**
+ * @param {Caller} caller
+ * @param {Lesson} lesson
+ * @returns {Promise<Guess>}
+ */
+export async function guessShelf(caller, lesson) {
+  return call("POST", "/v1/finder", await allowed(caller, lesson));
+}
+
+/**
+ * @param {Caller} caller
+ * @param {Lesson} lesson
+ */
+export async function saveScraper(caller, lesson) {
+  await call("POST", "/v1/scrapers", await allowed(caller, lesson));
+}
+
+/** @param {Caller} caller */
+export function endLesson(caller) {
+  return forgetForTab(caller.tabId, "teach");
+}
