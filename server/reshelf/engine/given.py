@@ -67,3 +67,5 @@ class Site:
     flags: Collection[str] = ()
     # False where a fetched page has no shelf, so fetches serve look-ups alone.
     lists_fetchable: bool = True
+    # Attributes that the scraper declares. A rule on any other is not searched for at length.
+    attributes: Collection[str] = ()

@@ -26,7 +26,8 @@ class MemoryCache:
         self._listers: dict[str, dict[str, None]] = defaultdict(dict)
         self._items: dict[str, Item] = {}
 
-    def add(self, page: Page) -> None:
+    def add(self, page: Page) -> Page:
+        """Keeps the page, and returns it with all that is known of its items."""
         for item in filter(None, [*page.related, page.item]):
             self._items[item.id] = merged(self._items.get(item.id), item)
         if page.item:
@@ -35,6 +36,8 @@ class MemoryCache:
             self._lists[page.item.id] = [item.id for item in page.related]
             for item in page.related:
                 self._listers[item.id][page.item.id] = None
+        own = page.item and self._items[page.item.id]
+        return Page(own, [self._items[item.id] for item in page.related])
 
     def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
         return {id: self._lists[id] for id in ids if id in self._lists}

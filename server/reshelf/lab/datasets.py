@@ -154,7 +154,7 @@ def _rows(
 
 
 def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
+    return [part.strip() for part in text.split(",") if part.strip() not in ("", "N/A")]
 
 
 def _core(histories: list[list[str]]) -> list[list[str]]:

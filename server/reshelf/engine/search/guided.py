@@ -1,0 +1,158 @@
+"""The default search: read the page likeliest to help, and select from all that was seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from reshelf.engine.categories import Cuts, median_cut
+from reshelf.engine.score import Flow, flow
+from reshelf.engine.score_personal import history_votes
+from reshelf.engine.search import lookups
+from reshelf.engine.search.balance import category_needs, group_needs
+from reshelf.engine.search.draft import Draft, Drafter, blocked_attributes
+from reshelf.engine.search.known import Known
+from reshelf.engine.search.nearby import MEDIAN_SAMPLE, Nearby
+from reshelf.engine.search.needs import Need, quota_needs
+from reshelf.engine.search.prospects import Prospects
+from reshelf.engine.search.result import Result
+from reshelf_scrapers import Item
+
+NEAREST_PAGES = 100  # cached pages read in order of relevance, for a quota
+NEAREST_FOR_BALANCE = 30  # and for calibration or independence
+CACHED_PAGES = 400  # in all, with those read for their promise
+PROMISING_AT_ONCE = 16
+STEP_SECONDS = 0.25  # for the solver, between fetches
+WORTH_A_FETCH = 0.02  # of calibration's objective
+FRUITLESS_FOR_A_GROUP = 10  # fetches in a row
+HISTORY_PAGES = 100
+
+
+@dataclass(slots=True)
+class _State:
+    """The search as it stands on what is known."""
+
+    version: int
+    flow: Flow
+    ranked: list[Item]
+    draft: Draft
+    lookups: list[Item]
+    quotas: list[Need]
+    groups: list[Need]
+    categories: list[Need]
+    objective: float
+
+
+class Guided:
+    def __init__(self, known: Known) -> None:
+        self._known = known
+        self._drafter = Drafter(known)
+        self._nearby = Nearby(known)
+        self._prospects = Prospects(known)
+        self._votes: dict[str, float] = {}
+        if known.rules.personal:
+            history = known.reader.history[-HISTORY_PAGES:]
+            known.recall(seen.item.id for seen in history if seen.weight > 0)
+            self._votes = history_votes(history, known.lists, known.seed_id)
+        self._free = len(known.lists)
+        self._state: _State | None = None
+        self._idle_for_categories = self._idle_for_groups = 0
+        self._cut_short = False
+
+    def wants(self) -> Iterator[str]:
+        while True:
+            state, pages = self._settle(self._known.site.lists_fetchable)
+            id = next((item.id for item in pages if item.id not in self._known.asked), None)
+            if id is None:
+                return
+            yield id
+            if not state.lookups and not state.quotas:
+                self._note_progress(state, self._look())
+
+    def result(self) -> Result:
+        known = self._known
+        state, pages = self._settle(lists=True)
+        draft = state.draft
+        if any(notice.code == "solver_time" for notice in draft.selection.notices):
+            draft = self._drafter.draft(state.ranked, draft.cuts)
+        for unlinked in self._nearby.unlinked() if state.quotas or state.groups else ():
+            wider = self._drafter.draft(state.ranked, draft.cuts, unlinked=unlinked)
+            if state.groups or _shortfall(wider) < _shortfall(draft):
+                draft = wider
+            if not quota_needs(known, draft):
+                break
+        return Result(draft, state.flow, pages, "limit" if self._cut_short else None)
+
+    def _settle(self, lists: bool) -> tuple[_State, list[Item]]:
+        """Reads what the cache can add, then names the pages worth a fetch, best first."""
+        known = self._known
+        while True:
+            state = self._look()
+            read = len(known.lists) - len(known.asked) + len(known.failed) - self._free
+            if known.recall(item.id for item in state.lookups):
+                continue
+            wishes = state.groups or state.categories
+            nearest = NEAREST_PAGES if state.quotas else NEAREST_FOR_BALANCE if wishes else -1
+            if read < nearest and self._nearby.widen(state.flow.order):
+                continue
+            pages = self._prospects.ranked(state.quotas or self._worthwhile(state), lists)
+            best = [item.id for item in pages if item.id not in known.asked][:PROMISING_AT_ONCE]
+            if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
+                cached = known.cache.lists(best)
+                self._cut_short = bool(cached)
+                pages = [known.items[id] for id in best if id not in cached]
+            elif known.recall(best):
+                continue
+            return state, list({item.id: item for item in chain(state.lookups, pages)}.values())
+
+    def _worthwhile(self, state: _State) -> list[Need]:
+        """Each fetch that brings nothing halves the hope that the next one will."""
+        hope = 0.5 ** (1 + self._idle_for_categories)
+        categories = [need for need in state.categories if hope * need.size >= WORTH_A_FETCH]
+        groups = state.groups if self._idle_for_groups < FRUITLESS_FOR_A_GROUP else []
+        return groups or categories
+
+    def _note_progress(self, before: _State, after: _State) -> None:
+        if before.groups and self._idle_for_groups < FRUITLESS_FOR_A_GROUP:
+            lacked, lacks = (sum(need.size for need in state.groups) for state in (before, after))
+            self._idle_for_groups = 0 if lacks < lacked else self._idle_for_groups + 1
+        elif after.objective - before.objective < WORTH_A_FETCH:
+            self._idle_for_categories += 1
+
+    def _look(self) -> _State:
+        known, rules = self._known, self._known.rules
+        if self._state and self._state.version == known.version:
+            return self._state
+        found = flow(known.lists, known.seed_id, self._votes)
+        ranked = [known.items[id] for id in found.order if id not in known.hidden]
+        cuts = self._cuts()
+        draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS)
+        tested = blocked_attributes(rules)
+        doubtful = chain(ranked, (offer.item for offer in draft.offers.values()))
+        if any(known.is_bare(item) or known.page_may_tell(item, tested) for item in doubtful):
+            hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS, hopeful=True)
+        due = [item for item in lookups.due(known, hoped) if item.id not in known.failed]
+        groups: list[Need] = []
+        categories: list[Need] = []
+        objective = 0.0
+        if rules.independent_of and rules.independent_of.strength:
+            groups = list(group_needs(known, draft, rules.independent_of))
+        if known.aim and known.aim.strength:
+            objective, categories = category_needs(known, draft, known.aim)
+        quotas = quota_needs(known, draft)
+        self._state = _State(
+            known.version, found, ranked, draft, due, quotas, groups, categories, objective
+        )
+        return self._state
+
+    def _cuts(self) -> Cuts | None:
+        """The median of the site's known items, where an independence rule names no cut."""
+        rule = self._known.rules.independent_of
+        if not rule or rule.cuts:
+            return None
+        sample = {item.id: item for item in self._nearby.latest(MEDIAN_SAMPLE)} | self._known.items
+        return median_cut(self._known.columns(list(sample.values()))[rule.attribute])
+
+
+def _shortfall(draft: Draft) -> tuple[int, int]:
+    selection = draft.selection
+    return sum(unmet.needed - unmet.got for unmet in selection.unmet), -len(selection.indices)

@@ -1,0 +1,69 @@
+"""Reading the cache outward from the seed, a bounded part of it and no more than is needed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from reshelf.engine.score import by_likeness
+from reshelf.engine.search.known import Known
+from reshelf_scrapers import Item
+
+LISTERS_AN_ITEM = 6
+FIRST_STEP = 12  # pages; each step reads up to twice as many as the last
+UNLINKED_STEPS = (30, 200)  # of the latest pages
+MEDIAN_SAMPLE = 40  # pages
+
+
+class Nearby:
+    def __init__(self, known: Known) -> None:
+        self._known = known
+        self._followed: set[str] = set()
+        self._followed_back: set[str] = set()
+        self._listers: list[str] = []
+        self._step = FIRST_STEP
+        self._latest: dict[int, list[Item]] = {}
+
+    def widen(self, order: Sequence[str]) -> bool:
+        """Reads cached pages of, then pages that list, the most relevant items. Whether any."""
+        known = self._known
+        ids = [known.seed_id, *order] if known.seed_id else list(order)
+        while True:
+            ahead = list(islice((id for id in ids if id not in self._followed), self._step))
+            # One step behind, as a link says less when it is followed backwards.
+            behind = [id for id in ids if id in self._followed and id not in self._followed_back]
+            behind = behind[: self._step] if self._followed else ids[: bool(known.seed_id)]
+            if not (ahead or behind or self._listers):
+                return False
+            self._followed.update(ahead)
+            self._followed_back.update(behind)
+            listers = known.cache.listed_by(behind, LISTERS_AN_ITEM) if behind else {}
+            found = chain(self._listers, *(listers.get(id, ()) for id in behind))
+            queue = [id for id in dict.fromkeys(found) if id not in known.lists]
+            now, self._listers = queue[: self._step], queue[self._step :]
+            self._step = min(2 * self._step, 8 * FIRST_STEP)
+            if known.recall([*ahead, *now]):
+                return True
+
+    def latest(self, pages: int) -> list[Item]:
+        """The items on the pages cached last."""
+        if pages not in self._latest:
+            cache = self._known.cache
+            recent = cache.latest(pages)
+            lists = cache.lists(recent)
+            ids = dict.fromkeys(chain(recent, *(lists.get(id, ()) for id in recent)))
+            items = cache.items(ids)
+            self._latest[pages] = [items[id] for id in ids if id in items]
+        return self._latest[pages]
+
+    def unlinked(self) -> Iterator[list[Item]]:
+        """Ever more of the rest of the cache, those most like the seed and its list first."""
+        known = self._known
+        # The seed counts for as much as its whole list.
+        seeds = [known.seed_id] * max(len(known.own), 1) if known.seed_id else []
+        models = [known.items[id] for id in [*seeds, *known.own]]
+        count = 0
+        for pages in UNLINKED_STEPS:
+            items = [item for item in self.latest(pages) if item.id not in known.items]
+            if len(items) > count:
+                count = len(items)
+                hidden = set(known.reader.hidden(items)) | known.hidden
+                yield by_likeness([item for item in items if item.id not in hidden], models)

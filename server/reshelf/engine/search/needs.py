@@ -1,0 +1,131 @@
+"""What a list still lacks, as tests that any card can be put to."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import combinations
+
+import numpy as np
+
+from reshelf.engine.columns import Columns, Floats, day_of, number_of
+from reshelf.engine.columns import known as values_of
+from reshelf.engine.conditions import TRUE, Seed, Truth, holds_value, truth
+from reshelf.engine.search.draft import Draft, blocked_attributes
+from reshelf.engine.search.known import Known
+from reshelf.engine.search.lookups import attributes_of
+from reshelf.rules import Condition, Quota, Scalar, many
+
+MOST_NEEDS = 6  # that steer one fetch
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """`margin` says how far inside the group each item's number lies; outside, it is negative."""
+
+    size: float
+    attributes: list[str]
+    fits: Callable[[Columns], Truth]
+    margin: Callable[[Columns], Floats | None] = lambda columns: None
+
+
+def obstacle(known: Known, draft: Draft, index: int) -> tuple[str, str] | None:
+    """The reason, with its text, why no page could help a quota."""
+    quota = known.rules.quotas[index]
+    if name := known.seed_lacks(quota):
+        return "seed_unknown", f"this page has no {name} to compare with"
+    for name in attributes_of(quota):
+        if known.never_told(name) and not quota.unless:
+            return "unknown_attribute", f"no page of this site gives {name}"
+    if (quota.at_least or 0) > known.k:
+        return "conflict", f"the list has only {known.k} places"
+    holds = truth(quota, draft.columns, known.seed) == TRUE
+    picked = holds[draft.selection.indices].sum()
+    if quota.at_least and holds.sum() > picked and _only_rivals(known, draft, quota):
+        return "conflict", "the other rules leave no room for more"
+    return None
+
+
+def _only_rivals(known: Known, draft: Draft, quota: Quota) -> bool:
+    """Whether all that keeps a quota's spare items out are other quotas on the same value."""
+    rivals = [each for each in known.rules.quotas if each.at_most != 0]
+    if any(attributes_of(each) != [quota.attribute] or each.each for each in rivals):
+        return False
+    cells = draft.columns[quota.attribute or ""].distinct()[0]
+    if any(cell and len(cell) > 1 for cell in cells) or len(rivals) < len(known.rules.quotas):
+        return False
+    groups = [truth(each, draft.columns, known.seed) == TRUE for each in rivals]
+    return not any((one & other).any() for one, other in combinations(groups, 2))
+
+
+def quota_needs(known: Known, draft: Draft) -> list[Need]:
+    """The minimums that the list misses, or failing those, the slots that it leaves empty."""
+    needs = []
+    picks = known.columns(draft.picks)
+    for index in dict.fromkeys(unmet.quota for unmet in draft.selection.unmet):
+        quota = known.rules.quotas[index]
+        if obstacle(known, draft, index):
+            continue
+        for value in (None,) if quota.values is None else many(quota.values):
+            fits = partial(_counts, quota, value, known.seed)
+            if (size := (quota.at_least or 0) - np.count_nonzero(fits(picks) == TRUE)) > 0:
+                margin = partial(margin_of, quota, known.seed)
+                needs.append(Need(float(size), attributes_of(quota), fits, margin))
+    if not needs and (empty := known.k - picks.size) and not blocks_everything(known):
+        needs.append(_room(known, draft, empty))
+    return sorted(needs, key=lambda need: -need.size)[:MOST_NEEDS]
+
+
+def blocks_everything(known: Known) -> bool:
+    blocks = [quota for quota in known.rules.quotas if quota.fails_safe and not quota.all]
+    return any(
+        (known.seed is not None and known.seed_lacks(block))
+        or (block.has_test and not block.unless and known.never_told(block.attribute or ""))
+        for block in blocks
+        if not isinstance(block.is_, bool)
+    )
+
+
+def _counts(quota: Quota, value: Scalar | None, seed: Seed, columns: Columns) -> Truth:
+    holds = truth(quota, columns, seed)
+    return holds if value is None else np.minimum(holds, holds_value(quota, value, columns))
+
+
+def _room(known: Known, draft: Draft, empty: int) -> Need:
+    """Items that no block or full cap would shut out."""
+    picks = known.columns(draft.picks)
+    closed = [
+        quota
+        for quota in known.rules.quotas
+        if quota.at_most is not None
+        and (quota.at_most == 0 or not quota.each)
+        and np.count_nonzero(truth(quota, picks, known.seed) == TRUE) >= quota.at_most
+    ]
+
+    def fits(columns: Columns) -> Truth:
+        shut = [truth(quota, columns, known.seed) for quota in closed]
+        return TRUE - reduce(np.maximum, shut, np.zeros(columns.size, np.int8))
+
+    def margin(columns: Columns) -> Floats | None:
+        margins = (margin_of(quota, known.seed, columns) for quota in closed)
+        return next((-each for each in margins if each is not None), None)
+
+    return Need(empty, sorted(blocked_attributes(known.rules)), fits, margin)
+
+
+def margin_of(condition: Condition, seed: Seed, columns: Columns) -> Floats | None:
+    column = columns[condition.attribute or ""]
+    margins = []
+    lows, highs = (condition.min, condition.above), (condition.max, condition.below)
+    for sign, bound in zip((1, 1, -1, -1), lows + highs, strict=True):
+        if isinstance(bound, str):
+            margins.append(sign * (column.days() - day_of(bound)))
+        elif bound is not None:
+            margins.append(sign * (column.numbers() - bound))
+    if condition.within is not None and (own := values_of((seed or {}).get(column.name))):
+        dated = not math.isnan(day_of(own[0]))
+        gaps = column.days() - day_of(own[0]) if dated else column.numbers() - number_of(own[0])
+        margins.append(condition.within - np.abs(gaps))
+    parts = (margin_of(part, seed, columns) for part in condition.all)
+    margin = np.min(margins, 0) if margins else next((p for p in parts if p is not None), None)
+    return -margin if margin is not None and condition.negate else margin

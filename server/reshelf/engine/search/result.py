@@ -1,0 +1,25 @@
+"""What a method has come to, before it is put into words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from reshelf.engine.score import Flow
+from reshelf.engine.search.draft import Draft
+from reshelf_scrapers import Item
+
+
+@dataclass(slots=True)
+class Result:
+    draft: Draft
+    flow: Flow
+    pages: list[Item]  # that could still improve the list, best first
+    ended: str | None = None  # an unmet reason, if the method gave up of its own accord
+
+
+class Method(Protocol):
+    def wants(self) -> Iterator[str]:
+        """The pages to fetch. Each may have been given by the time that the next is asked for."""
+
+    def result(self) -> Result:
+        """The best list on what is known now."""
