@@ -132,7 +132,7 @@ def predict(
         for row, prediction in zip(pairs.rows(), predictions.tolist(), strict=True)
     )
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
+        sys.stdout.reconfigure(encoding="utf-8", newline="", write_through=False)
     write_csv(sys.stdout, [*(header[place] for place in kept), "prediction"], rows)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from reshelf.engine.conditions import fold
 from reshelf.errors import BadInput, TooLarge
 from reshelf.ratings.events import UNKNOWN, Codes, Events
 
@@ -38,15 +39,18 @@ def look_up(column: Column, known: Mapping[str, int]) -> Codes:
     return np.array([known.get(id_text(one), UNKNOWN) for one in ids], np.int32)[places]
 
 
-def _numbered(column: Column) -> tuple[dict[str, int], Codes]:
+def _numbered(column: Column, side: str) -> tuple[dict[str, int], Codes]:
     cells, places = distinct(column)
+    for place, cell in enumerate(cells):
+        if not isinstance(cell, str | int) and not _spelling(cell):
+            raise BadInput(f"Rating {(places == place).argmax() + 1} has no {side}.")
     ids, merged = distinct(map(id_text, cells))
     return {one: code for code, one in enumerate(ids)}, merged[places]
 
 
 def _spelling(value: object) -> str:
     """One spelling for 1, "1" and "1.0", and for "F" and "f". Empty for a missing value."""
-    text = "" if value is None else str(value).strip().casefold()
+    text = "" if value is None else fold(str(value))
     try:
         number = float(text)
     except ValueError:
@@ -106,7 +110,8 @@ class Ratings:
             values = np.fromiter(ratings, float)
         except (TypeError, ValueError) as error:
             raise BadInput(f"Ratings must be numbers: {error}.") from None
-        (user_ids, user_codes), (item_ids, item_codes) = _numbered(users), _numbered(items)
+        user_ids, user_codes = _numbered(users, "user")
+        item_ids, item_codes = _numbered(items, "item")
         if not len(user_codes) == len(item_codes) == len(values):
             raise BadInput("The columns of users, items and ratings differ in length.")
         if not len(values):

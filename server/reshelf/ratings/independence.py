@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
-from scipy.optimize import minimize
 
 from reshelf.ratings.events import Floats, Progress
 from reshelf.ratings.solver import Solver
@@ -82,6 +81,8 @@ def _summary(solver: Solver) -> tuple[float, ...]:
 
 def _align(solvers: Sequence[Solver], term: Term, eta: float) -> None:
     """Shift and scale each group's predictions to the objective's minimum, and reweigh it."""
+    from scipy.optimize import minimize  # slow to import, and only PMF-r needs it
+
     sizes, means, variances, covariances, targets, bias_costs, factor_costs = np.transpose(
         [_summary(solver) for solver in solvers]
     )

@@ -62,6 +62,7 @@ def plot_trade_off(results: Sequence[Result], floor: float, path: Path) -> None:
             )
     axes.axvline(floor, color="grey", linestyle=":", label="KS from sampling alone")
     axes.set(xlabel="KS (lower is more independent)", ylabel="MAE (lower is more accurate)")
+    axes.margins(0.08)
     axes.set_xlim(left=0)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(path, dpi=120)

@@ -119,6 +119,7 @@ def title_place(table: Table) -> int | None:
 
 def split_title(title: str) -> tuple[str, int | None]:
     """MovieLens gives the year only in the title: "Heat (1995)"."""
+    title = " ".join(title.split())
     found = _YEAR_IN_TITLE.search(title)
     return (title[: found.start()].strip(), int(found[1])) if found else (title, None)
 

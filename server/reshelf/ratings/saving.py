@@ -95,7 +95,8 @@ def _unpack(arrays: dict[str, Any]) -> Model:
     }
 
     def checked(name: str, axes: str) -> Floats:
-        """Each letter of `axes` stands for one length throughout the file."""
+        """Each letter of `axes` stands for one length throughout the file; * for any."""
+        sizes.pop("*", None)
         array: Floats = arrays[name]
         shape = tuple(sizes.setdefault(*pair) for pair in zip(axes, array.shape, strict=True))
         if array.shape != shape or not array.size or not np.isfinite(array).all():
@@ -113,7 +114,7 @@ def _unpack(arrays: dict[str, Any]) -> Model:
         kind(**{name: checked(name, axes) for name, axes in kind.AXES.items()}),
         checked("bounds", "2"),
         checked("shares", "g"),
-        [np.ravel(arrays[f"sample{group}"]) for group in range(groups if groups > 1 else 0)],
+        [checked(f"sample{group}", "*") for group in range(groups if groups > 1 else 0)],
     )
     return Model(
         header.settings,

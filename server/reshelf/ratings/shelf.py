@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reshelf.engine.categories import Cuts, categorise
+from reshelf.engine.categories import NO_CATEGORY, Categories, categorise
 from reshelf.engine.columns import Mask
 from reshelf.engine.conditions import FALSE, TRUE, holds_value, truth
 from reshelf.engine.given import Offer
@@ -113,7 +113,7 @@ def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) ->
                     has = np.minimum(holds, holds_value(quota, value, catalogue.columns))
                     yield has == TRUE, quota.at_least + SPARE
             elif quota.each:
-                yield from _categories(catalogue, quota.attribute or "", None, 2)
+                yield from _commonest(categorise(catalogue.columns, quota.attribute or ""), 2)
             elif quota.at_most:
                 ideal = ideal & (holds != TRUE)
                 yield holds == FALSE, k
@@ -121,11 +121,9 @@ def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) ->
         for group in range(catalogue.groups.max() + 1):
             yield catalogue.groups == group, k
         if rules.independent_of:
-            groups = groups_of(rules.independent_of, catalogue.columns).codes
-            for group in np.bincount(groups).argsort()[-MAX_CATEGORIES:]:
-                yield groups == group, k
-        if rules.calibrate:
-            yield from _categories(catalogue, rules.calibrate.attribute, rules.calibrate.cuts, 4)
+            yield from _commonest(groups_of(rules.independent_of, catalogue.columns), k)
+        if aim := rules.calibrate:
+            yield from _commonest(categorise(catalogue.columns, aim.attribute, aim.cuts), 4)
 
     chosen = np.zeros(len(order), bool)
     for members, count in kinds():
@@ -133,15 +131,13 @@ def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) ->
     return order[chosen]
 
 
-def _categories(
-    catalogue: Catalogue, attribute: str, cuts: Cuts | None, count: int
-) -> Iterator[tuple[Mask, int]]:
-    """The commonest categories of an attribute."""
-    found = categorise(catalogue.columns, attribute, cuts)
+def _commonest(found: Categories, count: int) -> Iterator[tuple[Mask, int]]:
+    """The members of the largest categories. Nobody asks for items that lack the attribute."""
     kinds_of: dict[int, list[int]] = {}
     for kind, categories in enumerate(found.kinds):
         for category in categories:
-            kinds_of.setdefault(category, []).append(kind)
+            if found.names[category] != NO_CATEGORY:
+                kinds_of.setdefault(category, []).append(kind)
     sizes = np.bincount(found.codes, minlength=len(found.kinds))
     for kinds in sorted(kinds_of.values(), key=lambda own: -sizes[own].sum())[:MAX_CATEGORIES]:
         holds = np.zeros(len(sizes), bool)

@@ -169,5 +169,5 @@ class Solver:
                 own = squares.take(other.of_event[block], axis=0)
                 rest = np.maximum(curvatures.take(side.of_event[block], axis=0) - own, least)
                 leverage[block] += np.einsum("nk->n", own / rest)
-        errors: Floats = (self.ratings - self.shift) / self.weight - fitted
-        return fitted - leverage * errors
+        fitted -= leverage * ((self.ratings - self.shift) / self.weight - fitted)
+        return fitted
