@@ -1,0 +1,145 @@
+"""The system's Chromium, which can reach loopback only, and axe's accessibility checks."""
+
+import shutil
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from tests.browser.tab import PATIENCE_SECONDS, PRELUDE, Tab, eventually
+
+NODE_MODULES = Path(__file__).parents[2] / "node_modules"
+
+_drivers = []  # a thread can run only one Playwright
+
+
+@contextmanager
+def launch_chromium(extension=None, **options):
+    """A browser context with a new profile. The options are Playwright's."""
+    with ExitStack() as stack:
+        if not _drivers:
+            _drivers.append(stack.enter_context(sync_playwright()))
+            stack.callback(_drivers.clear)
+        chromium = _drivers[0].chromium
+        program = shutil.which("chromium") or shutil.which(chromium.executable_path)
+        if not program:
+            pytest.skip("no Chromium")
+        arguments = [
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
+        if extension:
+            arguments += [
+                f"--disable-extensions-except={extension}",
+                f"--load-extension={extension}",
+            ]
+        profile = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        context = chromium.launch_persistent_context(
+            profile, executable_path=program, headless=True, args=arguments, **options
+        )
+        stack.callback(context.close)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        yield context
+
+
+def serious_faults(page, within=None):
+    """What axe finds serious or critical in the page, or in the part that a selector names."""
+    axe = NODE_MODULES / "axe-core" / "axe.min.js"
+    if not axe.exists():
+        pytest.skip("axe-core is missing: run npm ci")
+    page.evaluate(axe.read_text())
+    report = page.evaluate("(part) => axe.run(part ?? document, {preload: false})", within)
+    return [
+        (fault["id"], node["target"], node["failureSummary"])
+        for fault in report["violations"]
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
+
+
+class ChromiumTab(Tab):
+    def __init__(self, page):
+        self.page = page
+
+    def run(self, expression):
+        try:
+            return self.page.evaluate(f"async () => {{ {PRELUDE} return {expression} }}")
+        except Error as error:
+            if "context was destroyed" not in str(error):
+                raise
+
+    def _element(self, expression):
+        return self.page.evaluate_handle(f"() => {{ {PRELUDE} return {expression} }}").as_element()
+
+    def go(self, url):
+        self.page.goto(url, wait_until="domcontentloaded")
+
+    def front(self):
+        self.page.bring_to_front()
+
+    def point(self, x, y):
+        self.page.mouse.move(x, y)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def spoken(self):
+        """All that a screen reader is told, what is closed to the page's scripts too."""
+        session = self.page.context.new_cdp_session(self.page)
+        nodes = session.send("Accessibility.getFullAXTree")["nodes"]
+        session.detach()
+        return "\n".join(node["name"].get("value", "") for node in nodes if "name" in node)
+
+    def close(self):
+        self.page.close()
+
+
+class Chromium:
+    name = "chromium"
+
+    def __init__(self, context):
+        self.context = context
+
+    @classmethod
+    @contextmanager
+    def start(cls, extension, **options):
+        with launch_chromium(extension, **options) as context:
+            yield cls(context)
+
+    def open(self, url):
+        tab = ChromiumTab(self.context.new_page())
+        tab.go(url)
+        return tab
+
+    def tab_at(self, part):
+        """The tab whose address has this part, once there is one."""
+
+        def find():
+            return [page for page in self.context.pages if part in page.url]
+
+        def pause(seconds):
+            self.context.pages[0].wait_for_timeout(seconds * 1000)
+
+        return ChromiumTab(eventually(find, f"a tab at {part}", pause)[-1])
+
+    def close_tabs_but(self, kept):
+        for page in self.context.pages:
+            if page != kept.page:
+                page.close()
+
+    def manage(self, call):
+        """Does what the reader can do at chrome://extensions."""
+        tab = self.open("chrome://extensions")
+        tab.run(f"chrome.developerPrivate.{call}")
+        tab.close()
+
+    def agree_to(self, extension_id, patterns):
+        """Answers ahead of time the browser's own question, which no test can click."""
+        for pattern in patterns:
+            self.manage(f"addHostPermission('{extension_id}', '{pattern}')")

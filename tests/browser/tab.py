@@ -1,0 +1,56 @@
+"""A browser tab, as far as Chromium's and Firefox's tests can share one."""
+
+import json
+import time
+
+PATIENCE_SECONDS = 60
+
+# Names that a test's JavaScript expressions can use.
+PRELUDE = """
+const ours = () => [...document.querySelectorAll("reshelf-shelf")].map((host) => host.shadowRoot);
+const all = (selector) =>
+  [document, ...ours()].flatMap((root) => [...root.querySelectorAll(selector)]);
+const one = (selector) => all(selector)[0];
+const shown = (selector) => all(selector).filter((element) => element.checkVisibility());
+const named = (text) => shown("button, a, summary, label, input, select").findLast(
+  (element) => (element.ariaLabel ?? element.textContent).trim().startsWith(text));
+const links = () => shown(".shelf .card .title").map((link) => link.href);
+const line = () => one(".shelf .line")?.textContent;
+"""
+
+
+def eventually(probe, what="the condition", pause=time.sleep):
+    """The probe's first true value."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := probe()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        pause(0.03)
+    return value
+
+
+class Tab:
+    """A subclass has `run`, `go`, `front`, `point`, `press`, `type`, `close` and `_element`."""
+
+    def wait(self, expression):
+        return eventually(lambda: self.run(expression), expression)
+
+    def wait_for_text(self, text):
+        self.wait(f"document.body?.innerText.includes({json.dumps(text)})")
+
+    def element(self, expression):
+        self.wait(f"Boolean({expression})")
+        return self._element(expression)
+
+    def click(self, name):
+        """Clicks the last control whose name starts so."""
+        self.element(f"named({json.dumps(name)})").click()
+
+    def links(self):
+        return self.run("links()")
+
+    def ids(self):
+        return [link.rstrip("/").rsplit("/", 1)[1] for link in self.links()]
+
+    def settled(self):
+        """The state line, once the search has ended and its list is drawn."""
+        return self.wait("one('.shelf')?.ariaBusy === 'false' && !named('Update') && line()")
