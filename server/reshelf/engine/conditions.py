@@ -1,0 +1,163 @@
+"""Whether a condition holds for each item: true, false, or unknown where an attribute is."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import lru_cache, reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reshelf.engine.columns import Column, Columns, Floats, Mask, day_of, known, number_of
+from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
+
+# In this order, "and" is the minimum and "not" is TRUE minus the value.
+FALSE, UNKNOWN, TRUE = 0, 1, 2
+Truth: TypeAlias = NDArray[np.int8]
+Seed: TypeAlias = Mapping[str, object] | None  # None on a page that is about no item
+
+# Thai to Khmer, kana, Han and Hangul: scripts in which a word need not stand between spaces.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
+
+
+def fold(value: Scalar) -> str:
+    """The form in which values are compared: case, spacing and a number's type do not count."""
+    if not isinstance(value, str):
+        return name_of(int(value) if isinstance(value, bool) else value)
+    if not value.isascii():
+        value = unicodedata.normalize("NFKC", value).translate(_QUOTES)
+    value = " ".join(value.casefold().split())
+    return "1" if value == "true" else "0" if value == "false" else value
+
+
+def tests_flag(condition: Condition) -> bool:
+    """Whether the condition reads its attribute as a flag, which is false wherever absent."""
+    if condition.is_ is None:
+        return not (condition.has_test or (isinstance(condition, Quota) and condition.each))
+    return isinstance(condition.is_, bool)
+
+
+def needs_seed(condition: Condition) -> bool:
+    return condition.same is not None or condition.within is not None
+
+
+def truth(condition: Condition, columns: Columns, seed: Seed = None) -> Truth:
+    """FALSE, UNKNOWN or TRUE for each item. For an `each` quota, TRUE where it counts."""
+    parts = [truth(part, columns, seed) for part in condition.all]
+    if condition.attribute is not None:
+        parts += _tests(condition, columns[condition.attribute], columns, seed or {})
+    result = reduce(np.minimum, parts) if parts else np.full(columns.size, TRUE, np.int8)
+    if condition.negate:
+        result = TRUE - result
+    for exception in condition.unless:
+        result = np.minimum(result, TRUE - truth(exception, columns, seed))
+    if isinstance(condition, Quota) and condition.values is not None:
+        result = np.minimum(result, holds_value(condition, condition.values, columns))
+    return result
+
+
+def holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Columns) -> Truth:
+    """Which items have any of these values of an `each` quota's attribute."""
+    name = quota.attribute or ""
+    absent_is_false = name in columns.flags or isinstance(values, bool)
+    return _any_value(columns[name], _among(many(values)), absent_is_false)
+
+
+def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:
+    """The items that a block leaves out, the doubtful too. None if the rules have no block."""
+    out = None
+    for quota in rules.quotas:
+        if quota.at_most == 0:
+            # With no seed at all, nothing can be like it, and no look-up could settle the doubt.
+            moot = seed is None and any(map(needs_seed, quota.walk()))
+            hit = truth(quota, columns, seed) >= (
+                UNKNOWN if quota.fails_safe and not moot else TRUE
+            )
+            out = hit if out is None else out | hit
+    return out
+
+
+def _tests(
+    condition: Condition, column: Column, columns: Columns, seed: Mapping[str, object]
+) -> list[Truth]:
+    flag = column.name in columns.flags or tests_flag(condition)
+    results = []
+    if condition.is_ is not None:
+        results.append(_any_value(column, _among(many(condition.is_)), flag))
+    if condition.contains is not None:
+        words = _words(tuple(map(fold, many(condition.contains))))
+        results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
+    for bound, compare in (
+        (condition.min, np.greater_equal),
+        (condition.max, np.less_equal),
+        (condition.above, np.greater),
+        (condition.below, np.less),
+    ):
+        if bound is not None:
+            dated = isinstance(bound, str)
+            sizes = column.days() if dated else column.numbers()
+            limit = day_of(bound) if dated else number_of(bound)
+            results.append(_where_measured(compare(sizes, limit), sizes, flag))
+    if needs_seed(condition):
+        results += _seed_tests(condition, column, columns.size, seed, flag)
+    if not results:
+        is_set = tests_flag(condition)
+        results.append(_any_value(column, lambda value: not is_set or fold(value) != "0", flag))
+    return results
+
+
+def _seed_tests(
+    condition: Condition, column: Column, size: int, seed: Mapping[str, object], flag: bool
+) -> list[Truth]:
+    own = known(seed.get(column.name)) or ((False,) if flag else None)
+    if own is None:
+        return [np.full(size, UNKNOWN, np.int8)]
+    results = []
+    if condition.same is not None:
+        same = _any_value(column, _among(own), flag)
+        results.append(same if condition.same else TRUE - same)
+    if condition.within is not None:
+        if math.isnan(day := day_of(own[0])):
+            gaps = np.abs(column.numbers() - number_of(own[0]))
+        else:
+            gaps = np.abs(column.days() - day)
+        # In floating point, 7.4 - 7.1 is a hair over 0.3.
+        results.append(_where_measured(gaps <= condition.within * (1 + 1e-9), gaps, flag))
+    return results
+
+
+def _among(values: tuple[Scalar, ...]) -> Callable[[Scalar], bool]:
+    wanted = set(map(fold, values))
+    return lambda value: fold(value) in wanted
+
+
+def _any_value(column: Column, test: Callable[[Scalar], bool], flag: bool) -> Truth:
+    cells, codes = column.distinct()
+    absent = TRUE * test(False) if flag else UNKNOWN
+    verdicts = [absent if cell is None else TRUE * any(map(test, cell)) for cell in cells]
+    return np.array(verdicts, np.int8)[codes]
+
+
+def _where_measured(holds: Mask, sizes: Floats, flag: bool) -> Truth:
+    result = holds.view(np.int8) * np.int8(TRUE)
+    if not flag:
+        result[np.isnan(sizes)] = UNKNOWN
+    return result
+
+
+@lru_cache(maxsize=512)
+def _words(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Finds any of these as whole words, or with a plural s."""
+    return re.compile(
+        "|".join(
+            re.escape(word)
+            # Looking back from the word's end lets the engine reject most places by one letter.
+            + (rf"(?<!{_LETTER}.{{{len(word)}}})" if re.match(_LETTER, word[:1]) else "")
+            + (rf"s?(?!{_LETTER})" if re.match(_LETTER, word[-1:]) else "")
+            for word in words
+        )
+    )

@@ -1,0 +1,100 @@
+"""Choosing the best k candidates that the rules allow."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from reshelf.engine.categories import MIN_HISTORY, Aim, Categories, Cuts, aim_of
+from reshelf.engine.columns import Columns, Floats, Ints
+from reshelf.engine.conditions import Seed, blocked
+from reshelf.engine.outcome import Notice, Unmet
+from reshelf.engine.reweight import groups_of, repair_ranking
+from reshelf.engine.select.limits import limits_of, set_of
+from reshelf.engine.select.objective import Objective
+from reshelf.engine.select.solve import solve
+from reshelf.errors import BadInput
+from reshelf.rules import Rules
+
+SOLVER_SECONDS = 2.0
+
+
+@dataclass(slots=True)
+class Selection:
+    """`indices` are the chosen candidates, best first."""
+
+    indices: list[int]
+    unmet: list[Unmet]
+    notices: list[Notice]
+
+
+def select(
+    scores: Floats,
+    columns: Columns,
+    rules: Rules,
+    k: int,
+    *,
+    seed: Seed = None,
+    aim: Aim | None = None,
+    cuts: Cuts | None = None,
+    seconds: float = SOLVER_SECONDS,
+) -> Selection:
+    """Caps always hold. Within them the list comes as near the minimums as it can, is then as
+    long as it can be, and then maximises the objective. Ties go to the earlier candidate.
+
+    `aim` is needed to calibrate to a history; `cuts` stands in for the candidates' own median.
+    """
+    notices = []
+    order = _descending(scores)
+    low, high = (float(scores[order[-1]]), float(scores[order[0]])) if len(order) else (0, 0)
+    if not (math.isfinite(low) and math.isfinite(high)):
+        raise BadInput(f"the score at index {np.isfinite(scores).argmin()} is not a finite number")
+    out = blocked(rules, columns, seed)
+    if out is not None:
+        order = order[~out[order]]
+    ranked = scores[order]
+
+    independence = rules.independent_of
+    if independence and independence.strength and len(order):
+        groups = groups_of(independence, columns, cuts, None if out is None else ~out)
+        scale = max(-low, high) or 1
+        moved, ranked = repair_ranking(ranked / scale, groups.codes[order], independence.strength)
+        order, low, high = order[moved], ranked[-1], ranked[0]
+
+    if rules.calibrate and not (aim := aim or aim_of(rules.calibrate)):
+        text = (
+            f"Not calibrated: that takes a history of {MIN_HISTORY} or more items "
+            f"with a known {rules.calibrate.attribute}."
+        )
+        notices.append(Notice("too_little_history", text))
+
+    def objective() -> Objective:
+        shift = min(low, 0) / 2  # in halves, which cannot overflow
+        relevance = (ranked / 2 - shift) / (high / 2 - shift or 1)
+        if aim and aim.strength:
+            categories = aim.categories(columns)
+            target = aim.smoothed(categories.names)
+            return Objective(relevance, categories.take(order), target, aim.strength)
+        # The slight slope gives a tie to the earlier candidate.
+        relevance -= np.linspace(0, 1e-8, len(order))
+        alike = Categories([""], [(0,)], np.zeros(len(order), np.intp))
+        return Objective(relevance, alike, np.ones(1), 0)
+
+    limits = limits_of(rules, columns, seed, order)
+    ranks, finished = solve(limits, k, objective, bool(aim and aim.strength), seconds)
+    if not finished:
+        text = "These rules are too hard to solve exactly in time. This is the best list found."
+        notices.append(Notice("solver_time", text))
+    unmet = limits.unmet(set_of(ranks)) if limits.sets else []
+    return Selection(order[ranks].tolist(), unmet, notices)
+
+
+def _descending(scores: Floats) -> Ints:
+    """NaN comes last, and equal scores keep their order."""
+    negated = -scores
+    if len(scores) > 500:  # the unstable sort is several times faster, and right without ties
+        order = negated.argsort()
+        ranked = negated[order]
+        if not (ranked[1:] == ranked[:-1]).any():
+            return order
+    return negated.argsort(kind="stable")

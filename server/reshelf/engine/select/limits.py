@@ -1,0 +1,161 @@
+"""Quotas as limits on sets of ranked candidates. A set is an int whose bit i is rank i."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from reshelf.engine.categories import Categories, by_value
+from reshelf.engine.columns import Columns, Ints, Mask
+from reshelf.engine.conditions import TRUE, Seed, fold, holds_value, truth
+from reshelf.engine.outcome import Unmet
+from reshelf.engine.reweight import places_in_group
+from reshelf.rules import MAX_K, Quota, Rules, Scalar, many, name_of
+
+NO_CAP = MAX_K + 1
+
+
+def bits_of(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+def ranks_of(bits: int) -> Ints:
+    packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, bitorder="little").nonzero()[0]
+
+
+def set_of(ranks: Ints) -> int:
+    return sum([1 << rank for rank in ranks.tolist()])
+
+
+@dataclass(slots=True)
+class Limit:
+    quota: int
+    members: int
+    least: int
+    most: int
+    value: Scalar | None = None
+
+    def lacks(self, chosen: int) -> int:
+        """How far `chosen` falls short, beyond what too few members make certain."""
+        reach = min(self.least, self.members.bit_count())
+        return max(0, reach - (chosen & self.members).bit_count())
+
+
+class Spread:
+    """A cap on each value of an attribute. Few values reach it, so their sets are made late."""
+
+    def __init__(self, values: Categories, counted: Mask, most: int) -> None:
+        items, categories, _ = values.pairs()
+        self.items, self.values = items[counted[items]], categories[counted[items]]
+        self.most = most
+        self._size = len(counted)
+        self._starts = np.searchsorted(self.items, np.arange(self._size + 1))
+
+    def values_of(self, rank: int) -> list[int]:
+        values: list[int] = self.values[self._starts[rank] : self._starts[rank + 1]].tolist()
+        return values
+
+    def members(self, value: int) -> int:
+        mask = np.zeros(self._size, np.bool_)
+        mask[self.items[self.values == value]] = True
+        return bits_of(mask)
+
+
+@dataclass(slots=True)
+class Rows:
+    """Limits as a sparse matrix: `items[p]` counts in `rows[p]`."""
+
+    size: int
+    items: Ints
+    rows: Ints
+    least: Ints
+    most: Ints
+
+    def counts(self, ranks: Ints) -> Ints:
+        chosen = np.zeros(self.size, np.bool_)
+        chosen[ranks] = True
+        return np.bincount(self.rows[chosen[self.items]], minlength=len(self.least))
+
+    def shortfall(self, ranks: Ints) -> int:
+        return int(np.maximum(self.least - self.counts(ranks), 0).sum())
+
+    def allow(self, ranks: Ints, shortfall: int) -> bool:
+        return bool((self.counts(ranks) <= self.most).all()) and self.shortfall(ranks) <= shortfall
+
+    def take(self, ranks: Ints) -> "Rows":
+        place = np.full(self.size, -1)
+        place[ranks] = np.arange(len(ranks))
+        items = place[self.items]
+        return Rows(len(ranks), items[items >= 0], self.rows[items >= 0], self.least, self.most)
+
+    def useful(self, k: int, kinds: Ints | None) -> Ints:
+        """Of items alike in every limit and category, a list can use only the best few."""
+        salts = np.random.default_rng(0).integers(2**62, size=len(self.least))
+        likeness = np.zeros(self.size, np.int64) if kinds is None else kinds.astype(np.int64)
+        np.add.at(likeness, self.items, salts[self.rows])
+        room = np.full(self.size, k)
+        np.minimum.at(room, self.items, self.most[self.rows])
+        alike = np.unique(likeness, return_inverse=True)[1]
+        return np.flatnonzero(places_in_group(alike) < room)
+
+
+@dataclass(slots=True)
+class Limits:
+    size: int
+    sets: list[Limit] = field(default_factory=list)
+    spreads: list[Spread] = field(default_factory=list)
+
+    def rows(self) -> Rows:
+        items = [ranks_of(limit.members) for limit in self.sets]
+        rows = [np.full(len(members), row) for row, members in enumerate(items)]
+        least = [min(limit.least, limit.members.bit_count()) for limit in self.sets]
+        most = [limit.most for limit in self.sets]
+        for spread in self.spreads:
+            crowded = np.bincount(spread.values) > spread.most
+            binding = crowded[spread.values]
+            items.append(spread.items[binding])
+            rows.append(len(least) + crowded.cumsum()[spread.values[binding]] - 1)
+            least += [0] * int(crowded.sum())
+            most += [spread.most] * int(crowded.sum())
+        none = [np.empty(0, np.intp)]
+        bounds = np.array([least, most], np.intp)
+        return Rows(self.size, np.concatenate(items + none), np.concatenate(rows + none), *bounds)
+
+    def unmet(self, chosen: int) -> list[Unmet]:
+        found = []
+        for limit in self.sets:
+            got = (chosen & limit.members).bit_count()
+            if got < limit.least:
+                reason, cause = "conflict", "the other rules leave no room for more"
+                if got == limit.members.bit_count():
+                    reason, cause = "too_few", "no other candidate fits"
+                subject = "" if limit.value is None else f" for {name_of(limit.value)}"
+                text = f"{got} of {limit.least}{subject}: {cause}"
+                found.append(Unmet(limit.quota, limit.least, got, reason, text))
+        return found
+
+
+def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits:
+    """The quotas over the candidates in `order`, from which blocks have been taken already."""
+    limits = Limits(len(order))
+    for index, quota in enumerate(rules.quotas):
+        if quota.at_most == 0:
+            continue
+        least, most = quota.at_least or 0, quota.at_most or NO_CAP
+        counted = truth(quota, columns, seed)[order] == TRUE
+        if not quota.each:
+            limits.sets.append(Limit(index, bits_of(counted), least, most))
+        elif quota.values is not None:
+            for value in {fold(value): value for value in many(quota.values)}.values():
+                members = counted & (holds_value(quota, value, columns)[order] == TRUE)
+                limits.sets.append(Limit(index, bits_of(members), least, most, value))
+        elif most != NO_CAP:
+            limits.spreads.append(_spread(quota, columns, order, counted, most))
+    return limits
+
+
+def _spread(quota: Quota, columns: Columns, order: Ints, counted: Mask, most: int) -> Spread:
+    column = columns[quota.attribute or ""]
+    cells, codes = column.distinct()
+    valued = np.array([bool(cell) for cell in cells], np.bool_)[codes[order]]
+    return Spread(by_value(column).take(order), counted & valued, most)

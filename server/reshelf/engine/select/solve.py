@@ -1,0 +1,66 @@
+"""Picks the cheapest method that is exact for the problem at hand.
+
+The modules that import scipy are loaded on first use, which most rules never come to.
+"""
+
+from collections.abc import Callable
+from time import monotonic
+
+import numpy as np
+
+from reshelf.engine.columns import Ints
+from reshelf.engine.select.greedy import most_relevant
+from reshelf.engine.select.limits import Limits, ranks_of
+from reshelf.engine.select.objective import Objective
+from reshelf.engine.select.swaps import Swaps
+
+
+def solve(
+    limits: Limits, k: int, objective: Callable[[], Objective], calibrating: bool, seconds: float
+) -> tuple[Ints, bool]:
+    """The ranks of the best list, and whether the search for it ended in time."""
+    k = min(k, limits.size)
+    if not k:
+        return np.empty(0, np.intp), True
+    goal = objective() if calibrating else None
+    single = goal.categories.single() if goal else None
+    if goal and single is not None:
+        from reshelf.engine.select.assignment import calibrated
+
+        ranks = calibrated(goal, single, k)
+        if not (limits.sets or limits.spreads) or limits.rows().allow(ranks, 0):
+            return ranks, True
+    chosen, proven = most_relevant(limits, k)
+    if proven and not goal:
+        return ranks_of(chosen), True
+    complete = chosen.bit_count() == k and not any(limit.lacks(chosen) for limit in limits.sets)
+    return _search(limits, k, goal or objective(), chosen, proven or complete, seconds)
+
+
+def _search(
+    limits: Limits, k: int, goal: Objective, chosen: int, is_nearest: bool, seconds: float
+) -> tuple[Ints, bool]:
+    """Improves on a list that keeps the caps. `is_nearest` if none is nearer or longer."""
+    rows = limits.rows()
+    useful = np.union1d(rows.useful(k, goal.categories.codes), ranks_of(chosen))
+    ranks = useful.searchsorted(ranks_of(chosen))
+    rows, goal = rows.take(useful), goal.take(useful)
+    several = goal.categories.single() is None
+    if is_nearest and several:
+        ranks, in_time = Swaps(goal, rows, monotonic() + seconds).best(ranks)
+        return useful[ranks], in_time
+
+    from reshelf.engine.select.program import Program, nearest
+
+    began = monotonic()
+    if not is_nearest:
+        ranks, is_nearest = nearest(rows, k, ranks, began + seconds / 2)
+    finished = False
+    if not several:
+        ranks, finished = Program(goal, rows, ranks, began + seconds * 0.75).best()
+    if not finished:
+        ranks, in_time = Swaps(goal, rows, max(began + seconds, monotonic() + seconds / 8)).best(
+            ranks
+        )
+        finished = several and in_time
+    return useful[ranks], is_nearest and finished

@@ -1,0 +1,124 @@
+"""Calibration for items with several categories: greedy lists, each improved by best swaps."""
+
+from collections.abc import Callable, Iterator
+from time import monotonic
+
+import numpy as np
+
+from reshelf.engine.categories import SMOOTHING
+from reshelf.engine.columns import Floats, Ints, Mask
+from reshelf.engine.select.limits import Rows
+from reshelf.engine.select.objective import Objective, x_log_x
+
+# What each candidate would add to a partial list, given the list's count in each category.
+Gain = Callable[[Ints, Floats], Floats]
+
+
+class Swaps:
+    def __init__(self, objective: Objective, rows: Rows, deadline: float) -> None:
+        self._objective, self._rows, self._deadline = objective, rows, deadline
+        self._size = len(objective.relevance)
+        self._items, self._categories, self._shares = objective.categories.pairs()
+        self._starts = np.searchsorted(self._items, np.arange(self._size + 1))
+        self._target = objective.target[self._categories]
+        self._surprise = self._by_item(-self._shares * np.log(self._target))
+
+    def best(self, start: Ints) -> tuple[Ints, bool]:
+        """A list as long as `start` and as near the quotas, and whether time sufficed."""
+        shortfall = self._rows.shortfall(start)
+        starts = [self._greedy(gain, len(start)) for gain in self._gains(len(start))]
+        valid = {
+            ranks.tobytes(): ranks
+            for ranks in [*starts, start]
+            if len(ranks) == len(start) and self._rows.allow(ranks, shortfall)
+        }
+        value = self._objective.value
+        improved = [self._improve(ranks) for ranks in sorted(valid.values(), key=value)[::-1]]
+        return max(improved, key=value), monotonic() < self._deadline
+
+    def _gains(self, k: int) -> Iterator[Gain]:
+        """Steck's greedy step on our objective, for a list of k and of its length so far; then
+        as he published it. The result is thus never worse than any of the three."""
+        objective = self._objective
+        weights = objective.weights(k)
+
+        def as_if_complete(ranks: Ints, counts: Floats) -> Floats:
+            return self._gain(ranks, counts, objective.weights(len(ranks) + 1))
+
+        def published(ranks: Ints, counts: Floats) -> Floats:
+            scale = (1 - SMOOTHING) / (len(ranks) + 1)
+            before = scale * counts[self._categories] + SMOOTHING * self._target
+            nearer = self._by_item(self._target * np.log1p(scale * self._shares / before))
+            return (1 - objective.strength) * objective.relevance + objective.strength * nearer
+
+        yield lambda ranks, counts: self._gain(ranks, counts, weights[: len(ranks) + 1])
+        yield as_if_complete
+        yield published
+
+    def _gain(self, ranks: Ints, counts: Floats, weights: Floats) -> Floats:
+        """Up to a constant, the objective once each candidate has joined `ranks`."""
+        relevance = self._objective.relevance
+        # An item that enters at slot j moves all from j on down by one.
+        pushed = np.zeros(len(weights))
+        pushed[:-1] = ((weights[1:] - weights[:-1]) * relevance[ranks])[::-1].cumsum()[::-1]
+        slots = ranks.searchsorted(np.arange(self._size))
+        crowding = x_log_x(counts[self._categories] + self._shares)
+        crowding -= x_log_x(counts)[self._categories]
+        divergence = (self._by_item(crowding) + self._surprise) / len(weights)
+        return weights[slots] * relevance + pushed[slots] - self._objective.strength * divergence
+
+    def _greedy(self, gain: Gain, k: int) -> Ints:
+        ranks, counts = np.empty(0, np.intp), np.zeros(len(self._objective.target))
+        while len(ranks) < k and monotonic() < self._deadline:
+            gains = np.where(self._open(ranks, k - len(ranks) - 1), gain(ranks, counts), -np.inf)
+            best = int(gains.argmax())
+            if gains[best] == -np.inf:
+                break
+            ranks = self._add(ranks, counts, best)
+        return ranks
+
+    def _improve(self, ranks: Ints) -> Ints:
+        k = len(ranks)
+        weights, shortfall = self._objective.weights(k), self._rows.shortfall(ranks)
+        counts = np.zeros(len(self._objective.target))
+        for rank in ranks:
+            self._count(counts, rank, 1)
+        slot, unchanged = k - 1, 0
+        while unchanged < k and monotonic() < self._deadline:
+            out = int(ranks[slot])
+            rest = ranks[ranks != out]
+            self._count(counts, out, -1)
+            gains = np.where(
+                self._open(rest, shortfall), self._gain(rest, counts, weights), -np.inf
+            )
+            best = int(gains.argmax())
+            if gains[best] <= gains[out] + 1e-13:
+                best = out
+            unchanged = unchanged + 1 if best == out else 0
+            ranks, slot = self._add(rest, counts, best), (slot - 1) % k
+        return ranks
+
+    def _open(self, ranks: Ints, shortfall: int) -> Mask:
+        """Who may join: within every cap, and leaving at most `shortfall` missing if any can."""
+        rows = self._rows
+        free = np.ones(self._size, np.bool_)
+        free[ranks] = False
+        if not len(rows.least):
+            return free
+        counts = rows.counts(ranks)
+        free[rows.items[(counts >= rows.most)[rows.rows]]] = False
+        missing = np.maximum(rows.least - counts, 0)
+        helps = np.bincount(rows.items[(missing > 0)[rows.rows]], minlength=self._size)
+        enough: Mask = helps >= min(missing.sum() - shortfall, helps[free].max(initial=0))
+        return free & enough
+
+    def _add(self, ranks: Ints, counts: Floats, rank: int) -> Ints:
+        self._count(counts, rank, 1)
+        return np.sort(np.concatenate((ranks, [rank])))
+
+    def _count(self, counts: Floats, rank: int, sign: int) -> None:
+        own = slice(self._starts[rank], self._starts[rank + 1])
+        counts[self._categories[own]] += sign * self._shares[own]
+
+    def _by_item(self, terms: Floats) -> Floats:
+        return np.add.reduceat(terms, self._starts[:-1])

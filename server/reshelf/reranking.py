@@ -1,0 +1,76 @@
+"""Selection for programs that bring their own candidates."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from reshelf.engine.columns import Columns, Floats
+from reshelf.engine.conditions import needs_seed, tests_flag
+from reshelf.engine.select import Selection, select
+from reshelf.errors import BadInput, TooLarge
+from reshelf.rules import Rules, parse_rules
+
+DEFAULT_K = 10
+MAX_CANDIDATES = 1_000_000
+
+
+def rerank(
+    scores: ArrayLike,
+    attributes: Mapping[str, Any],
+    rules: Mapping[str, Any] | Rules,
+    *,
+    seed: Mapping[str, object] | None = None,
+) -> Selection:
+    """The best list that the rules allow: its `indices`, best first, and the quotas `unmet`.
+
+    `attributes` gives each attribute's column, as a list, array or series in the order of
+    `scores`; None and NaN are unknown. `seed` holds the attributes that `same` and `within`
+    compare with. Raises `BadInput`, a `ValueError`.
+    """
+    checked = parse_rules(rules)
+    numbers = _scores(scores)
+    if not hasattr(attributes, "keys"):
+        raise BadInput("attributes must map each attribute's name to its column")
+    names = [part.attribute for part in (checked.calibrate, checked.independent_of) if part]
+    for condition in checked.conditions():
+        name = condition.attribute
+        if name is None:
+            continue
+        if needs_seed(condition) and name not in (seed or ()):
+            raise BadInput(f"`same` and `within` need a `seed` with the attribute {name!r}")
+        if name in attributes or not tests_flag(condition):
+            names.append(name)
+    cells = {name: _cells(name, attributes, len(numbers)) for name in dict.fromkeys(names)}
+    return select(numbers, Columns(cells, len(numbers)), checked, checked.k or DEFAULT_K, seed=seed)
+
+
+def _scores(scores: ArrayLike) -> Floats:
+    try:
+        numbers = np.asarray(scores, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise BadInput(f"scores must be numbers: {error}") from None
+    if numbers.ndim != 1:
+        raise BadInput(f"scores must have one dimension, not the shape {numbers.shape}")
+    if len(numbers) > MAX_CANDIDATES:
+        raise TooLarge(f"{len(numbers):,} candidates are more than {MAX_CANDIDATES:,}, the limit")
+    return numbers
+
+
+def _cells(name: str, attributes: Mapping[str, Any], size: int) -> Sequence[Any] | NDArray[Any]:
+    if name not in attributes:
+        nearest = difflib.get_close_matches(name, list(map(str, attributes)), n=1, cutoff=0)
+        hint = f"; the nearest is {nearest[0]!r}" if nearest else ""
+        raise BadInput(f"the rules use the attribute {name!r}, which has no column{hint}")
+    cells: Sequence[Any] | NDArray[Any] = attributes[name]
+    if not isinstance(cells, list | tuple):
+        cells = np.asarray(cells)
+        if not cells.ndim:
+            raise BadInput(f"the column {name!r} must be a list, an array or a series")
+        if cells.dtype.kind == "M":
+            cells = cells.astype("M8[D]").tolist()
+    if len(cells) != size:
+        raise BadInput(f"the column {name!r} has {len(cells)} values, for {size} scores")
+    return cells
