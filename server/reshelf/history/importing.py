@@ -6,6 +6,7 @@ from typing import IO
 
 from reshelf.history.files import Progress, read_export
 from reshelf.history.harvest import Choices, Harvest
+from reshelf.history.lookups import Coverage, coverage
 from reshelf.store import Store
 from reshelf_scrapers import Registry
 
@@ -25,6 +26,7 @@ class Summary:
     unchanged: int
     watchlist: int
     skipped: dict[str, int]
+    coverage: list[Coverage]
 
 
 def import_export(
@@ -54,4 +56,5 @@ def import_export(
         counts["unchanged"],
         sum(entry.state is None for entry in entries),
         dict(harvest.skipped.most_common()),
+        [coverage(store, site) for site in sites],
     )

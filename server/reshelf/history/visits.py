@@ -2,7 +2,8 @@
 
 import time
 
-from reshelf.errors import NotFound
+from reshelf.errors import BadInput, NotFound
+from reshelf.labels.naming import site_named
 from reshelf.store import Store
 from reshelf.store.entry import Entry, State
 from reshelf_scrapers import Registry
@@ -36,32 +37,37 @@ def record(
     return store.history.put(entry, exactly), previous if previous and previous.state else None
 
 
-def forget_item(store: Store, scrapers: Registry, url: str) -> int:
-    """Removes an entry, and the cached pages that would give it away, from the file too."""
+def forget(
+    store: Store, scrapers: Registry, url: str | None, host: str | None, everything: bool
+) -> int:
+    """Erases one item, one site or all, with the cached pages that would give it away."""
+    site = site_named(scrapers, host or "")
+    if sum(map(bool, (url, site, everything))) != 1:
+        raise BadInput("say what to forget: one of url, site and all")
+    with store.db.write():
+        if url:
+            count = _forget_item(store, scrapers, url)
+        else:
+            count = store.history.clear(site or None)
+            store.pages.forget(site or None)
+    store.db.scrub()
+    return count
+
+
+def _forget_item(store: Store, scrapers: Registry, url: str) -> int:
     found = scrapers.find(url)
-    with store.db.write():
-        if found and found[1].id:
-            cache, id = store.pages.site(found[1].site), found[1].id
-            id = cache.aliases([id]).get(id, id)
-            store.history.meet(cache.items([id]).values())  # it may be known by title alone
-            entry = store.history.get(found[1].site, id) or store.history.at_url(url)
-            store.pages.forget(found[1].site, {id, found[1].id})
-        elif (entry := store.history.at_url(url)) is None:
-            raise NotFound("the history has nothing at that address")
-        if entry:
-            store.history.remove(entry)
-            store.pages.forget(entry.site, [entry.id] if entry.id else [])
-    store.db.scrub()
+    if found and found[1].id:
+        cache, id = store.pages.site(found[1].site), found[1].id
+        id = cache.aliases([id]).get(id, id)
+        store.history.meet(cache.items([id]).values())  # it may be known by title alone
+        entry = store.history.get(found[1].site, id) or store.history.at_url(url)
+        store.pages.forget(found[1].site, {id, found[1].id})
+    elif (entry := store.history.at_url(url)) is None:
+        raise NotFound("the history has nothing at that address")
+    if entry:
+        store.history.remove(entry)
+        store.pages.forget(entry.site, [entry.id] if entry.id else [])
     return int(entry is not None)
-
-
-def forget_site(store: Store, site: str | None) -> int:
-    """The same for all of a site or, with None, for every site."""
-    with store.db.write():
-        removed = store.history.clear(site)
-        store.pages.forget(site)
-    store.db.scrub()
-    return removed
 
 
 def described(entry: Entry) -> dict[str, object]:

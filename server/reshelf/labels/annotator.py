@@ -27,7 +27,7 @@ class Annotator:
             if rules.topics:
                 self.notice = "Reshelf estimates nothing about people. Label them yourself."
             return
-        names = sorted(store.labels.names(site).keys() & _attributes_in(rules))
+        names = sorted(store.labels.names(site).keys() & set(rules.attributes()))
         embed = installed(models) if names or rules.topics else None
         if embed is None:
             if rules.topics:
@@ -53,11 +53,6 @@ class Annotator:
                 if value is not None:
                     annotated[place] = _with_estimate(annotated[place], name, value)
         return annotated
-
-
-def _attributes_in(rules: Rules) -> set[str | None]:
-    parts = [*rules.conditions(), rules.calibrate, rules.independent_of]
-    return {part.attribute for part in parts if part}
 
 
 def _examples(store: Store, site: str, name: str) -> list[tuple[str, Value]]:

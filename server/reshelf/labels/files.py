@@ -10,8 +10,8 @@ from reshelf.errors import BadInput, TooLarge
 from reshelf.labels.naming import make_label
 from reshelf.store.labels import Label
 from reshelf.tables import Table, write_csv
-from reshelf.tables.numbers import MISSING
-from reshelf_scrapers import Registry
+from reshelf.tables.numbers import UnreadableCell, read_numbers
+from reshelf_scrapers import Registry, Value
 
 MAX_LABELS = 200_000  # in one file
 MAX_FILE_BYTES = 2**25
@@ -24,6 +24,7 @@ _SUBJECTS = {
 }
 _FLAGS = {"true": True, "yes": True, "wahr": True, "vrai": True}
 _FLAGS |= {"false": False, "no": False, "falsch": False, "faux": False}
+_BLANK = ("", "n/a", "#n/a", "nan")
 _KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"}
 
 
@@ -59,11 +60,11 @@ def read_labels(table: Table, scrapers: Registry, site: str = "") -> list[Label]
     for count, cell in enumerate(_cells(table)):
         if count == MAX_LABELS:
             raise TooLarge(f"{table.name} has more than the limit of {MAX_LABELS:,} labels")
-        by_name[cell.name].append(cell)
+        by_name[cell.name, cell.kind].append(cell)
     [sites] = table.columns("site")
     labels = []
     for cells in by_name.values():
-        for cell, guess in zip(cells, _guessed(table, cells), strict=True):
+        for cell, guess in zip(cells, typed_values([cell.text for cell in cells]), strict=True):
             try:
                 value = _value(cell, guess)
                 labels.append(
@@ -98,26 +99,25 @@ def _cells(table: Table) -> Iterator[_Cell]:
     keys, *columns = table.columns(subject, *places)
     for at, column in zip(places, columns, strict=True):
         for row, text in enumerate(column):
-            if text:
+            if text.lower() not in _BLANK:
                 yield _Cell(row, on, keys[row], table.header[at].lower(), text)
 
 
-def _guessed(table: Table, cells: Sequence[_Cell]) -> list[bool | float | None]:
-    """One label's values: all flags or all numbers if they can be, and otherwise None."""
-    texts = [cell.text for cell in cells]
-    flags = [_FLAGS.get(text.lower()) for text in texts]
-    numbers = table.numbers(texts, lenient=True)
-    for values in (flags, numbers):
-        if all(v is not None or t.lower() in MISSING for v, t in zip(values, texts, strict=True)):
-            return list(values)
-    return [None] * len(cells)
+def typed_values(texts: Sequence[str]) -> list[Value]:
+    """One label's values: all flags or all numbers if they can be, and otherwise text."""
+    if all(text.lower() in _FLAGS for text in texts):
+        return [_FLAGS[text.lower()] for text in texts]
+    try:
+        numbers = read_numbers(texts)
+    except UnreadableCell:
+        return list(texts)
+    known = [number for text in texts if (number := numbers[text]) is not None]
+    if len(known) < len(texts):  # "none" is a fair name for a leaning
+        return list(texts)
+    return [int(number) if number.is_integer() else number for number in known]
 
 
-def _value(cell: _Cell, guess: bool | float | None) -> object:
-    if cell.kind == "flag":
-        return _FLAGS.get(cell.text.lower())
-    if cell.kind == "list" or (cell.kind == "number" and not isinstance(guess, float)):
+def _value(cell: _Cell, guess: Value) -> object:
+    if cell.kind == "list":
         return orjson.loads(cell.text)
-    if guess is None or cell.kind == "text":
-        return cell.text
-    return int(guess) if isinstance(guess, float) and guess.is_integer() else guess
+    return cell.text if cell.kind == "text" else guess

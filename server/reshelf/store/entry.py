@@ -23,7 +23,7 @@ USUAL_RATING = 7  # weighs as much as an item that was not rated
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
 Rating = Annotated[float, Field(ge=0, le=TOP_RATING)]
 
-_SERIES = re.compile(r"\([^()]*#[^()]*\)\s*$")  # "Twilight (Twilight, #1)"
+_SUFFIX = re.compile(r"\(([^()#]*#[^()]*|\d{4})\)\s*$")  # "Twilight (Twilight, #1)", "Up (2009)"
 _ACCENTS_AND_PUNCTUATION = re.compile(r"[\u0300-\u036f\s!-/:-@\[-`{-~\u00a1-\u00bf\u2010-\u2027]+")
 
 
@@ -42,12 +42,6 @@ class Entry:
     rating: Rating | None = None
     at: Annotated[int, Field(ge=0, le=LAST_SECOND)] = 0
     attributes: dict[str, Value] = field(default_factory=dict)
-
-    @property
-    def name(self) -> str | None:
-        """The title to match by: for want of an id, or because a book has one per edition."""
-        by_title = self.id is None or "author" in self.attributes
-        return fold(self.title) if by_title and self.title else None
 
     @property
     def iso_time(self) -> str | None:
@@ -82,5 +76,5 @@ class Entry:
 
 def fold(title: str) -> str:
     """A title without case, accents, spaces or punctuation, which exports and sites vary."""
-    plain = unicodedata.normalize("NFKD", _SERIES.sub("", title)).casefold()
+    plain = unicodedata.normalize("NFKD", _SUFFIX.sub("", title)).casefold()
     return _ACCENTS_AND_PUNCTUATION.sub("", plain) or plain

@@ -16,6 +16,7 @@ from reshelf.store.site_cache import as_json
 from reshelf_scrapers import Item
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_NAMESAKES = 100
 
 
 @dataclass(slots=True)
@@ -127,10 +128,12 @@ class History:
         with self._db.read() as db:
             return [row.entry for row in _rows(db, clause, site, among_latest)]
 
-    def mark_looked_up(self, entry: Entry) -> None:
+    def mark_looked_up(self, entry: Entry) -> bool:
+        """False if the entry is no longer there."""
         with self._db.write() as db:
-            for row in _same(db, entry):
-                db.execute("UPDATE history SET looked_up = 1 WHERE n = ?", (row.n,))
+            rows = [(row.n,) for row in _same(db, entry)]
+            db.executemany("UPDATE history SET looked_up = 1 WHERE n = ?", rows)
+        return bool(rows)
 
     def remove(self, entry: Entry) -> None:
         with self._db.write() as db:
@@ -174,16 +177,17 @@ def _matches(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[t
     by_id = {item.id: item for item in items}
     rows = _rows(db, f"site = ? AND id {_AMONG}", site, as_json(by_id))
     matches = [(by_id[str(row.entry.id)], row) for row in rows]
-    if db.execute("SELECT 1 FROM history WHERE site = ? AND name NOT NULL", (site,)).fetchone():
-        by_name = defaultdict(list)
-        for item in items:
-            by_name[fold(item.title or "")].append(item)
-        for row in _rows(db, f"site = ? AND name {_AMONG}", site, as_json(by_name)):
-            matches += [
-                (item, row)
-                for item in by_name[fold(row.entry.title or "")]
-                if item.id != row.entry.id and row.entry.is_namesake(item.attributes)
-            ]
+    by_name = defaultdict(list)
+    for item in items:
+        by_name[fold(item.title or "")].append(item)
+    # By title too: for want of an id, or because a book has one for each edition.
+    by_title = f"""site = ? AND name {_AMONG} AND (+id IS NULL OR instr(attributes, '"author"'))"""
+    for row in _rows(db, by_title, site, as_json(by_name)):
+        matches += [
+            (item, row)
+            for item in by_name[fold(row.entry.title or "")]
+            if item.id != row.entry.id and row.entry.is_namesake(item.attributes)
+        ]
     return matches
 
 
@@ -197,23 +201,26 @@ def _tells_more(item: Item, entry: Entry) -> bool:
 
 def _same(db: sqlite3.Connection, entry: Entry) -> list[_Row]:
     """The rows that hold this entry: one, or two if it was both opened and imported by title."""
-    rows = _rows(db, "site = ? AND id = ?", entry.site, entry.id) if entry.id else []
+    site, year = entry.site, entry.attributes.get("year")
+    named = "site = ? AND name = ?"
+    if entry.id:
+        rows = _rows(db, "site = ? AND id = ?", site, entry.id)
+        unbound = (
+            _rows(db, f"{named} AND id IS NULL", site, fold(entry.title)) if entry.title else []
+        )
+        return rows + [row for row in unbound if row.entry.is_namesake(entry.attributes)]
     if not entry.title:
-        return rows or ([] if entry.id else _rows(db, "id IS NULL AND url = ?", entry.url))
-    named = _rows(db, "site = ? AND name = ?", entry.site, fold(entry.title))
-    year = entry.attributes.get("year")
-    for row in named:
-        same_year = row.entry.attributes.get("year") == year
-        if entry.id is None and (same_year or (year is None and row.entry.id)):
-            return [row]
-        if entry.id and row.entry.id is None and row.entry.is_namesake(entry.attributes):
-            rows.append(row)
-    return rows
+        return _rows(db, "site = ? AND id IS NULL AND url = ?", site, entry.url)
+    return [
+        row
+        for row in _rows(db, f"{named} ORDER BY id LIMIT {_NAMESAKES}", site, fold(entry.title))
+        if row.entry.attributes.get("year") == year or (year is None and row.entry.id)
+    ][:1]
 
 
 def _merge(db: sqlite3.Connection, rows: Sequence[_Row], told: Entry) -> bool:
     """Joins the rows and what is told of them into one. True if that changed anything."""
-    # A row that is matched by title keeps its name, so the same export finds it again.
+    # An imported row keeps its title, so that the same export finds it again.
     kept, *others = sorted(rows, key=lambda row: row.entry.id is not None)
     merged, rated_at = replace(kept.entry), kept.rated_at
     for entry, when in [*((row.entry, row.rated_at) for row in others), (told, told.at)]:
@@ -232,10 +239,18 @@ def _save(db: sqlite3.Connection, n: int | None, entry: Entry, rated_at: int) ->
         "INSERT INTO history"
         " (n, site, id, name, url, title, state, watchlist, rating, at, attributes, rated_at)"
         " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-        " ON CONFLICT (n) DO UPDATE SET id = ?3, name = coalesce(name, ?4), url = ?5, title = ?6,"
+        " ON CONFLICT (n) DO UPDATE SET id = ?3, name = ?4, url = ?5, title = ?6,"
         " state = ?7, watchlist = ?8, rating = ?9, at = ?10, attributes = ?11, rated_at = ?12",
         (
-            *(n, entry.site, entry.id, entry.name, entry.url, entry.title, entry.state),
+            *(
+                n,
+                entry.site,
+                entry.id,
+                entry.title and fold(entry.title),
+                entry.url,
+                entry.title,
+                entry.state,
+            ),
             *(entry.watchlist, entry.rating, entry.at, orjson.dumps(entry.attributes).decode()),
             rated_at,
         ),

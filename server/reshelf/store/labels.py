@@ -26,7 +26,7 @@ _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 _Whole = Annotated[int, Field(gt=-(2**53), lt=2**53)]
 
 
-class Label(BaseModel):
+class Naming(BaseModel):
     """`name` is `value` for the items whose id, domain or attribute `on` is `key`."""
 
     model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
@@ -38,6 +38,10 @@ class Label(BaseModel):
     value: bool | _Whole | float | _Text | Annotated[list[_Text], Field(max_length=MAX_VALUES)] = (
         True
     )
+
+
+class Label(Naming):
+    """A naming that has been checked, as it is stored."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

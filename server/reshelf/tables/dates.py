@@ -62,6 +62,7 @@ def _likelier(
         raise UnreadableCell(
             next(cell for cell in by_day if by_day[cell] != by_month[cell]),
             "may have the day or the month first: say which, or write dates as 2024-01-31",
+            "choose_dates",
         )
     return max(by_day, by_month, key=merit)
 

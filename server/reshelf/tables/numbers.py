@@ -17,13 +17,14 @@ _GROUPED = {
 
 
 class UnreadableCell(ValueError):
-    def __init__(self, cell: str, problem: str) -> None:
+    def __init__(self, cell: str, problem: str, code: str | None = None) -> None:
         super().__init__(problem)
+        self.code = code
         self.cell = cell
 
 
 def read_numbers(
-    cells: Collection[str], *, whole: bool, lenient: bool, usual_point: bool
+    cells: Collection[str], *, whole: bool = False, lenient: bool = False, usual_point: bool = True
 ) -> dict[str, float | None]:
     """Each distinct cell's number. `usual_point` says that a lone 1.234 is a decimal."""
     tidy = {cell: _tidy(cell) for cell in cells}

@@ -121,10 +121,10 @@ class Table:
             next(filter(None, map(times.get, cells)), 0) for cells in zip(*columns, strict=True)
         ]
 
-    def error(self, row: int, problem: str) -> BadInput:
+    def error(self, row: int, problem: str, code: str | None = None) -> BadInput:
         """An error that names the line of a row, counted from 0 as `rows` gives them."""
         line, _ = next(islice(self._numbered(), row, None))
-        return BadInput(f"{self.name}, line {line}: {problem}")
+        return BadInput(f"{self.name}, line {line}: {problem}", code)
 
     @contextmanager
     def _naming_the_line(self, *columns: Sequence[str]) -> Iterator[None]:
@@ -132,7 +132,7 @@ class Table:
             yield
         except UnreadableCell as bad:
             row = next(column.index(bad.cell) for column in columns if bad.cell in column)
-            raise self.error(row, f"{bad.cell[:80]!r} {bad}") from None
+            raise self.error(row, f"{bad.cell[:80]!r} {bad}", bad.code) from None
 
     def _split(self, separator: str) -> Iterator[list[str]]:
         lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(self._utf8), "utf-8", newline="")

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from reshelf.store.entry import TOP_RATING
 from reshelf.tables import Table
+from reshelf_scrapers import Value
+
+Facts = dict[str, Sequence[Value | None]]  # each attribute's column
 
 
 def ratings(table: Table, column: Sequence[str], top: int) -> list[float | None]:

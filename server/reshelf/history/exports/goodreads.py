@@ -1,6 +1,6 @@
 """A Goodreads library. The exclusive shelf says whether a book was read."""
 
-from reshelf.history.exports.cells import counts, names, ratings
+from reshelf.history.exports.cells import Facts, counts, names, ratings
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import State
 from reshelf.tables import Table
@@ -18,7 +18,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
     authors, years, scores, pages = table.columns(
         "Author", "Original Publication Year", "Average Rating", "Number of Pages"
     )
-    facts = {
+    facts: Facts = {
         "author": [", ".join(names(cell)) for cell in authors],
         "year": counts(table, years),
         "rating": table.numbers(scores, lenient=True),

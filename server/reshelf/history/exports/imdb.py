@@ -2,9 +2,18 @@
 
 import re
 
-from reshelf.history.exports.cells import counts, names, ratings
+from reshelf.history.exports.cells import Facts, counts, names, ratings
 from reshelf.history.harvest import NO_ID, Harvest
 from reshelf.tables import Table
+
+# The site's own names. Exports spell them in several ways, and translated ones stay unknown.
+_TYPES = {"featurefilm": "movie", "film": "movie", "mini-series": "tvMiniSeries"} | {
+    name.lower(): name
+    for name in (
+        *("movie", "short", "video", "videoGame", "musicVideo", "podcastSeries", "podcastEpisode"),
+        *("tvSeries", "tvMiniSeries", "tvEpisode", "tvMovie", "tvSpecial", "tvShort"),
+    )
+}
 
 
 def read(table: Table, harvest: Harvest) -> str | None:
@@ -15,16 +24,17 @@ def read(table: Table, harvest: Harvest) -> str | None:
     ids, titles, stars, rated, created = table.columns(
         "Const", "Title", ["Your Rating", "You rated"], ["Date Rated", "Date Added"], "Created"
     )
-    years, genres, scores, votes, runtimes, directors = table.columns(
-        "Year", "Genres", "IMDb Rating", "Num Votes", "Runtime (mins)", "Directors"
+    years, genres, scores, votes, runtimes, directors, types = table.columns(
+        "Year", "Genres", "IMDb Rating", "Num Votes", "Runtime (mins)", "Directors", "Title Type"
     )
-    facts = {
+    facts: Facts = {
         "year": counts(table, years),
         "genres": [[_genre(name) for name in names(cell)] for cell in genres],
         "rating": table.numbers(scores, lenient=True),
         "votes": counts(table, votes),
         "runtime": counts(table, runtimes),
         "directors": [names(cell) for cell in directors],
+        "type": [_TYPES.get(cell.lower().replace(" ", "")) for cell in types],
     }
     given = ratings(table, stars, 10)
     times = table.times(rated, created, day_first=harvest.choices.day_first)

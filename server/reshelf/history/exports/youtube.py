@@ -138,7 +138,7 @@ def _phrase(titles: Sequence[str]) -> tuple[str, str]:
             return before, after
     if len(titles) < 5:
         return "", ""
-    before, after = commonprefix(titles), commonprefix([each[::-1] for each in titles])[::-1]
+    before, after = commonprefix(titles), commonprefix([each[::-1] for each in titles])[::-1]  # noqa: RUF071
     return before[: before.rfind(" ") + 1], after[max(after.find(" "), 0) :]
 
 

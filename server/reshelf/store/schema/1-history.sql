@@ -2,7 +2,7 @@ CREATE TABLE history (
     n INTEGER PRIMARY KEY,
     site TEXT NOT NULL,
     id TEXT,                -- null until the item is met, where an export gives none
-    name TEXT,              -- the folded title, for entries that match by title
+    name TEXT,              -- the folded title
     url TEXT NOT NULL,
     title TEXT,
     state TEXT,             -- 'opened' or 'finished'; null if only on the watchlist
@@ -14,6 +14,6 @@ CREATE TABLE history (
     looked_up INTEGER NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX history_by_id ON history (site, id) WHERE id IS NOT NULL;
-CREATE INDEX history_by_name ON history (site, name) WHERE name IS NOT NULL;
+CREATE INDEX history_by_name ON history (site, name, id);
 CREATE INDEX history_by_time ON history (site, at);
 CREATE INDEX history_watchlist ON history (site, at) WHERE watchlist;

@@ -1,0 +1,96 @@
+"""`reshelf labels`: the reader's own attributes."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reshelf.cli.history import Json, csv_output
+from reshelf.cli.output import print_json, print_table, say
+from reshelf.errors import NotFound
+
+app = typer.Typer(name="labels", help="Label items, channels and domains.", no_args_is_help=True)
+
+Key = Annotated[str, typer.Argument(help="An item's address or id, a domain, or a channel.")]
+Name = Annotated[str, typer.Argument(help="The attribute that rules will name.")]
+On = Annotated[str, typer.Option(help="What KEY is: id, domain, or an attribute such as channel.")]
+Site = Annotated[str, typer.Option(help="Any of the site's hosts.")]
+
+
+@app.command("set")
+def set_(
+    key: Key,
+    name: Name,
+    value: Annotated[str, typer.Argument(help="Text, a number, true or false.")] = "true",
+    on: On = "id",
+    site: Site = "",
+) -> None:
+    """Give an item, a channel or a domain a label."""
+    from reshelf.labels.files import typed_values
+    from reshelf.labels.naming import make_label
+    from reshelf.service import Service
+
+    with Service.open() as service:
+        label = make_label(service.scrapers, site, on, key, name, typed_values([value])[0])
+        service.store.labels.put([label])
+
+
+@app.command()
+def remove(key: Key, name: Name, on: On = "id", site: Site = "") -> None:
+    """Take a label off."""
+    from reshelf.labels.naming import make_label
+    from reshelf.service import Service
+
+    with Service.open() as service:
+        if not service.store.labels.remove(
+            [make_label(service.scrapers, site, on, key, name, True)]
+        ):
+            raise NotFound(f"{key} has no label {name!r}")
+
+
+@app.command("list")
+def list_(site: Site = "", as_json: Json = False) -> None:
+    """Show the labels."""
+    from reshelf.labels.naming import site_named
+    from reshelf.service import Service
+
+    with Service.open() as service:
+        labels = service.store.labels.search(site_named(service.scrapers, site) or None)
+    rows = [label.model_dump() for label in labels]
+    if as_json:
+        print_json(rows)
+    else:
+        print_table(["site", "on", "key", "name", "value"], (list(row.values()) for row in rows))
+
+
+@app.command("import")
+def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "") -> None:
+    """Read labels from a table. --site serves for rows that name none."""
+    from reshelf.labels.files import MAX_FILE_BYTES, read_labels
+    from reshelf.service import Service
+    from reshelf.tables import read_table
+
+    with Service.open() as service:
+        labels = read_labels(read_table(file, MAX_FILE_BYTES), service.scrapers, site)
+        service.store.labels.put(labels)
+    print(f"Imported {len(labels):,} labels.")
+
+
+@app.command()
+def export() -> None:
+    """Print the labels as CSV that imports again."""
+    from reshelf.labels.files import write_labels
+    from reshelf.service import Service
+
+    with Service.open() as service:
+        write_labels(service.store.labels.search(), csv_output())
+
+
+@app.command()
+def model() -> None:
+    """Download the small model that estimates topics and labels from titles."""
+    from reshelf.home import Home
+    from reshelf.labels.embedder import REPOSITORY, download
+
+    say(f"Downloading {REPOSITORY} from Hugging Face")
+    print(download(Home().models))

@@ -1,0 +1,101 @@
+"""How much of a history has attributes, and reading a sample's own pages to give it more."""
+
+import asyncio
+import random
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reshelf.errors import NotFound, ReshelfError
+from reshelf.oracle import Errand, Oracle, Place
+from reshelf.store import Store
+from reshelf.store.entry import RECENT, Entry
+
+SAMPLE = 50  # fetches
+
+_TASTE = ("genres", "category", "tags")
+_ONE_PAGES_TROUBLE = ("redirect", "wrong_item", "too_large", "budget")
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """Of the `recent` entries, which calibration reads: how many have an id, and each attribute."""
+
+    site: str
+    entries: int
+    recent: int
+    identified: int
+    attributes: dict[str, float]
+    looking_up: bool = False
+    stopped: str | None = None
+
+
+def coverage(store: Store, site: str) -> Coverage:
+    recent = store.history.search(site, "", RECENT)
+    counts = Counter(name for entry in recent for name in entry.attributes)
+    return Coverage(
+        site,
+        store.history.counts().get(site, 0),
+        len(recent),
+        sum(entry.id is not None for entry in recent),
+        {name: count / len(recent) for name, count in counts.most_common()},
+    )
+
+
+def lacking(store: Store, site: Place) -> list[Entry]:
+    """Recent entries without the attribute that is calibrated, or else without the site's genre."""
+    calibrate = store.rules.get(site.site).calibrate
+    usual = (name for name in _TASTE if name in site.scraper.attributes)
+    wanted = calibrate.attribute if calibrate else next(usual, None)
+    return [
+        entry
+        for entry in store.history.not_looked_up(site.site, RECENT)
+        if wanted and wanted not in entry.attributes and entry.weight and _places(site, entry)
+    ]
+
+
+async def look_up(
+    store: Store,
+    oracle: Oracle,
+    site: Place,
+    budget: int = SAMPLE,
+    on_fetch: Callable[[], None] = lambda: None,
+) -> str | None:
+    """Reads a random sample at the site's pace. Gives the reason if the site stopped us."""
+    entries = await asyncio.to_thread(lacking, store, site)
+    random.Random(0).shuffle(entries)
+    errand = Errand(budget, on_fetch=on_fetch)
+    for entry in entries:
+        asked = []
+        for place in _places(site, entry):
+            if errand.fetches >= budget:
+                return None
+            asked.append(str(place.id))
+            try:
+                item = (await oracle.page(place, errand)).kept.page.item
+            except ReshelfError as error:
+                if not isinstance(error, NotFound) and error.code not in _ONE_PAGES_TROUBLE:
+                    return str(error)
+            else:
+                await asyncio.to_thread(store.history.meet, [item] if item else [])
+                if item and (entry.id or entry.is_namesake(item.attributes)):
+                    break
+        if not await asyncio.to_thread(store.history.mark_looked_up, entry):
+            await asyncio.to_thread(store.pages.forget, site.site, asked)
+            return "the history was forgotten meanwhile"
+    return None
+
+
+def _places(site: Place, entry: Entry) -> list[Place]:
+    """Where an entry's page may be. A wrong guess is harmless: title and year must then agree."""
+    if entry.id:
+        return [site.of(entry.id)]
+    if (address := site.scraper.locate(entry.url)) and address.id:
+        return [site.of(address.id)]
+    letters = unicodedata.normalize("NFKD", entry.title or "").encode("ascii", "ignore").decode()
+    slug = "-".join(re.sub(r"[^a-z0-9\s-]", "", letters.lower()).replace("-", " ").split())
+    year = entry.attributes.get("year")
+    guesses = map(site.of, [slug, f"{slug}-{year}"] if slug and year else [])
+    return [place for place in guesses if site.scraper.locate(place.url)]
