@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reshelf.engine.columns import Columns, Floats
-from reshelf.engine.conditions import needs_seed, tests_flag
+from reshelf.engine.conditions import Seed, needs_seed, tests_flag
 from reshelf.engine.select import Selection, select
 from reshelf.errors import BadInput, TooLarge
 from reshelf.rules import Rules, parse_rules
@@ -22,7 +22,7 @@ def rerank(
     attributes: Mapping[str, Any],
     rules: Mapping[str, Any] | Rules,
     *,
-    seed: Mapping[str, object] | None = None,
+    seed: Seed = None,
 ) -> Selection:
     """The best list that the rules allow: its `indices`, best first, and the quotas `unmet`.
 
@@ -34,17 +34,23 @@ def rerank(
     numbers = _scores(scores)
     if not hasattr(attributes, "keys"):
         raise BadInput("attributes must map each attribute's name to its column")
-    names = [part.attribute for part in (checked.calibrate, checked.independent_of) if part]
-    for condition in checked.conditions():
-        name = condition.attribute
-        if name is None:
-            continue
-        if needs_seed(condition) and name not in (seed or ()):
-            raise BadInput(f"`same` and `within` need a `seed` with the attribute {name!r}")
-        if name in attributes or not tests_flag(condition):
-            names.append(name)
-    cells = {name: _cells(name, attributes, len(numbers)) for name in dict.fromkeys(names)}
+    cells = {
+        name: _cells(name, attributes, len(numbers))
+        for name, is_flag in attributes_needed(checked, seed).items()
+        if name in attributes or not is_flag
+    }
     return select(numbers, Columns(cells, len(numbers)), checked, checked.k or DEFAULT_K, seed=seed)
+
+
+def attributes_needed(rules: Rules, seed: Seed) -> dict[str, bool]:
+    """Each attribute that the rules use, and whether it is a flag, which may be absent."""
+    needed = {part.attribute: False for part in (rules.calibrate, rules.independent_of) if part}
+    for condition in rules.conditions():
+        if name := condition.attribute:
+            if needs_seed(condition) and name not in (seed or ()):
+                raise BadInput(f"`same` and `within` need a `seed` with the attribute {name!r}")
+            needed[name] = needed.get(name, True) and tests_flag(condition)
+    return needed
 
 
 def _scores(scores: ArrayLike) -> Floats:

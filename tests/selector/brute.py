@@ -115,7 +115,5 @@ def _random_quota(rng, k):
     least, most = sorted([rng.randint(0, k), rng.randint(1, k)])
     if quota.get("each") and "values" not in quota:
         return quota | {"at_most": rng.randint(1, max(2, k // 3))}
-    return quota | rng.choice(
-        [{"at_least": most}, {"at_least": least}, {"at_most": least}]
-        + [{"at_least": least, "at_most": most}]
-    )
+    both = {"at_least": least, "at_most": most}
+    return quota | rng.choice([{"at_least": most}, {"at_least": least}, {"at_most": least}, both])

@@ -175,7 +175,7 @@ def aim_of(
         return Aim(rule.attribute, rule.cuts, shares, rule.strength)
     liked = [seen for seen in history if seen.weight > 0]
     columns = Columns.of_items([seen.item for seen in liked], flags)
-    cuts = rule.cuts or _quartiles(columns[rule.attribute])
+    cuts = rule.cuts or quartiles(columns[rule.attribute])
     categories = categorise(columns, rule.attribute, cuts)
     # A gap in what is known of the history is no taste for items of which nothing is known.
     told = [categories.of(i) != [NO_CATEGORY] for i in range(len(liked))]
@@ -185,7 +185,8 @@ def aim_of(
     return Aim(rule.attribute, cuts, categories.mix(weights), rule.strength)
 
 
-def _quartiles(column: Column) -> Cuts | None:
+def quartiles(column: Column) -> Cuts | None:
+    """Cuts for numbers that are too varied to be categories; None for any other column."""
     cells = [cell for cell in column.distinct()[0] if cell]
     numeric = all(len(cell) == 1 and not isinstance(cell[0], str) for cell in cells)
     if not numeric or _holds_years(column.name):

@@ -1,0 +1,68 @@
+"""Selection among a program's own candidates: no site, and no fetch."""
+
+from collections import Counter
+from typing import Annotated, Any, NotRequired
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_config
+from typing_extensions import TypedDict
+
+from reshelf.api.context import Body
+from reshelf.engine.outcome import Notice, Unmet
+from reshelf.errors import BadInput
+from reshelf.reranking import attributes_needed, rerank
+from reshelf.rules import Rules
+
+MAX_CANDIDATES = 100_000
+
+router = APIRouter(tags=["shelves"])
+
+# A constraint makes pydantic refuse text that is not valid Unicode, which we could not send back.
+_Text = Annotated[StrictStr, Field(min_length=0)]
+_Scalar = _Text | bool | StrictInt | float
+_Attributes = dict[_Text, _Scalar | list[_Scalar] | None]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Candidate(TypedDict):
+    id: _Text | StrictInt
+    score: Annotated[float, Field(strict=True, allow_inf_nan=False)]
+    attributes: NotRequired[_Attributes]
+
+
+class RerankRequest(Body):
+    candidates: list[Candidate] = Field(max_length=MAX_CANDIDATES, fail_fast=True)
+    rules: Rules = Rules()
+    seed: _Attributes | None = Field(None, description="What `same` and `within` compare with")
+
+
+class Reranked(BaseModel):
+    items: list[Candidate]
+    unmet: list[Unmet]
+    notices: list[Notice]
+
+
+@router.post("/rerank")
+def rerank_candidates(request: RerankRequest) -> Reranked:
+    """The best candidates that the rules allow, in order. `k` defaults to 10."""
+    candidates = request.candidates
+    for key, times in Counter(candidate["id"] for candidate in candidates).most_common(1):
+        if times > 1:
+            raise BadInput(f"{times} candidates have the id {key!r}")
+    rows = [candidate.get("attributes", {}) for candidate in candidates]
+    present = set[str]().union(*rows)
+    needed = attributes_needed(request.rules, request.seed)
+    columns: dict[str, list[Any]] = dict.fromkeys(needed, [None] * len(rows))
+    columns |= {name: [row.get(name) for row in rows] for name in needed if name in present}
+    if "id" not in present:
+        present.add("id")
+        columns["id"] = [candidate["id"] for candidate in candidates]
+    scores = [candidate["score"] for candidate in candidates]
+    chosen = rerank(scores, columns, request.rules, seed=request.seed)
+    absent = [
+        Notice("no_such_attribute", f"No candidate has the attribute {name!r}.")
+        for name, is_flag in needed.items()
+        if not is_flag and name not in present
+    ]
+    items = [candidates[index] for index in chosen.indices]
+    return Reranked(items=items, unmet=chosen.unmet, notices=chosen.notices + absent)
