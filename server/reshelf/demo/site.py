@@ -11,6 +11,7 @@ from urllib.parse import parse_qs
 from reshelf.demo import pages
 from reshelf.demo.films import catalogue
 from reshelf.demo.posters import poster
+from reshelf.home import write_private
 
 _HERE = Path(__file__).parent
 _ROBOTS = "User-agent: *\nDisallow: /search\n"
@@ -73,9 +74,7 @@ class DemoSite:
         """Write the site's scraper, for the port that it runs on, among the reader's own."""
         template = (_HERE / "scraper.toml").read_text(encoding="utf-8")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        target = folder / "demo.toml"
-        target.touch(mode=0o600)
-        target.write_text(template.replace("$SITE", self.site), encoding="utf-8")
+        write_private(folder / "reshelf-demo.toml", template.replace("$SITE", self.site).encode())
 
 
 @contextmanager

@@ -1,0 +1,59 @@
+// Saving files, and taking them from the reader.
+
+import { button, h } from "/editor/dom.js";
+import { action, attempt } from "./feedback.js";
+import { request } from "./service.js";
+
+/**
+ * @param {string} name
+ * @param {Blob} contents
+ */
+export function saveFile(name, contents) {
+  const href = URL.createObjectURL(contents);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} text
+ * @param {string} path of the service's export
+ * @param {string} name of the file
+ */
+export function exportButton(text, path, name) {
+  return action(text, async () => saveFile(name, await request("GET", path)));
+}
+
+/**
+ * @param {string} text
+ * @param {(file: File) => Promise<unknown>} take
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export function importButton(text, take, properties) {
+  const input = h("input", { type: "file", hidden: true });
+  const visible = button(text, () => input.click(), properties);
+  input.onchange = async () => {
+    const [file] = input.files ?? [];
+    input.value = ""; // so that the same file can be chosen again
+    visible.ariaBusy = "true";
+    if (file) await attempt(() => take(file));
+    visible.ariaBusy = null;
+  };
+  return h("span", {}, visible, input);
+}
+
+/**
+ * Takes files dropped anywhere in the window.
+ * @param {(files: File[]) => unknown} take
+ */
+export function watchDrops(take) {
+  /** @type {(state: boolean, then?: (files: File[]) => unknown) => (event: DragEvent) => void} */
+  const dragging = (state, then) => (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", state);
+    then?.([...event.dataTransfer.files]);
+  };
+  addEventListener("dragover", dragging(true));
+  addEventListener("dragleave", dragging(false));
+  addEventListener("drop", dragging(false, take));
+}

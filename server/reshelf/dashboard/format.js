@@ -1,0 +1,26 @@
+const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} share */
+export function percent(share) {
+  return share > 0 && share < 0.005 ? `<${PERCENT.format(0.01)}` : PERCENT.format(share);
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ */
+export function counted(count, one, several = `${one}s`) {
+  return `${count.toLocaleString()} ${count === 1 ? one : several}`;
+}
+
+/** @param {string | null} time ISO text */
+export function day(time) {
+  return time ? DAY.format(new Date(time)) : "";
+}
+
+/** @param {string | null} time ISO text */
+export function moment(time) {
+  return time ? MOMENT.format(new Date(time)) : "";
+}

@@ -1,0 +1,105 @@
+// Importing sites' exports. The reports outlive the view, so the reader may look elsewhere.
+
+import { fill, h, messageOf } from "/editor/dom.js";
+import { capital } from "/editor/words.js";
+import { action, failure } from "./feedback.js";
+import { counted, percent } from "./format.js";
+import { form, labelled, quiet, row, stack } from "./layout.js";
+import { here, refresh } from "./route.js";
+import { isProblem, send, withQuery } from "./service.js";
+
+/** @import { Query } from "./service.js" */
+
+/**
+ * @typedef {object} Summary
+ * @property {string[]} kinds
+ * @property {number} rows
+ * @property {number} added
+ * @property {number} updated
+ * @property {number} unchanged
+ * @property {number} watchlist
+ * @property {Record<string, number>} skipped how many rows, by the reason
+ */
+
+export const importReports = h("div", { className: "stack", ariaLive: "polite" });
+
+/** @param {Summary} summary */
+function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) {
+  const outcomes = [
+    `${added.toLocaleString()} added`,
+    updated && `${updated.toLocaleString()} updated`,
+    unchanged && `${unchanged.toLocaleString()} already there`,
+  ].filter(Boolean);
+  const reasons = Object.entries(skipped).map(([reason, count]) =>
+    h("li", {}, `${count.toLocaleString()} ${reason}`),
+  );
+  return stack(
+    h(
+      "p",
+      { className: "note good" },
+      `${kinds.join(", ")}: ${counted(rows, "row")}, ${outcomes.join(", ")}.`,
+    ),
+    watchlist > 0 &&
+      quiet(`${counted(watchlist, "item")} on your watchlist may now be offered to you.`),
+    reasons.length > 0 && h("div", {}, "Skipped:", h("ul", {}, ...reasons)),
+  );
+}
+
+/**
+ * What only the reader can settle about a file, or else why it was refused.
+ * @param {unknown} error
+ * @param {(answer: Query) => Promise<void>} answer
+ */
+function question(error, answer) {
+  const asked = h("p", { className: "note warn" }, capital(messageOf(error)));
+  if (isProblem(error, "choose_dates")) {
+    const dayFirst = action("Day first (31/01)", () => answer({ dates: "day-first" }));
+    const monthFirst = action("Month first (01/31)", () => answer({ dates: "month-first" }));
+    return stack(asked, row(dayFirst, monthFirst));
+  }
+  if (!isProblem(error, "choose_profile")) return failure(error);
+  const name = h("input", { required: true });
+  const submit = h("button", { className: "primary" }, "Import");
+  return stack(
+    asked,
+    form(() => answer({ profile: name.value.trim() }), labelled("Your profile", name), submit),
+  );
+}
+
+/**
+ * @param {File} file
+ * @param {HTMLElement} box
+ * @param {Query} answers
+ */
+async function importFile(file, box, answers = {}) {
+  const name = h("h3", {}, file.name);
+  const bar = h("progress", { ariaLabel: `Importing ${file.name}` });
+  const step = h("p", { className: "quiet", ariaHidden: "true" }, "Sending…");
+  fill(box, name, bar, step);
+  const sent = (/** @type {number} */ share) => {
+    step.textContent = share < 1 ? `Sending… ${percent(share)}` : "Reading and storing…";
+    if (share < 1) bar.value = share;
+    else bar.removeAttribute("value");
+  };
+  try {
+    const path = withQuery("/v1/history/import", { filename: file.name, ...answers });
+    fill(box, name, report(await send("POST", path, file, sent)));
+  } catch (error) {
+    fill(
+      box,
+      name,
+      question(error, (answer) => importFile(file, box, { ...answers, ...answer })),
+    );
+    return;
+  }
+  if (here().view === "history") refresh();
+}
+
+/** @param {File[]} files */
+export async function importExports(files) {
+  for (const file of files) {
+    const box = stack();
+    importReports.prepend(box);
+    await importFile(file, box);
+  }
+}

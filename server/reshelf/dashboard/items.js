@@ -1,0 +1,63 @@
+// Items as the dashboard prints them. Their text stays text, and their links are http or https.
+
+import { h, webAddress } from "/editor/dom.js";
+import { describeFacts } from "/editor/facts.js";
+import { viewLink } from "./route.js";
+
+/** @import { Child } from "/editor/dom.js" */
+/** @import { Item } from "/editor/types.js" */
+
+/** @typedef {{id: string | null, url: string, title: string | null}} Named */
+
+/** @param {Named} item */
+export function titleOf({ title, id, url }) {
+  return title ?? id ?? url;
+}
+
+/** @param {Named} item */
+export function itemLink(item) {
+  const href = webAddress(item.url);
+  const link = href ? h("a", { href, target: "_blank", rel: "noreferrer" }) : h("span");
+  return Object.assign(link, { className: "title", textContent: titleOf(item) });
+}
+
+/** @param {Named} item */
+export function compareLink(item) {
+  const title = `Compare the lists of ${titleOf(item)}`;
+  return viewLink(
+    "→",
+    "compare",
+    { url: item.url },
+    { className: "onward", ariaLabel: title, title },
+  );
+}
+
+/**
+ * @param {Item} item
+ * @param {object} [options]
+ * @param {string[]} [options.facts] attributes to print beyond the usual ones
+ * @param {string} [options.className]
+ * @param {Child} [options.remark] a line under the facts
+ * @param {Child} [options.end]
+ */
+export function itemRow(
+  item,
+  { facts = [], className = "", remark, end = compareLink(item) } = {},
+) {
+  const src = webAddress(item.image);
+  const words = describeFacts(item, facts).map(({ text }) => text);
+  const picture = src && h("img", { alt: "", referrerPolicy: "no-referrer", src });
+  if (picture) picture.onerror = () => picture.remove();
+  return h(
+    "li",
+    { className: `item ${className}` },
+    picture,
+    h("div", {}, itemLink(item), h("p", { className: "quiet" }, words.join(" · ")), remark),
+    end,
+  );
+}
+
+/** @param {HTMLElement[]} rows */
+export function itemList(rows) {
+  return h("ol", { className: "items" }, ...rows);
+}

@@ -1,0 +1,100 @@
+// The pieces that every view is laid out with.
+
+import { h } from "/editor/dom.js";
+import { attempt } from "./feedback.js";
+
+/** @import { Child } from "/editor/dom.js" */
+
+/**
+ * @param {string} title
+ * @param {Child} lead what the view is for
+ * @param {Child[]} controls
+ */
+export function heading(title, lead, ...controls) {
+  return h(
+    "div",
+    { className: "heading" },
+    h("div", {}, h("h1", {}, title), h("p", { className: "quiet" }, lead)),
+    row(...controls),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function panel(title, ...children) {
+  return h("section", { className: "panel" }, h("h2", {}, title), ...children);
+}
+
+/**
+ * Makes a builder of elements that differ only in their children.
+ * @param {"div" | "p"} tag
+ * @param {string} className
+ */
+function boxes(tag, className) {
+  return (/** @type {Child[]} */ ...children) => h(tag, { className }, ...children);
+}
+
+export const row = boxes("div", "row");
+export const stack = boxes("div", "stack");
+export const columns = boxes("div", "columns");
+export const withAside = boxes("div", "with-aside");
+export const quiet = boxes("p", "quiet");
+export const empty = boxes("p", "empty");
+
+/** @param {string} text */
+export function command(text) {
+  return h("code", {}, text);
+}
+
+/**
+ * @param {string} text
+ * @param {"" | "good" | "warn" | "bad"} tone
+ */
+export function badge(text, tone = "") {
+  return h("span", { className: `badge ${tone}` }, text);
+}
+
+/**
+ * @param {string} text
+ * @param {HTMLElement} control
+ */
+export function labelled(text, control) {
+  return h("label", { className: "field" }, h("span", {}, text), control);
+}
+
+/**
+ * @param {() => unknown} submit
+ * @param {Child[]} children
+ */
+export function form(submit, ...children) {
+  const element = h("form", { className: "row" }, ...children);
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(submit);
+  };
+  return element;
+}
+
+/**
+ * @param {string[]} names of the columns; "Actions" is for screen readers only
+ * @param {Child[][]} rows
+ */
+export function table(names, rows) {
+  const head = names.map((name) =>
+    h("th", { scope: "col" }, h("span", { className: name === "Actions" ? "unseen" : "" }, name)),
+  );
+  // Narrow windows stack the cells, and print each one's column before it.
+  const cell = (/** @type {Child} */ child, /** @type {number} */ index) => {
+    const element = h("td", {}, child);
+    element.dataset.column = names[index];
+    return element;
+  };
+  return h(
+    "table",
+    { className: "records" },
+    h("thead", {}, h("tr", {}, ...head)),
+    h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map(cell)))),
+  );
+}

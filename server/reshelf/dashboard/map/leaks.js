@@ -1,0 +1,29 @@
+import { h } from "/editor/dom.js";
+import { capital, nameOf } from "/editor/words.js";
+import { bar } from "../chart.js";
+import { counted, percent } from "../format.js";
+import { quiet } from "../layout.js";
+
+/** @typedef {{attribute: string, metric: string, score: number, chance: number, items: number}} Leak */
+
+/** @param {Leak[]} leaks */
+export function leakReport(leaks) {
+  if (!leaks.length) return [quiet("Too few items are known to tell.")];
+  const rows = leaks.map(({ attribute, metric, score, chance, items }) => {
+    const gain = Math.max(0, (score - chance) / (1 - chance));
+    const figures = `${capital(metric)} ${score.toFixed(2)}, by chance ${chance.toFixed(2)}; ${counted(items, "item")}`;
+    return h(
+      "li",
+      {},
+      h("h3", {}, capital(nameOf(attribute))),
+      bar(gain, percent(gain)),
+      h("p", { className: "quiet small" }, figures),
+    );
+  });
+  return [
+    quiet(
+      "How well each fact can be guessed from an item's position alone: 0% is chance, 100% is always right.",
+    ),
+    h("ul", { className: "leaks" }, ...rows),
+  ];
+}

@@ -1,0 +1,240 @@
+// Draws points on a canvas, and knows which one is where.
+
+import { h } from "/editor/dom.js";
+import { titleOf } from "../items.js";
+
+/** @import { Value } from "/editor/types.js" */
+
+/**
+ * @typedef {object} Point
+ * @property {string} id
+ * @property {string} url
+ * @property {string | null} title
+ * @property {number} x
+ * @property {number} y
+ * @property {number} part
+ * @property {boolean} seen
+ * @property {Record<string, Value>} attributes
+ */
+
+const MARGIN = 34;
+const PART_PADDING = 9;
+const REACH = 14;
+const MOST_ZOOM = 200;
+const NAMED_UP_TO = 120; // points in view
+const LINE = 15;
+
+/** @param {Point[]} points */
+function boundsOf(points) {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const { x, y } of points) {
+    box.left = Math.min(box.left, x);
+    box.right = Math.max(box.right, x);
+    box.top = Math.min(box.top, y);
+    box.bottom = Math.max(box.bottom, y);
+  }
+  return box;
+}
+
+export class Plot {
+  canvas = h("canvas");
+  /** @type {string[]} */
+  colours = [];
+  /** @type {Set<Point> | null} those to stand out, while the others fade */
+  singledOut = null;
+  /** @type {Point | undefined} */
+  chosen;
+  /** @type {Point | undefined} */
+  hovered;
+
+  #pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+  #points;
+  #bounds;
+  #parts;
+  #centre = { x: 0, y: 0 };
+  #zoom = 1;
+  #size = { width: 0, height: 0 };
+  #frame = 0;
+
+  /** @param {Point[]} points */
+  constructor(points) {
+    this.#points = points;
+    this.#bounds = boundsOf(points);
+    /** @type {Point[][]} */
+    const parts = [];
+    for (const point of points) (parts[point.part] ??= []).push(point);
+    this.#parts = parts.length > 1 ? parts.map(boundsOf) : [];
+    this.reset();
+  }
+
+  get #scale() {
+    const { left, top, right, bottom } = this.#bounds;
+    const across = (this.#size.width - 2 * MARGIN) / (right - left || 1);
+    return this.#zoom * Math.min(across, (this.#size.height - 2 * MARGIN) / (bottom - top || 1));
+  }
+
+  /** A function from a place on the map to one on the canvas. */
+  #projection() {
+    const scale = this.#scale;
+    const dx = this.#size.width / 2 - this.#centre.x * scale;
+    const dy = this.#size.height / 2 - this.#centre.y * scale;
+    return (/** @type {{x: number, y: number}} */ { x, y }) => ({
+      x: x * scale + dx,
+      y: y * scale + dy,
+    });
+  }
+
+  reset() {
+    const { left, top, right, bottom } = this.#bounds;
+    this.#centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
+    this.#zoom = 1;
+    this.redraw();
+  }
+
+  /** @param {Point} point */
+  centreOn({ x, y }) {
+    this.#centre = { x, y };
+    this.#zoom = Math.max(this.#zoom, Math.sqrt(this.#points.length / NAMED_UP_TO) * 2);
+    this.redraw();
+  }
+
+  /**
+   * @param {number} right
+   * @param {number} down
+   */
+  move(right, down) {
+    this.#centre = {
+      x: this.#centre.x - right / this.#scale,
+      y: this.#centre.y - down / this.#scale,
+    };
+    this.redraw();
+  }
+
+  /**
+   * Zooms, keeping one place on the canvas still.
+   * @param {number} factor
+   */
+  zoom(factor, x = this.#size.width / 2, y = this.#size.height / 2) {
+    const [right, down] = [this.#size.width / 2 - x, this.#size.height / 2 - y];
+    this.move(right, down);
+    this.#zoom = Math.max(1, Math.min(MOST_ZOOM, this.#zoom * factor));
+    this.move(-right, -down);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  pointAt(x, y) {
+    const project = this.#projection();
+    let [nearest, least] = [/** @type {Point | undefined} */ (undefined), REACH];
+    for (const point of this.#points) {
+      const place = project(point);
+      const distance = Math.hypot(place.x - x, place.y - y);
+      if (distance < least) [nearest, least] = [point, distance];
+    }
+    return nearest;
+  }
+
+  redraw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    const { canvas } = this;
+    const pen = this.#pen;
+    const { width, height } = (this.#size = canvas.getBoundingClientRect());
+    canvas.width = width * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(canvas);
+    pen.font = `12px ${fontFamily}`;
+    pen.strokeStyle = ink;
+    this.#outlineParts(ink);
+
+    const project = this.#projection();
+    const visible = this.#points
+      .map((point, at) => ({ point, colour: this.colours[at], ...project(point) }))
+      .filter(({ x, y }) => x > 0 && y > 0 && x < width && y < height);
+    const radius = Math.max(1.6, Math.min(5.5, Math.sqrt((width * height) / visible.length) / 6));
+    /** @type {(x: number, y: number, radius: number) => void} */
+    const circle = (x, y, radius) => {
+      pen.beginPath();
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+    };
+    const isFaded = (/** @type {Point} */ point) => this.singledOut?.has(point) === false;
+    for (const { point, colour, x, y } of visible) {
+      pen.globalAlpha = isFaded(point) ? 0.1 : 0.9;
+      pen.fillStyle = colour;
+      circle(x, y, radius);
+      pen.fill();
+    }
+    pen.globalAlpha = 1;
+    const standing = visible.filter(({ point }) => !isFaded(point));
+    pen.lineWidth = 1.6;
+    for (const { x, y } of standing.filter(({ point }) => point.seen)) {
+      circle(x, y, radius + 1.5);
+      pen.stroke();
+    }
+
+    const pointedAt = visible.filter(
+      ({ point }) => point === this.chosen || point === this.hovered,
+    );
+    pen.fillStyle = ink;
+    for (const { x, y } of pointedAt) {
+      circle(x, y, radius + 2);
+      pen.fill();
+    }
+    pen.strokeStyle = paper;
+    this.#name([...pointedAt, ...(standing.length <= NAMED_UP_TO ? standing : [])], radius + 5);
+  }
+
+  /** @param {string} ink */
+  #outlineParts(ink) {
+    const pen = this.#pen;
+    const project = this.#projection();
+    pen.save();
+    pen.setLineDash([4, 4]);
+    pen.globalAlpha = 0.6;
+    pen.fillStyle = ink;
+    this.#parts.forEach(({ left, top, right, bottom }, part) => {
+      const [from, to] = [project({ x: left, y: top }), project({ x: right, y: bottom })];
+      const [x, y] = [from.x - PART_PADDING, from.y - PART_PADDING];
+      const width = to.x + PART_PADDING - x;
+      pen.strokeRect(x, y, width, to.y + PART_PADDING - y);
+      if (width > 45) pen.fillText(`Part ${part + 1}`, x, y - 4);
+    });
+    pen.restore();
+  }
+
+  /**
+   * Writes each title that has room, the earlier ones first.
+   * @param {{point: Point, x: number, y: number}[]} places
+   * @param {number} gap
+   */
+  #name(places, gap) {
+    const pen = this.#pen;
+    /** @type {{left: number, right: number, y: number}[]} */
+    const taken = [];
+    pen.lineWidth = 4;
+    pen.lineJoin = "round";
+    pen.textBaseline = "middle";
+    for (const { point, x, y } of places) {
+      const title = titleOf(point).replace(/^(.{40}).{2,}/su, "$1…");
+      const { width } = pen.measureText(title);
+      const left = x + gap + width < this.#size.width ? x + gap : x - gap - width;
+      const right = left + width;
+      if (
+        taken.some(
+          (other) =>
+            Math.abs(other.y - y) < LINE && other.left < right + gap && left < other.right + gap,
+        )
+      )
+        continue;
+      taken.push({ left, right, y });
+      pen.strokeText(title, left, y);
+      pen.fillText(title, left, y);
+    }
+  }
+}

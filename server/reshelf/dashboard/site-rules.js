@@ -1,0 +1,23 @@
+import { createEditor } from "/editor/editor.js";
+import { get, send } from "./service.js";
+
+/** @import { Rules, Site } from "/editor/types.js" */
+
+/** @param {string} site */
+export function rulesPath(site) {
+  return `/v1/rules/${encodeURIComponent(site)}`;
+}
+
+/**
+ * The editor of a site's stored rules.
+ * @param {Site} site
+ * @param {() => unknown} saved
+ */
+export async function storedRulesEditor(site, saved) {
+  const path = rulesPath(site.site);
+  const save = async (/** @type {Rules} */ rules) => {
+    await send("PUT", path, rules);
+    saved();
+  };
+  return createEditor({ site, rules: await get(path), save });
+}

@@ -1,0 +1,165 @@
+// A page's own list beside the restocked one, with the rules at hand.
+
+import { fill, h } from "/editor/dom.js";
+import { failure } from "../feedback.js";
+import { moment } from "../format.js";
+import { itemLink, titleOf } from "../items.js";
+import { form, heading, panel, quiet, stack, table, withAside } from "../layout.js";
+import { openSite } from "../pickers.js";
+import { go, viewLink } from "../route.js";
+import { get, isProblem, pause, remove, send } from "../service.js";
+import { storedRulesEditor } from "../site-rules.js";
+import { extensionSteps, isExtensionPaired } from "./extension.js";
+import { lists, mixCharts, stateOf, troubles } from "./shelf.js";
+
+/** @import { Shelf, Site } from "/editor/types.js" */
+/** @import { View } from "../route.js" */
+/** @import { CachedPage } from "./cache.js" */
+
+const POLL_MILLISECONDS = 250;
+const RECENT_PAGES = 8;
+
+/** @param {string} url */
+function addressForm(url) {
+  const input = h("input", {
+    id: "address",
+    className: "grow",
+    ariaLabel: "Address of a page",
+    placeholder: "Paste the address of a video, film, book or product",
+    inputMode: "url",
+    required: true,
+    value: url,
+  });
+  const compare = () => go("compare", { url: withScheme(input.value.trim()) });
+  return form(compare, input, h("button", { className: "primary" }, "Compare"));
+}
+
+/** @param {string} typed */
+function withScheme(typed) {
+  if (typed.includes("://")) return typed;
+  return `${/^(localhost|127\.)/.test(typed) ? "http" : "https"}://${typed}`;
+}
+
+/**
+ * Shows each better list until the search ends or is called off.
+ * @param {string} url
+ * @param {Site} site
+ * @param {AbortSignal} signal
+ * @param {(shelf: Shelf) => void} show
+ */
+async function follow(url, site, signal, show) {
+  // A list that is polled would wait for the extension to fetch this site's pages.
+  /** @type {Shelf} */
+  let shelf = await send("POST", "/v1/recommend", { url, wait: site.fetch_in_browser });
+  const path = `/v1/shelves/${shelf.id}`;
+  while (!signal.aborted) {
+    show(shelf);
+    if (shelf.complete) return;
+    if (await pause(POLL_MILLISECONDS, signal)) shelf = await get(path);
+  }
+  if (!shelf.complete) await remove(path);
+}
+
+/**
+ * @param {string} url
+ * @param {Site} site
+ * @param {AbortSignal} left
+ */
+function comparison(url, site, left) {
+  const title = h("h1", {}, "Before and after");
+  const state = h("p", { className: "quiet", role: "status" });
+  const [notes, both, mix, editor] = [stack(), stack(), stack(), stack()];
+  const rules = panel("Your rules for this site", editor);
+  let searching = new AbortController();
+  let shown = "";
+
+  /** @param {Shelf} shelf */
+  function show(shelf) {
+    if (state.textContent !== stateOf(shelf)) state.textContent = stateOf(shelf);
+    const contents = JSON.stringify({ ...shelf, fetches: 0 });
+    if (contents === shown) return;
+    shown = contents;
+    if (shelf.seed) fill(title, itemLink(shelf.seed));
+    fill(notes, ...troubles(shelf));
+    fill(both, ...lists(shelf));
+    fill(mix, mixCharts(shelf));
+  }
+
+  async function search() {
+    searching.abort();
+    searching = new AbortController();
+    const signal = AbortSignal.any([left, searching.signal]);
+    state.textContent = "Reading the page…";
+    try {
+      await follow(url, site, signal, show);
+      // Only now does the service know which values this site's attributes take.
+      if (!editor.hasChildNodes() && !signal.aborted) {
+        fill(editor, await storedRulesEditor(await openSite(site.site), search));
+        rules.hidden = false;
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      shown = state.textContent = "";
+      fill(notes, failure(error));
+    }
+  }
+
+  rules.hidden = true;
+  search();
+  return {
+    top: h("div", { className: "heading" }, h("div", {}, title, state), addressForm(url)),
+    main: stack(notes, both),
+    aside: [mix, rules],
+  };
+}
+
+/** @param {unknown} error */
+function unreadable(error) {
+  if (!isProblem(error, "no_scraper")) return failure(error);
+  return h(
+    "p",
+    { className: "note warn", role: "alert" },
+    "Reshelf does not know this as a page with related items. Try the page of a single item on ",
+    viewLink("a site that it reads", "sites"),
+    ". For any other site, open the page and choose “Use Reshelf here” in the extension.",
+  );
+}
+
+async function recentPages() {
+  /** @type {CachedPage[]} */
+  const pages = await get("/v1/cache", { limit: RECENT_PAGES });
+  const rows = pages.map((page) => [
+    viewLink(titleOf(page), "compare", { url: page.url }),
+    page.site,
+    moment(page.fetched_at),
+  ]);
+  return rows.length
+    ? panel("Read lately", table(["Page", "Site", "When"], rows))
+    : panel(
+        "No page at hand?",
+        quiet("Run “reshelf demo” for a film site to try, on your own machine."),
+      );
+}
+
+/** @type {View} */
+export async function compareView({ query: { url = "" }, chosen }, signal) {
+  const invitation = !(await isExtensionPaired()) && extensionSteps();
+  let trouble = null;
+  // A link from outside only fills the form in, or any web page could make the service fetch.
+  if (url && chosen) {
+    try {
+      const site = await openSite((await get("/v1/locate", { url })).site);
+      const { top, main, aside } = comparison(url, site, signal);
+      return [top, withAside(main, stack(...aside, invitation))];
+    } catch (error) {
+      trouble = unreadable(error);
+    }
+  }
+  return [
+    heading("Before and after", "See a page's related items beside the list that your rules make."),
+    addressForm(url),
+    trouble,
+    await recentPages(),
+    invitation,
+  ];
+}

@@ -1,0 +1,155 @@
+import { choice } from "/editor/controls.js";
+import { fill, h } from "/editor/dom.js";
+import { many, nameOf } from "/editor/words.js";
+import { action, attempt, tell } from "../feedback.js";
+import { exportButton, importButton } from "../files.js";
+import { counted } from "../format.js";
+import { form, heading, labelled, panel, quiet, row, stack, withAside } from "../layout.js";
+import { listing } from "../listing.js";
+import { noSiteYet, oneSite } from "../pickers.js";
+import { refresh } from "../route.js";
+import { get, remove, send, withQuery } from "../service.js";
+import { labelQueue } from "./label-queue.js";
+
+/** @import { Site, Value } from "/editor/types.js" */
+/** @import { View } from "../route.js" */
+
+/** @typedef {{site: string, on: string, key: string, name: string, value: Value}} Label */
+
+/** @param {Value} value */
+function spelt(value) {
+  return typeof value === "boolean" ? (value ? "yes" : "no") : many(value).join(", ");
+}
+
+/**
+ * @param {string} typed
+ * @returns {Value}
+ */
+function valueOf(typed) {
+  const text = typed.trim();
+  if (/^(yes|true|)$/i.test(text)) return true;
+  if (/^(no|false)$/i.test(text)) return false;
+  return String(Number(text)) === text ? Number(text) : text;
+}
+
+/**
+ * @param {Site} site
+ * @param {() => Promise<void>} changed
+ */
+function addForm(site, changed) {
+  const groups = site.attributes.filter(({ kind, name }) => kind === "text" && name !== "domain");
+  /** @type {[string, string][]} */
+  const targets = groups.map(({ name }) => [name, `Every item of one ${nameOf(name)}`]);
+  const seen = h("datalist", { id: "label-keys" });
+  const key = h("input", { required: true, autocomplete: "off" });
+  key.setAttribute("list", seen.id);
+  const suggest = (/** @type {string} */ chosen) => {
+    const values = groups.find(({ name }) => name === chosen)?.values ?? [];
+    fill(seen, ...values.map(({ value }) => h("option", { value: String(value) })));
+    key.placeholder = { id: "Paste its address", domain: "example.com" }[chosen] ?? "Its name";
+  };
+  const on = choice(
+    "Put it on",
+    [["id", "One item"], ...targets, ["domain", "Every link to one domain"]],
+    "id",
+    suggest,
+  );
+  suggest(on.value);
+  const name = h("input", { required: true, placeholder: "clickbait" });
+  const value = h("input", { placeholder: "yes" });
+  const add = async () => {
+    const label = { site: site.site, on: on.value, key: key.value, name: name.value };
+    await send("PUT", "/v1/labels", { ...label, value: valueOf(value.value) });
+    key.value = "";
+    tell("Labelled.");
+    await changed();
+  };
+  return panel(
+    "Add a label",
+    form(
+      add,
+      labelled("Put it on", on),
+      labelled("Which", key),
+      labelled("Label", name),
+      labelled("Value", value),
+      h("button", { className: "primary" }, "Add"),
+      seen,
+    ),
+  );
+}
+
+/** @param {string} site */
+function labelTable(site) {
+  /** @param {Label & {title?: string | null}} record */
+  function cells({ title, ...label }) {
+    const { value: stored, ...place } = label;
+    let value = stored;
+    const subject = `${label.name} of ${title ?? label.key}`;
+    const put = (/** @type {Value} */ given) =>
+      send("PUT", "/v1/labels", { ...place, value: given });
+    const input = h("input", { value: spelt(value), size: 10, ariaLabel: `Value of ${subject}` });
+    input.onchange = () =>
+      attempt(async () => {
+        const list = input.value.split(",").filter((part) => part.trim());
+        ({ value } = await put(Array.isArray(value) ? list : valueOf(input.value)));
+        tell("Saved.");
+      });
+    const erase = async () => {
+      await remove("/v1/labels", place);
+      await labels.show();
+      tell(`Deleted ${subject}.`, () => put(value).then(() => labels.show()));
+    };
+    return [
+      h("bdi", { className: "title" }, title ?? label.key),
+      label.on === "id" ? "item" : nameOf(label.on),
+      label.name,
+      input,
+      action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${subject}` }),
+    ];
+  }
+  const labels = listing({
+    columns: ["On", "Kind", "Label", "Value", "Actions"],
+    load: (page) => get("/v1/labels", { site, ...page }),
+    cells,
+    nothing: () => "No labels on this site yet.",
+  });
+  return labels;
+}
+
+/** @param {string} site */
+function files(site) {
+  const take = async (/** @type {File} */ file) => {
+    const { labels } = await send("POST", withQuery("/v1/labels/import", { site }), file);
+    tell(`Imported ${counted(labels, "label")}.`);
+    refresh();
+  };
+  return panel(
+    "From a spreadsheet",
+    quiet("A CSV file with a column named url, channel or domain, and a column for each label."),
+    row(
+      importButton("Import…", take),
+      exportButton("Export all", "/v1/labels/export", "reshelf-labels.csv"),
+    ),
+  );
+}
+
+/** @type {View} */
+export async function labelsView(place) {
+  const { site, picker } = await oneSite(place);
+  const top = heading(
+    "Labels",
+    "Your own words for items, such as “calm” or “clickbait”. Rules can use them like any fact.",
+    picker,
+  );
+  if (!site) return [top, noSiteYet(), files("")];
+  const labels = labelTable(site.site);
+  await labels.show();
+  const changed = () => labels.show();
+  return [
+    top,
+    withAside(
+      stack(labelQueue(site, changed), panel("Your labels", labels.element)),
+      stack(addForm(site, changed), files(site.site)),
+    ),
+  ];
+}

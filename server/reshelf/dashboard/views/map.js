@@ -1,0 +1,201 @@
+// A site's items, placed by its lists alone.
+
+import { find } from "/editor/attributes.js";
+import { button, fill, h } from "/editor/dom.js";
+import { failure } from "../feedback.js";
+import { counted } from "../format.js";
+import { itemList, itemRow, titleOf } from "../items.js";
+import { command, empty, form, heading, panel, quiet, stack, withAside } from "../layout.js";
+import { colouring } from "../map/colours.js";
+import { leakReport } from "../map/leaks.js";
+import { Plot } from "../map/plot.js";
+import { steerable } from "../map/steering.js";
+import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
+import { note } from "../route.js";
+import { get, isProblem } from "../service.js";
+
+/** @import { Site } from "/editor/types.js" */
+/** @import { Group } from "../map/colours.js" */
+/** @import { Point } from "../map/plot.js" */
+/** @import { View } from "../route.js" */
+
+/** @typedef {{points: Point[], parts: {part: number, size: number}[]}} SiteMap */
+
+const LEAD =
+  "Items that the site lists together lie together. Nothing but its lists went into this.";
+const PAGES_OF_A_LARGE_SITE = 4000;
+const PARTS_NAMED = 5;
+
+/**
+ * A key for each group, which singles it out when pressed.
+ * @param {Group[]} groups
+ * @param {Point[]} points
+ * @param {Plot} plot
+ */
+function legendKeys(groups, points, plot) {
+  /** @type {Group} */
+  const seen = { name: "In your history", colour: "", has: (point) => point.seen };
+  const keys = [...groups, seen].map(({ name, colour, has }) => {
+    const members = new Set(points.filter(has));
+    const press = () => {
+      plot.singledOut = plot.singledOut === members ? null : members;
+      for (const other of keys) other.ariaPressed = String(other === key && !!plot.singledOut);
+      plot.redraw();
+    };
+    const className = colour ? "key" : "key seen";
+    const key = button(`${name} (${members.size.toLocaleString()})`, press, {
+      className,
+      ariaPressed: "false",
+    });
+    key.style.setProperty("--colour", colour);
+    return key;
+  });
+  return keys;
+}
+
+/** @param {SiteMap} map */
+function partsInWords({ parts }) {
+  if (parts.length < 2) return null;
+  const sizes = parts.slice(0, PARTS_NAMED).map(({ size }) => size.toLocaleString());
+  const more = parts.length > PARTS_NAMED ? " and fewer" : "";
+  return `No list joins the ${parts.length} outlined parts, of ${sizes.join(", ")}${more} items, so distances between them mean nothing.`;
+}
+
+/**
+ * Finds an item by its title, and tells of the one chosen. It also serves those who cannot point.
+ * @param {string} site
+ * @param {Point[]} points
+ * @param {Plot} plot
+ */
+function finder(site, points, plot) {
+  const found = h("div", { className: "stack", ariaLive: "polite" });
+  const rowOf = (/** @type {Point} */ point) =>
+    itemRow(
+      { ...point, site, image: null },
+      { remark: point.seen && h("p", { className: "why" }, "In your history") },
+    );
+
+  /** @param {Point | undefined} point */
+  function choose(point) {
+    plot.chosen = point;
+    plot.redraw();
+    if (!point)
+      return void fill(found, quiet("Or click a point. Drag to move, and scroll to zoom."));
+    const distance = (/** @type {Point} */ { x, y }) => Math.hypot(x - point.x, y - point.y);
+    const nearest = points
+      .filter((other) => other !== point && other.part === point.part)
+      .sort((a, b) => distance(a) - distance(b))
+      .slice(0, 3);
+    fill(
+      found,
+      itemList([rowOf(point)]),
+      h("h3", {}, "Nearest to it"),
+      itemList(nearest.map(rowOf)),
+    );
+  }
+
+  const words = h("input", {
+    type: "search",
+    className: "grow",
+    ariaLabel: "Title to find",
+    placeholder: "Title",
+    required: true,
+  });
+  const search = () => {
+    const wanted = words.value.trim().toLowerCase();
+    const matches = points.filter((point) => titleOf(point).toLowerCase().includes(wanted));
+    const next = matches.at(
+      (matches.findIndex((point) => point === plot.chosen) + 1) % matches.length,
+    );
+    choose(next);
+    if (next) plot.centreOn(next);
+    else fill(found, quiet("No title on the map has those words."));
+  };
+  choose(undefined);
+  return {
+    choose,
+    element: panel("Find an item", form(search, words, h("button", {}, "Find")), found),
+  };
+}
+
+/**
+ * The whole map or, past the service's limit, that of the newest pages.
+ * @param {string} path
+ * @returns {Promise<{map: SiteMap, latest?: number}>}
+ */
+async function fetchMap(path) {
+  try {
+    return { map: await get(path) };
+  } catch (error) {
+    if (!isProblem(error, "too_large")) throw error;
+    return {
+      map: await get(path, { latest: PAGES_OF_A_LARGE_SITE }),
+      latest: PAGES_OF_A_LARGE_SITE,
+    };
+  }
+}
+
+/**
+ * @param {Site} site
+ * @param {string | undefined} attribute
+ * @param {HTMLElement} controls
+ * @param {AbortSignal} signal
+ */
+async function drawnMap(site, attribute, controls, signal) {
+  const path = `/v1/map/${encodeURIComponent(site.site)}`;
+  const { map, latest } = await fetchMap(path);
+  const { points } = map;
+  if (!points.length) return empty("None of this site's pages is cached yet.");
+  const plot = new Plot(points);
+  plot.canvas.role = "application";
+  plot.canvas.ariaLabel = `Map of ${counted(points.length, "item")}. Arrow keys move it; plus and minus zoom.`;
+  const legend = h("div", { className: "legend", role: "group", ariaLabel: "Colours" });
+  const attributes = chartable(site);
+
+  /** @param {string} name */
+  function colourBy(name) {
+    const { groups, colours } = colouring(points, find(attributes, name));
+    Object.assign(plot, { colours, singledOut: null }).redraw();
+    fill(legend, ...legendKeys(groups, points, plot));
+  }
+  const first = attribute ?? attributes.at(0)?.name;
+  colourBy(first ?? "");
+  const change = (/** @type {string} */ name) => {
+    note("map", { site: site.site, attribute: name });
+    colourBy(name);
+  };
+  if (first) controls.append(attributePicker("Colour by", attributes, first, change));
+
+  const leaks = stack(quiet("Working it out…"));
+  get(`${path}/leaks`, { latest }).then(
+    (report) => fill(leaks, ...leakReport(report)),
+    (error) => fill(leaks, failure(error)),
+  );
+  const { choose, element } = finder(site.site, points, plot);
+  return withAside(
+    panel(
+      counted(points.length, "item") + (latest ? ` on the newest ${counted(latest, "page")}` : ""),
+      steerable(plot, choose, signal),
+      legend,
+      quiet(
+        partsInWords(map),
+        " The map grows as you browse, or with ",
+        command("reshelf crawl URL --budget 500"),
+        ".",
+      ),
+    ),
+    stack(element, panel("What the lists give away", leaks)),
+  );
+}
+
+/** @type {View} */
+export async function mapView(place, signal) {
+  const { site, picker } = await oneSite(place);
+  if (!site) return [heading("Map", LEAD), noSiteYet()];
+  const controls = h("div", { className: "row" }, picker);
+  const body = stack(empty("Placing the items… Thousands of pages take some seconds."));
+  drawnMap(site, place.query.attribute, controls, signal)
+    .catch(failure)
+    .then((drawn) => fill(body, drawn));
+  return [heading("Map", LEAD, controls), body];
+}

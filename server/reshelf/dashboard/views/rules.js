@@ -1,0 +1,92 @@
+import { action, tell } from "../feedback.js";
+import { importButton, saveFile } from "../files.js";
+import { titleOf } from "../items.js";
+import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
+import { noSiteYet, oneSite } from "../pickers.js";
+import { refresh, viewLink } from "../route.js";
+import { get, send } from "../service.js";
+import { rulesPath, storedRulesEditor } from "../site-rules.js";
+
+/** @import { View } from "../route.js" */
+/** @import { CachedPage } from "./cache.js" */
+/** @import { Scraper } from "./sites.js" */
+
+/**
+ * @param {string} site
+ * @param {object} rules
+ * @param {string} told
+ */
+async function replaceRules(site, rules, told) {
+  const before = await get(rulesPath(site));
+  const store = (/** @type {object} */ given) => send("PUT", rulesPath(site), given).then(refresh);
+  await store(rules);
+  tell(told, () => store(before));
+}
+
+/** @param {File} file */
+async function rulesIn(file) {
+  try {
+    return JSON.parse(await file.text());
+  } catch {
+    throw new Error(`${file.name} is not a JSON file of rules, such as Export writes.`);
+  }
+}
+
+/** @param {string} site */
+function sharing(site) {
+  const save = async () => {
+    const text = JSON.stringify(await get(rulesPath(site)), null, 2);
+    saveFile(`reshelf-rules-${site}.json`, new Blob([text], { type: "application/json" }));
+  };
+  const take = async (/** @type {File} */ file) =>
+    replaceRules(site, await rulesIn(file), `The rules are now those of ${file.name}.`);
+  const clear = () => replaceRules(site, {}, `Removed the rules for ${site}.`);
+  return panel(
+    "Share or start over",
+    quiet("Importing a file replaces this site's rules."),
+    row(
+      action("Export", save),
+      importButton("Import…", take),
+      action("Remove all rules", clear, { className: "danger" }),
+    ),
+  );
+}
+
+/** @param {string} site */
+async function trial(site) {
+  /** @type {CachedPage[]} */
+  const [page] = await get("/v1/cache", { site, limit: 1 });
+  return page
+    ? panel(
+        "See the effect",
+        quiet("Try these rules on ", viewLink(titleOf(page), "compare", { url: page.url }), "."),
+      )
+    : panel(
+        "Nothing read here yet",
+        quiet("Open a page of this site, and the editor will offer the values seen there."),
+      );
+}
+
+/** @type {View} */
+export async function rulesView(place) {
+  /** @type {Scraper[]} */
+  const scrapers = await get("/v1/scrapers");
+  const { site, picker } = await oneSite(
+    place,
+    scrapers.flatMap(({ hosts }) => hosts.slice(0, 1)),
+  );
+  const top = heading(
+    "Rules",
+    "What each site's list must and must not hold. Changes are saved as you make them.",
+    picker,
+  );
+  if (!site) return [top, noSiteYet()];
+  const editor = await storedRulesEditor(site, () => tell("Saved."));
+  return [
+    top,
+    withAside(
+      panel(`Rules for ${site.site}`, editor),
+      stack(await trial(site.site), sharing(site.site)),
+    ),
+  ];
+}

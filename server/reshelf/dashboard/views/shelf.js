@@ -1,0 +1,93 @@
+// The parts of a comparison.
+
+import { h } from "/editor/dom.js";
+import { capital, nameOf } from "/editor/words.js";
+import { shareChart } from "../chart.js";
+import { counted } from "../format.js";
+import { itemList, itemRow } from "../items.js";
+import { columns, empty, panel, quiet } from "../layout.js";
+
+/** @import { Item, Pick, Shelf } from "/editor/types.js" */
+/** @import { Series } from "../chart.js" */
+
+/** @typedef {Record<string, number>} Shares */
+/** @typedef {{attribute: string, before: Shares, after: Shares, target: Shares | null}} Mix */
+
+/**
+ * @param {Item} item
+ * @param {Item[]} items
+ */
+function isAmong(item, items) {
+  return items.some(({ site, id }) => site === item.site && id === item.id);
+}
+
+/** @param {Shelf} shelf */
+export function stateOf({ complete, active, fetches, items, original }) {
+  const pages = counted(fetches, "page");
+  if (!complete) return `Searching… ${pages} read so far.`;
+  if (!active) return "No rules yet, so your list is the site's own. Try a preset.";
+  const added = items.filter((item) => !isAmong(item, original)).length;
+  const cost = fetches ? `It took ${pages} from the site.` : "No page had to be fetched.";
+  return `${added} of your ${counted(items.length, "item")} ${added === 1 ? "is" : "are"} new. ${cost}`;
+}
+
+/** @param {Shelf} shelf */
+export function troubles({ unmet, notices, complete }) {
+  return [...(complete ? unmet : []), ...notices].map(({ text }) =>
+    h("p", { className: "note warn" }, capital(text)),
+  );
+}
+
+/** @param {Shelf} shelf */
+export function lists({ items, original, open_next: next, mix, complete }) {
+  const facts = mix.map(({ attribute }) => attribute);
+  const before = (/** @type {Item} */ item) =>
+    isAmong(item, items)
+      ? itemRow(item, { facts })
+      : itemRow(item, {
+          facts,
+          className: "dropped",
+          remark: h("p", { className: "quiet" }, "Left out"),
+        });
+  const after = (/** @type {Pick} */ item) =>
+    itemRow(item, {
+      facts,
+      className: isAmong(item, original) ? "" : "added",
+      remark: h("p", { className: "why" }, item.why.text),
+    });
+  const listed = (/** @type {HTMLElement[]} */ rows, /** @type {string} */ nothing) =>
+    rows.length ? itemList(rows) : empty(complete ? nothing : "Searching…");
+  return [
+    columns(
+      panel(
+        "Before: the site's list",
+        listed(original.map(before), "The page shows no related items."),
+      ),
+      panel(
+        "After: your list",
+        listed(items.map(after), "Nothing found so far passes your rules."),
+      ),
+    ),
+    complete &&
+      next.length > 0 &&
+      panel(
+        "Worth opening next",
+        quiet("These pages are the likeliest to list what your rules still need."),
+        itemList(next.map((item) => itemRow(item, { facts }))),
+      ),
+  ];
+}
+
+/** @param {Shelf} shelf */
+export function mixCharts(shelf) {
+  const charts = /** @type {Mix[]} */ (shelf.mix).map(({ attribute, before, after, target }) => {
+    /** @type {Series[]} */
+    const series = [
+      { name: "Before", whose: "site", shares: before },
+      { name: "After", whose: "ours", shares: after },
+    ];
+    if (target) series.push({ name: "Aim", whose: "reader", shares: target });
+    return shareChart(capital(nameOf(attribute)), series);
+  });
+  return charts.length > 0 && panel("The mix", ...charts);
+}

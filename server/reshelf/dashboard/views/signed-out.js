@@ -1,0 +1,26 @@
+import { h } from "/editor/dom.js";
+import { failure } from "../feedback.js";
+import { command, quiet } from "../layout.js";
+import { here } from "../route.js";
+
+/** @param {unknown} refused why the address's code did not work, if it had one */
+export function signedOut(refused) {
+  return h(
+    "section",
+    { className: "panel narrow" },
+    h("h1", {}, "Sign in from your terminal"),
+    Boolean(refused) && failure(refused),
+    h("p", {}, "Run ", command("reshelf dashboard"), " and this page opens, signed in."),
+    here().view === "pair" &&
+      h(
+        "p",
+        {},
+        "The extension's request will be waiting at the top. Or approve it there and then, with ",
+        command("reshelf pair"),
+        ".",
+      ),
+    quiet(
+      "Reshelf holds your history, so it opens only to a link that it printed for you. Each link works once, and this browser then stays signed in.",
+    ),
+  );
+}

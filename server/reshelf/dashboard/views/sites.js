@@ -1,0 +1,135 @@
+// Each site's health, and the scrapers that read them.
+
+import { tick } from "/editor/controls.js";
+import { h } from "/editor/dom.js";
+import { capital, nameOf } from "/editor/words.js";
+import { action, attempt, confirmed, tell } from "../feedback.js";
+import { badge, command, heading, panel, quiet, table } from "../layout.js";
+import { noSiteYet } from "../pickers.js";
+import { refresh, viewLink } from "../route.js";
+import { get, remove, send } from "../service.js";
+
+/** @import { UsedSite } from "../pickers.js" */
+/** @import { View } from "../route.js" */
+
+/**
+ * @typedef {object} Scraper
+ * @property {string} name
+ * @property {string} source "bundled", a package or a file
+ * @property {UsedSite["health"]} health
+ * @property {string[]} hosts
+ * @property {Record<string, string>} attributes
+ * @property {string | null} checked
+ */
+
+/** @type {Record<string, Parameters<typeof badge>>} */
+const STATES = {
+  ok: ["Working", "good"],
+  untried: ["Not read yet", ""],
+  resting: ["Resting", "warn"],
+  blocked: ["Blocked us", "warn"],
+  broken: ["Scraper broken", "bad"],
+};
+
+/** @param {UsedSite["health"]} health */
+function healthOf({ state, text }) {
+  const [name, tone] = STATES[state];
+  const trouble = tone === "warn" || tone === "bad";
+  return h(
+    "div",
+    {},
+    badge(name, tone),
+    trouble && h("p", { className: "quiet small" }, capital(text)),
+  );
+}
+
+/** @param {UsedSite} used */
+function siteCells({ site, scraper, pages, has_rules: hasRules, health, fetch_in_browser: on }) {
+  const name = h("span", { className: "title" }, site);
+  const cached = viewLink(
+    pages.toLocaleString(),
+    "cache",
+    { site },
+    { ariaLabel: `${pages} cached pages of ${site}` },
+  );
+  if (!scraper) return [name, badge("No scraper", "warn"), cached, null, null];
+  const inBrowser = tick("In my browser", on, (checked) =>
+    attempt(async () => {
+      const path = `/v1/sites/${encodeURIComponent(site)}/settings`;
+      await send("PUT", path, { fetch_in_browser: checked }).finally(refresh);
+      tell(
+        checked
+          ? `Your browser will fetch pages of ${site}.`
+          : `Reshelf will fetch pages of ${site}.`,
+      );
+    }),
+  );
+  Object.assign(inBrowser.children[0], {
+    id: `in-browser-${site}`,
+    ariaLabel: `In my browser: ${site}`,
+  });
+  const verb = hasRules ? "Edit" : "Add";
+  const rules = viewLink(verb, "rules", { site }, { ariaLabel: `${verb} rules for ${site}` });
+  return [name, healthOf(health), cached, rules, inBrowser];
+}
+
+/** @param {Scraper} scraper */
+function scraperCells({ name, source, health, hosts, attributes, checked }) {
+  const erase = async () => {
+    const cost = `The file ${source} is deleted. Your rules and history stay.`;
+    if (!(await confirmed(`Delete the scraper “${name}”?`, cost, "Delete"))) return;
+    await remove(`/v1/scrapers/${encodeURIComponent(name)}`);
+    refresh();
+  };
+  const bundled = source === "bundled";
+  const more = hosts.length > 1 ? ` and ${hosts.length - 1} more` : "";
+  const small = (/** @type {string} */ text) => h("span", { className: "small" }, text);
+  return [
+    h(
+      "div",
+      {},
+      h("span", { className: "title" }, name),
+      h("p", { className: "quiet small" }, `${hosts[0] ?? ""}${more}`),
+    ),
+    health.state === "broken"
+      ? healthOf(health)
+      : small(Object.keys(attributes).map(nameOf).join(", ")),
+    bundled ? (checked ? small(capital(checked)) : badge("Unchecked", "warn")) : badge("Your own"),
+    source.endsWith(".toml") &&
+      action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${name}` }),
+  ];
+}
+
+/** @type {View} */
+export async function sitesView() {
+  /** @type {[UsedSite[], Scraper[]]} */
+  const [used, scrapers] = await Promise.all([get("/v1/sites"), get("/v1/scrapers")]);
+  const ownFirst = scrapers.toSorted(
+    (a, b) => Number(a.source === "bundled") - Number(b.source === "bundled"),
+  );
+  return [
+    heading("Sites", "Whether each site can still be read, and who fetches its pages."),
+    panel(
+      "Sites that you use",
+      used.length
+        ? table(["Site", "Health", "Cached", "Rules", "Fetch"], used.map(siteCells))
+        : noSiteYet(),
+      used.length > 0 &&
+        quiet(
+          "Fetch in your browser where a list depends on your sign-in, consent or region. The site may count those pages as visits.",
+        ),
+    ),
+    panel(
+      "Sites that Reshelf can read",
+      quiet(
+        "A scraper says where a site keeps its related items. For another site, choose “Use Reshelf here” in the extension, or run ",
+        command("reshelf scrapers new"),
+        ".",
+      ),
+      table(
+        ["Scraper", "Facts for rules", "Checked against", "Actions"],
+        ownFirst.map(scraperCells),
+      ),
+    ),
+  ];
+}

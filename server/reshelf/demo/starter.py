@@ -1,0 +1,28 @@
+"""Makes the demo site known to a service."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reshelf.demo import STARTER_RULES, DemoSite, demo_site
+from reshelf.home import DEFAULT_PORT
+from reshelf.rules import parse_rules
+from reshelf.service import Service
+
+FIRST_PORT = DEFAULT_PORT + 1
+
+
+@contextmanager
+def stocked_demo(service: Service) -> Iterator[DemoSite]:
+    """Run the site with its scraper installed, and starter rules unless the reader has their own.
+
+    Rules and history belong to a host and port, so the site keeps its last port while it is free.
+    """
+    earlier = [
+        scraper.hosts[0] for scraper in service.scrapers.all() if scraper.name == "reshelf-demo"
+    ]
+    port = earlier[0].rpartition(":")[2] if earlier else ""
+    with demo_site(int(port) if port.isdecimal() else FIRST_PORT) as demo:
+        demo.install_scraper(service.home.scrapers)
+        if not service.store.rules.get(demo.site).as_data():
+            service.store.rules.set(demo.site, parse_rules(STARTER_RULES))
+        yield demo
