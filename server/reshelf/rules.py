@@ -2,11 +2,9 @@
 
 import difflib
 import json
-import math
 import tomllib
 from collections.abc import Iterator
 from datetime import date
-from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
@@ -29,12 +27,15 @@ MAX_CONDITIONS = 2_000  # in all quotas together
 MAX_NESTING = 8
 MAX_VALUES = 5_000  # in one list of values, words, cuts or shares
 MAX_TEXT = 1_000
+MAX_NUMBER = 2**63 - 1
 MAX_FILE_BYTES = 1_000_000
 
 Scalar: TypeAlias = bool | int | float | str
 
 
 def _scalar(value: Any) -> Scalar:
+    if value is True or value is False or (type(value) is int and abs(value) <= MAX_NUMBER):
+        return value
     if isinstance(value, str):
         if not 0 < len(value.strip().encode()) <= MAX_TEXT:
             raise ValueError(f"text must be 1 to {MAX_TEXT} bytes long")
@@ -45,8 +46,8 @@ def _scalar(value: Any) -> Scalar:
         value = value.item()
     if not isinstance(value, int | float):
         raise ValueError("must be a number, text, a date, or true or false")
-    if not -(2**63) < value < 2**63:
-        raise ValueError("must be a finite number, under 2^63 in size")
+    if not -MAX_NUMBER <= value <= MAX_NUMBER:
+        raise ValueError(f"must be a finite number, at most {MAX_NUMBER} in size")
     return value
 
 
@@ -76,7 +77,7 @@ def _lower(value: Any) -> Any:
 
 
 def _one_or_many(value: Any) -> Scalar | tuple[Scalar, ...]:
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         return _scalar(value)
     if not 0 < len(value) <= MAX_VALUES:
         raise ValueError(f"a list must hold 1 to {MAX_VALUES} values")
@@ -95,23 +96,24 @@ def _target(to: Any) -> Any:
     if not isinstance(to, dict) or not 0 < len(to) <= MAX_VALUES:
         raise ValueError(f'must be "history" or a table of 1 to {MAX_VALUES} shares')
     shares = {}
-    for category, given in to.items():
-        share = _scalar(given)
-        if isinstance(share, bool | str) or share < 0:
-            raise ValueError(f"the share of {category!r} must be a number, 0 or more")
-        shares[name_of(_scalar(category))] = share
+    for category, share in to.items():
+        if not (isinstance(share, float) and 0 <= share <= MAX_NUMBER):
+            share = _scalar(share)
+            if isinstance(share, bool | str) or share < 0:
+                raise ValueError(f"the share of {category!r} must be a number, 0 or more")
+        shares[category if type(category) is str else name_of(_scalar(category))] = share
     if not any(shares.values()):
         raise ValueError("at least one share must be above 0")
     return shares
 
 
-def name_of(value: object) -> str:
+def name_of(value: Scalar) -> str:
     """A value as the name of a category: 3 and 3.0 are both "3"."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
-        value = int(value)
-    return str(int(value) if isinstance(value, Integral) else value)
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def many(given: Scalar | tuple[Scalar, ...]) -> tuple[Scalar, ...]:
@@ -119,6 +121,7 @@ def many(given: Scalar | tuple[Scalar, ...]) -> tuple[Scalar, ...]:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
 Count = Annotated[int, Field(ge=0, le=MAX_K), BeforeValidator(_not_flag)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_flag)]
@@ -234,7 +237,7 @@ class Quota(Condition):
 
 class Calibrate(_Table):
     attribute: Name
-    to: Annotated[Literal["history"] | dict[str, float], BeforeValidator(_target)] = "history"
+    to: Annotated[dict[Text, float] | Literal["history"], BeforeValidator(_target)] = "history"
     cuts: Cuts | None = None
     strength: Fraction = 0.5
 

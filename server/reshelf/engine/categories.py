@@ -2,11 +2,12 @@
 
 import math
 import re
-from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -77,12 +78,14 @@ class Categories:
 def by_value(column: Column, absent: str = NO_CATEGORY, decades: bool = False) -> Categories:
     """A category for each value; with `decades`, for each decade of years and dates."""
     cells, codes = column.distinct()
-    years = decades and _holds_years(column.name)
-    ids: dict[str, int] = {}
-    kinds = []
-    for cell in cells:
-        names = [_decade(value, years) if decades else name_of(value) for value in cell or ()]
-        kinds.append(tuple({ids.setdefault(name, len(ids)): 0 for name in names or [absent]}))
+    name = _namer(column.name) if decades else name_of
+    ids: dict[str, int] = defaultdict(count().__next__)
+    kinds = [
+        (ids[name(cell[0]) if cell else absent],)
+        if not cell or len(cell) == 1
+        else tuple({ids[name(value)]: 0 for value in cell})
+        for cell in cells
+    ]
     return Categories(list(ids), kinds, codes)
 
 
@@ -102,10 +105,8 @@ def categorise(columns: Columns, attribute: str, cuts: Cuts | None = None) -> Ca
     column = columns[attribute]
     if cuts:
         return by_cuts(column, cuts)
-    values = [value for cell in column.distinct()[0] if cell for value in cell]
-    flag = all(isinstance(value, bool) for value in values) and (
-        bool(values) or attribute in columns.flags
-    )
+    first = next(filter(None, column.distinct()[0]), None)
+    flag = isinstance(first[0], bool) if first else attribute in columns.flags
     return by_value(column, "false" if flag else NO_CATEGORY, decades=True)
 
 
@@ -117,8 +118,7 @@ def band_names(cuts: Cuts) -> list[str]:
 
 def median_cut(column: Column, among: Mask | None = None) -> Cuts | None:
     """The cut that halves a column of numbers or dates; None for any other column."""
-    cells = column.distinct()[0]
-    first = next((cell for cell in cells if cell), None)
+    first = next(filter(None, column.distinct()[0]), None)
     if first is None or isinstance(first[0], bool):
         return None
     dated = isinstance(first[0], str)
@@ -146,9 +146,10 @@ class Aim:
 
     def shares_as_in(self, names: Collection[str]) -> dict[str, float]:
         """The target, with its categories spelt as these are."""
-        if all(name in names for name in self.shares):
-            return self.shares
         spelling = {fold(name): name for name in names if name not in self.shares}
+        if not spelling:
+            return self.shares
+        names = set(names)
         shares: dict[str, float] = {}
         for name, share in self.shares.items():
             name = name if name in names else spelling.get(fold(name), name)
@@ -157,9 +158,9 @@ class Aim:
 
     def smoothed(self, names: Sequence[str]) -> Floats:
         """The target share of each of the candidates' categories, none of them zero."""
-        shares = self.shares_as_in(dict.fromkeys(names))
+        shares = self.shares_as_in(names)
         floor = SMOOTHING / len(shares.keys() | names)
-        return np.array([(1 - SMOOTHING) * shares.get(name, 0) + floor for name in names])
+        return np.array([(1 - SMOOTHING) * shares.get(name, 0.0) + floor for name in names])
 
 
 def aim_of(
@@ -169,8 +170,8 @@ def aim_of(
     if isinstance(rule.to, dict):
         total = sum(rule.to.values())
         shares: dict[str, float] = {}
-        for key, share in rule.to.items():
-            name = _category_named(key, rule)
+        names = map(_band_named(rule.cuts) if rule.cuts else _namer(rule.attribute), rule.to)
+        for name, share in zip(names, rule.to.values(), strict=True):
             shares[name] = shares.get(name, 0) + share / total
         return Aim(rule.attribute, rule.cuts, shares, rule.strength)
     liked = [seen for seen in history if seen.weight > 0]
@@ -202,21 +203,30 @@ def _holds_years(attribute: str) -> bool:
     return attribute.lower().endswith("year")
 
 
-def _decade(value: Scalar, years: bool) -> str:
-    if (years or date_of(value)) and math.isfinite(year := number_of(value)):
-        return f"{int(year // 10) * 10}s"
-    return name_of(value)
+def _namer(attribute: str) -> Callable[[Scalar], str]:
+    """Names a value's category, which for a year or a date is its decade."""
+    years = _holds_years(attribute)
+
+    def name(value: Scalar) -> str:
+        if not years and type(value) is str and "-" not in value:
+            return value
+        if (years or date_of(value)) and math.isfinite(year := number_of(value)):
+            return f"{int(year // 10) * 10}s"
+        return name_of(value)
+
+    return name
 
 
-def _category_named(key: str, rule: Calibrate) -> str:
-    """A band or decade may be named by any value in it, or as "below" its upper cut."""
-    if not rule.cuts:
-        return _decade(key, _holds_years(rule.attribute))
-    found = _FIRST_BOUND.search(key)
-    if not found:
-        return key
-    measure = day_of if isinstance(rule.cuts[0], str) else number_of
-    size = measure(found[0])
-    if key.lower().startswith(("below", "under", "<")):
-        size = math.nextafter(size, -math.inf)
-    return band_names(rule.cuts)[bisect_right(list(map(measure, rule.cuts)), size)]
+def _band_named(cuts: Cuts) -> Callable[[str], str]:
+    """A band may be named by any value in it, or as "below" its upper cut."""
+    measure = day_of if isinstance(cuts[0], str) else number_of
+    names, edges = band_names(cuts), list(map(measure, cuts))
+
+    def name(key: str) -> str:
+        found = _FIRST_BOUND.search(key)
+        if not found or math.isnan(size := measure(found[0])):
+            return key
+        below = key.lower().startswith(("below", "under", "<"))
+        return names[(bisect_left if below else bisect_right)(edges, size)]
+
+    return name

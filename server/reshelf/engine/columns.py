@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -136,7 +136,7 @@ class Columns(dict[str, Column]):
     __slots__ = ("_source", "flags", "size")
 
     def __init__(
-        self, source: Mapping[str, Any] | Sequence[Item], size: int, flags: Collection[str] = ()
+        self, source: dict[str, Any] | Sequence[Item], size: int, flags: Collection[str] = ()
     ) -> None:
         self._source = source
         self.size = size
@@ -147,7 +147,7 @@ class Columns(dict[str, Column]):
         return cls(items, len(items), flags)
 
     def __missing__(self, name: str) -> Column:
-        if isinstance(self._source, Mapping):
+        if isinstance(self._source, dict):
             cells = self._source.get(name)
             cells = [None] * self.size if cells is None else cells
         else:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import TypeAlias
 
@@ -27,7 +27,7 @@ _QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 def fold(value: Scalar) -> str:
     """The form in which values are compared: case, spacing and a number's type do not count."""
     if not isinstance(value, str):
-        return name_of(int(value) if isinstance(value, bool) else value)
+        return name_of(value) if isinstance(value, float) else str(int(value))
     if not value.isascii():
         value = unicodedata.normalize("NFKC", value).translate(_QUOTES)
     value = " ".join(value.casefold().split())
@@ -47,15 +47,16 @@ def needs_seed(condition: Condition) -> bool:
 
 def truth(condition: Condition, columns: Columns, seed: Seed = None) -> Truth:
     """FALSE, UNKNOWN or TRUE for each item. For an `each` quota, TRUE where it counts."""
-    parts = [truth(part, columns, seed) for part in condition.all]
-    if condition.attribute is not None:
-        parts += _tests(condition, columns[condition.attribute], columns, seed or {})
+    name = condition.attribute
+    parts = [] if name is None else _tests(condition, columns[name], columns, seed)
+    for part in condition.all:
+        parts.append(truth(part, columns, seed))
     result = reduce(np.minimum, parts) if parts else np.full(columns.size, TRUE, np.int8)
     if condition.negate:
         result = TRUE - result
     for exception in condition.unless:
         result = np.minimum(result, TRUE - truth(exception, columns, seed))
-    if isinstance(condition, Quota) and condition.values is not None:
+    if type(condition) is Quota and condition.values is not None:
         result = np.minimum(result, holds_value(condition, condition.values, columns))
     return result
 
@@ -81,9 +82,7 @@ def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:
     return out
 
 
-def _tests(
-    condition: Condition, column: Column, columns: Columns, seed: Mapping[str, object]
-) -> list[Truth]:
+def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -> list[Truth]:
     flag = column.name in columns.flags or tests_flag(condition)
     results = []
     if condition.is_ is not None:
@@ -91,6 +90,17 @@ def _tests(
     if condition.contains is not None:
         words = _words(tuple(map(fold, many(condition.contains))))
         results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
+    if condition.bounded:
+        results += _bound_tests(condition, column, flag)
+    if needs_seed(condition):
+        results += _seed_tests(condition, column, columns.size, seed or {}, flag)
+    if not results:
+        is_set = tests_flag(condition)
+        results.append(_any_value(column, lambda value: not is_set or fold(value) != "0", flag))
+    return results
+
+
+def _bound_tests(condition: Condition, column: Column, flag: bool) -> Iterator[Truth]:
     for bound, compare in (
         (condition.min, np.greater_equal),
         (condition.max, np.less_equal),
@@ -101,13 +111,7 @@ def _tests(
             dated = isinstance(bound, str)
             sizes = column.days() if dated else column.numbers()
             limit = day_of(bound) if dated else number_of(bound)
-            results.append(_where_measured(compare(sizes, limit), sizes, flag))
-    if needs_seed(condition):
-        results += _seed_tests(condition, column, columns.size, seed, flag)
-    if not results:
-        is_set = tests_flag(condition)
-        results.append(_any_value(column, lambda value: not is_set or fold(value) != "0", flag))
-    return results
+            yield _where_measured(compare(sizes, limit), sizes, flag)
 
 
 def _seed_tests(

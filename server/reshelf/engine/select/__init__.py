@@ -10,7 +10,7 @@ from reshelf.engine.columns import Columns, Floats, Ints
 from reshelf.engine.conditions import Seed, blocked
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.engine.reweight import groups_of, repair_ranking
-from reshelf.engine.select.limits import limits_of, set_of
+from reshelf.engine.select.limits import limits_of
 from reshelf.engine.select.objective import Objective
 from reshelf.engine.select.solve import solve
 from reshelf.errors import BadInput
@@ -46,7 +46,7 @@ def select(
     """
     notices = []
     order = _descending(scores)
-    low, high = (float(scores[order[-1]]), float(scores[order[0]])) if len(order) else (0, 0)
+    low, high = (scores.item(order[-1]), scores.item(order[0])) if len(order) else (0, 0)
     if not (math.isfinite(low) and math.isfinite(high)):
         raise BadInput(f"the score at index {np.isfinite(scores).argmin()} is not a finite number")
     out = blocked(rules, columns, seed)
@@ -85,8 +85,8 @@ def select(
     if not finished:
         text = "These rules are too hard to solve exactly in time. This is the best list found."
         notices.append(Notice("solver_time", text))
-    unmet = limits.unmet(set_of(ranks)) if limits.sets else []
-    return Selection(order[ranks].tolist(), unmet, notices)
+    unmet = limits.unmet(ranks) if limits.sets else []
+    return Selection(order.take(ranks).tolist(), unmet, notices)
 
 
 def _descending(scores: Floats) -> Ints:

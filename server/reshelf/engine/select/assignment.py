@@ -5,7 +5,7 @@ list always takes a category's best items, so its t-th best can be charged the t
 """
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # loads its parts on first use
 
 from reshelf.engine.columns import Ints
 from reshelf.engine.reweight import places_in_group
@@ -19,7 +19,7 @@ def calibrated(objective: Objective, categories: Ints, k: int) -> Ints:
     relevance = objective.relevance[ranks]
     # The last term gives a tie to the earlier candidate.
     charges = objective.charges(categories[ranks], places[ranks], k) + ranks * (1e-13 / len(places))
-    if len(ranks) > 8 * k:
+    if len(ranks) > 12 * k:
         # Gain is linear in a slot's weight: k items that beat another in the first slot and the
         # last beat it in all.
         first, last = weights[0] * relevance - charges, weights[-1] * relevance - charges
@@ -27,6 +27,6 @@ def calibrated(objective: Objective, categories: Ints, k: int) -> Ints:
         keep = (first > first[leaders].min()) | (last > last[leaders].min())
         keep[leaders] = True
         ranks, relevance, charges = ranks[keep], relevance[keep], charges[keep]
-    chosen = ranks[linear_sum_assignment(charges - weights[:, None] * relevance)[1]]
+    chosen = ranks[scipy.optimize.linear_sum_assignment(charges - weights[:, None] * relevance)[1]]
     chosen.sort()
     return np.asarray(chosen)

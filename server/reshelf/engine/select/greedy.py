@@ -4,63 +4,73 @@ That is so when the limits that made a difference are nested or disjoint: they f
 greedy basis is best in every slot.
 """
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from itertools import combinations
 
 from reshelf.engine.select.limits import NO_CAP, Limit, Limits
 
 
-def most_relevant(limits: Limits, k: int) -> tuple[int, bool]:
-    """A set that keeps every cap, and whether it is known to be the best."""
+def most_relevant(limits: Limits, k: int) -> tuple[list[int], bool, bool]:
+    """Ranks that keep every cap; whether no list is nearer the minimums or longer; and whether,
+    beyond that, none is more relevant."""
     # Minimums join only once a list has missed them, since each may cross another limit.
-    top = (1 << min(k, limits.size)) - 1
-    minimums = [limit for limit in limits.sets if limit.lacks(top)]
+    minimums = limits.missed((1 << k) - 1)
     while True:
-        chosen, decisive = _fill(limits, minimums, k)
-        missed = [limit for limit in limits.sets if limit.lacks(chosen)]
-        if all(limit in minimums for limit in missed):
+        ranks, chosen, decisive = _fill(limits, minimums, k)
+        missed = limits.missed(chosen)
+        further = [limit for limit in missed if limit not in minimums]
+        if not further:
             break
-        minimums += [limit for limit in missed if limit not in minimums]
-    nested = all(a & b in (0, a, b) for a, b in combinations(decisive, 2))
+        minimums += further
     # When minimums compete for room, which of them gives way is a question of relevance.
-    return chosen, nested and not (missed and len(minimums) > 1)
+    best = not (missed and len(minimums) > 1)
+    for one, other in combinations(decisive, 2):
+        best = best and one & other in (0, one, other)
+    return sorted(ranks), best or (len(ranks) == k and not missed), best
 
 
-def _fill(limits: Limits, minimums: list[Limit], k: int) -> tuple[int, list[int]]:
+def _fill(limits: Limits, minimums: list[Limit], k: int) -> tuple[list[int], int, list[int]]:
     """Fills each minimum, narrowest first, then the list. Also gives the sets that mattered."""
     everyone = free = (1 << limits.size) - 1
+    ranks: list[int] = []
     chosen = passed = 0
-    caps = [limit for limit in limits.sets if limit.most != NO_CAP]
-    counts: dict[tuple[int, int], int] = defaultdict(int)
+    caps = _Caps(limits) if limits.capped else None
     closed: list[tuple[int, int]] = []  # a full cap's members, and those that it shut out
-    stages = sorted((limit.members.bit_count(), limit.members, limit.least) for limit in minimums)
+    stages = sorted([(limit.members.bit_count(), limit.members, limit.least) for limit in minimums])
     for _, members, least in [*stages, (0, everyone, k)]:
-        best = 0
-        for _ in range(min(least - (chosen & members).bit_count(), k - chosen.bit_count())):
+        best = 1
+        for _ in range(min(least - (chosen & members).bit_count(), k - len(ranks))):
             pool = free & members
-            if not pool:
-                passed |= members
-                break
             best = pool & -pool
+            if not best:
+                break
+            ranks.append(best.bit_length() - 1)
             chosen |= best
             free ^= best
-            if not (caps or limits.spreads):
-                continue
-            full = [
-                cap.members
-                for cap in caps
-                if cap.members & best and (cap.members & chosen).bit_count() == cap.most
-            ]
-            for index, spread in enumerate(limits.spreads):
-                for value in spread.values_of(best.bit_length() - 1):
-                    counts[index, value] += 1
-                    if counts[index, value] == spread.most:
-                        full.append(spread.members(value))
-            for cap_members in full:
-                closed.append((cap_members, free & cap_members))
-                free &= ~cap_members
-        if best:
-            passed |= members & (best - 1)
-    # A cap on only the items that were weighed is looser, yet gives the same list.
-    binding = [members & chosen | shut & passed for members, shut in closed if shut & passed]
-    return chosen, [limit.members for limit in minimums] + binding
+            for full in caps.filled_by(ranks[-1], chosen) if caps else ():
+                closed.append((full, free & full))
+                free &= ~full
+        passed |= members & (best - 1)  # all of them, if they ran out
+    decisive = [limit.members for limit in minimums]
+    for members, shut in closed:
+        if shut & passed:  # a cap on only the items that were weighed gives the same list
+            decisive.append(members & chosen | shut & passed)
+    return ranks, chosen, decisive
+
+
+class _Caps:
+    def __init__(self, limits: Limits) -> None:
+        self._sets = [limit for limit in limits.sets if limit.most != NO_CAP]
+        self._spreads = [(spread, Counter[int]()) for spread in limits.spreads]
+
+    def filled_by(self, rank: int, chosen: int) -> Iterator[int]:
+        """Counts an item that has just been chosen. Gives the members of each cap that it fills."""
+        for cap in self._sets:
+            if cap.members >> rank & 1 and (cap.members & chosen).bit_count() == cap.most:
+                yield cap.members
+        for spread, counts in self._spreads:
+            for value in spread.values_of(rank):
+                counts[value] += 1
+                if counts[value] == spread.most:
+                    yield spread.members(value)

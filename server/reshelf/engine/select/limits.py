@@ -1,6 +1,6 @@
 """Quotas as limits on sets of ranked candidates. A set is an int whose bit i is rank i."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,22 +23,17 @@ def ranks_of(bits: int) -> Ints:
     return np.unpackbits(packed, bitorder="little").nonzero()[0]
 
 
-def set_of(ranks: Ints) -> int:
-    return sum([1 << rank for rank in ranks.tolist()])
-
-
-@dataclass(slots=True)
 class Limit:
-    quota: int
-    members: int
-    least: int
-    most: int
-    value: Scalar | None = None
+    """`reach` is as much of the minimum as there are members for."""
 
-    def lacks(self, chosen: int) -> int:
-        """How far `chosen` falls short, beyond what too few members make certain."""
-        reach = min(self.least, self.members.bit_count())
-        return max(0, reach - (chosen & self.members).bit_count())
+    __slots__ = ("least", "members", "most", "quota", "reach", "value")
+
+    def __init__(
+        self, quota: int, members: Mask, least: int, most: int, value: Scalar | None = None
+    ) -> None:
+        self.quota, self.least, self.most, self.value = quota, least, most, value
+        self.members = bits_of(members)
+        self.reach = min(least, self.members.bit_count())
 
 
 class Spread:
@@ -102,13 +97,17 @@ class Rows:
 @dataclass(slots=True)
 class Limits:
     size: int
-    sets: list[Limit] = field(default_factory=list)
-    spreads: list[Spread] = field(default_factory=list)
+    sets: list[Limit]
+    spreads: list[Spread]
+    capped: bool = False
+
+    def missed(self, chosen: int) -> list[Limit]:
+        return [one for one in self.sets if (chosen & one.members).bit_count() < one.reach]
 
     def rows(self) -> Rows:
         items = [ranks_of(limit.members) for limit in self.sets]
         rows = [np.full(len(members), row) for row, members in enumerate(items)]
-        least = [min(limit.least, limit.members.bit_count()) for limit in self.sets]
+        least = [limit.reach for limit in self.sets]
         most = [limit.most for limit in self.sets]
         for spread in self.spreads:
             crowded = np.bincount(spread.values) > spread.most
@@ -121,8 +120,8 @@ class Limits:
         bounds = np.array([least, most], np.intp)
         return Rows(self.size, np.concatenate(items + none), np.concatenate(rows + none), *bounds)
 
-    def unmet(self, chosen: int) -> list[Unmet]:
-        found = []
+    def unmet(self, ranks: list[int]) -> list[Unmet]:
+        chosen, found = sum([1 << rank for rank in ranks]), []
         for limit in self.sets:
             got = (chosen & limit.members).bit_count()
             if got < limit.least:
@@ -137,18 +136,19 @@ class Limits:
 
 def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits:
     """The quotas over the candidates in `order`, from which blocks have been taken already."""
-    limits = Limits(len(order))
+    limits = Limits(len(order), [], [])
     for index, quota in enumerate(rules.quotas):
         if quota.at_most == 0:
             continue
         least, most = quota.at_least or 0, quota.at_most or NO_CAP
+        limits.capped |= most != NO_CAP
         counted = truth(quota, columns, seed)[order] == TRUE
         if not quota.each:
-            limits.sets.append(Limit(index, bits_of(counted), least, most))
+            limits.sets.append(Limit(index, counted, least, most))
         elif quota.values is not None:
             for value in {fold(value): value for value in many(quota.values)}.values():
                 members = counted & (holds_value(quota, value, columns)[order] == TRUE)
-                limits.sets.append(Limit(index, bits_of(members), least, most, value))
+                limits.sets.append(Limit(index, members, least, most, value))
         elif most != NO_CAP:
             limits.spreads.append(_spread(quota, columns, order, counted, most))
     return limits

@@ -1,6 +1,6 @@
 """Picks the cheapest method that is exact for the problem at hand.
 
-The modules that import scipy are loaded on first use, which most rules never come to.
+scipy.optimize is loaded on first use, which most rules never come to.
 """
 
 from collections.abc import Callable
@@ -9,41 +9,39 @@ from time import monotonic
 import numpy as np
 
 from reshelf.engine.columns import Ints
+from reshelf.engine.select.assignment import calibrated
 from reshelf.engine.select.greedy import most_relevant
-from reshelf.engine.select.limits import Limits, ranks_of
+from reshelf.engine.select.limits import Limits
 from reshelf.engine.select.objective import Objective
 from reshelf.engine.select.swaps import Swaps
 
 
 def solve(
     limits: Limits, k: int, objective: Callable[[], Objective], calibrating: bool, seconds: float
-) -> tuple[Ints, bool]:
+) -> tuple[list[int], bool]:
     """The ranks of the best list, and whether the search for it ended in time."""
     k = min(k, limits.size)
     if not k:
-        return np.empty(0, np.intp), True
+        return [], True
     goal = objective() if calibrating else None
-    single = goal.categories.single() if goal else None
-    if goal and single is not None:
-        from reshelf.engine.select.assignment import calibrated
-
-        ranks = calibrated(goal, single, k)
-        if not (limits.sets or limits.spreads) or limits.rows().allow(ranks, 0):
-            return ranks, True
-    chosen, proven = most_relevant(limits, k)
-    if proven and not goal:
-        return ranks_of(chosen), True
-    complete = chosen.bit_count() == k and not any(limit.lacks(chosen) for limit in limits.sets)
-    return _search(limits, k, goal or objective(), chosen, proven or complete, seconds)
+    if goal and (single := goal.categories.single()) is not None:
+        best = calibrated(goal, single, k)
+        if not (limits.sets or limits.spreads) or limits.rows().allow(best, 0):
+            return best.tolist(), True
+    ranks, is_nearest, is_best = most_relevant(limits, k)
+    if is_best and not goal:
+        return ranks, True
+    best, finished = _search(limits, k, goal or objective(), np.array(ranks), is_nearest, seconds)
+    return best.tolist(), finished
 
 
 def _search(
-    limits: Limits, k: int, goal: Objective, chosen: int, is_nearest: bool, seconds: float
+    limits: Limits, k: int, goal: Objective, start: Ints, is_nearest: bool, seconds: float
 ) -> tuple[Ints, bool]:
     """Improves on a list that keeps the caps. `is_nearest` if none is nearer or longer."""
     rows = limits.rows()
-    useful = np.union1d(rows.useful(k, goal.categories.codes), ranks_of(chosen))
-    ranks = useful.searchsorted(ranks_of(chosen))
+    useful = np.union1d(rows.useful(k, goal.categories.codes), start)
+    ranks = useful.searchsorted(start)
     rows, goal = rows.take(useful), goal.take(useful)
     several = goal.categories.single() is None
     if is_nearest and several:
