@@ -31,7 +31,7 @@ def origin_of(site: str) -> str:
     return f"{'http' if is_loopback(site) else 'https'}://{site}"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8)  # each scraper is asked about the same address in turn
 def split_url(url: str) -> tuple[str, str] | None:
     """A web address's host, with any unusual port, and its path and query. Otherwise None."""
     try:
@@ -99,7 +99,7 @@ class Template:
 
     def id_from(self, groups: Mapping[str, str | None]) -> str:
         """The id that a pattern's named groups spell."""
-        return _PLACEHOLDER.sub(lambda name: readable(groups[name[1]] or ""), self._middle)
+        return self._readable(_PLACEHOLDER.sub(lambda name: groups[name[1]] or "", self._middle))
 
     def url(self, site: str, id: str) -> str:
         """The address of this item."""
@@ -111,4 +111,7 @@ class Template:
         before = origin_of(site) + self._before if self._before.startswith("/") else self._before
         if not (url.startswith(before) and url.endswith(self._after)):
             return None
-        return readable(url[len(before) : len(url) - len(self._after)]) or None
+        return self._readable(url[len(before) : len(url) - len(self._after)]) or None
+
+    def _readable(self, id: str) -> str:
+        return readable(f"?{id}")[1:] if "?" in self._before else readable(id)

@@ -49,11 +49,11 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        """The body, decoded as its byte order mark, header or meta tag says."""
+        """The body, decoded as a browser would."""
         if isinstance(self.body, str):
             return self.body
         declared = f"charset={self.encoding}" if self.encoding else self.headers.get("content-type")
-        return html_to_unicode(declared, self.body, "utf-8")[1]
+        return html_to_unicode(declared, self.body)[1]
 
     @cached_property
     def tree(self) -> LexborHTMLParser:

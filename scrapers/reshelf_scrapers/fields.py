@@ -123,6 +123,18 @@ class Scope:
         return round(seconds / 60) if seconds and spec.kind == "minutes" else seconds
 
 
+class PageScope(Scope):
+    """A whole page, whose markup is parsed only if a field asks for it."""
+
+    def __init__(self, document: Document, parts: Sequence[str]) -> None:
+        self.document, self._parts, self._selected = document, parts, {}
+
+    @cached_property
+    def node(self) -> LexborNode | None:  # type: ignore[override]
+        """The root of the page, or of those parts of it."""
+        return (self.document.only(self._parts) if self._parts else self.document.tree).root
+
+
 def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
     """The matching elements inside this one, each once; or itself, if it alone matches."""
     found = node.css(selector)

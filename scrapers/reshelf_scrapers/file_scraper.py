@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborNode
 from reshelf_scrapers.addresses import absolute_url
 from reshelf_scrapers.document import Document, parse_json
 from reshelf_scrapers.errors import WrongItem
-from reshelf_scrapers.fields import Scope, search, select_within
-from reshelf_scrapers.limits import MAX_RELATED
+from reshelf_scrapers.fields import PageScope, Scope, search, select_within
+from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, Item, Page
-from reshelf_scrapers.parts import contents
+from reshelf_scrapers.parts import contents, value_of
 from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
 
@@ -53,25 +53,20 @@ class FileScraper(Scraper):
     def extract(self, document: Document) -> Page:
         here = self.address_of(document)
         page = self._scope(document)
-        base = _link(page, "base[href]") or document.url
-        canonical = self._canonical(page, here)
-        earlier = None
-        if stale_id := self._stale_id(page, here):
-            # After in-page navigation the inline data still describes the first item.
-            if canonical != here:
-                raise WrongItem(stale_id)
-            earlier, page = page, Scope(document, page.node)
-        own = canonical or here
-        related = self._related(page, own, base)
-        mentioned = self.canonical == "variant" and here.id and here.id in document.text
-        if mentioned and here.id not in _ids(related):
-            own = here
-        if stale_id and earlier and _ids(related) == _ids(self._related(earlier, own, base)):
-            raise WrongItem(stale_id)
-        item = describe(own, page, self.spec.page, base) if own.id else None
-        if own.id and own != here and self.canonical != "alias":
-            raise WrongItem(own.id, Page(item, related))
-        return Page(item, related)
+        described = self._described_id(page) if here.id else None
+        if described is None:
+            return self._read(page, here)
+        if described == here.id:
+            return self._page(page, here, document.url)
+        # After in-page navigation the data still describes the first item, and the cards may too.
+        earlier = self._related(page, here, document.url)
+        page.data = None
+        if self._canonical(page, here) != here:
+            raise WrongItem(described)
+        shown = self._read(page, here)
+        if _ids(shown.related) == _ids(earlier) != []:
+            raise WrongItem(described)
+        return shown
 
     def _definition(self) -> bytes:
         return self.spec.model_dump_json(exclude={"presets"}, exclude_defaults=True).encode()
@@ -79,14 +74,31 @@ class FileScraper(Scraper):
     def _scope(self, document: Document) -> Scope:
         if document.json is not None:
             return Scope(document, data=document.json)
-        root = (document.only(self.spec.parts) if self.spec.parts else document.tree).root
-        page = Scope(document, root)
+        page = PageScope(document, self.spec.parts)
         if data := self.spec.data:
-            texts = page.find(FieldSpec.model_construct(select=data.select, attr=data.attr))
             if self.spec.parts and data.attr is None:
                 texts = contents(document.text, data.select)
-            page.data = list(map(parse_json, texts)) if data.all else parse_json(next(texts, None))
+            else:
+                texts = page.find(FieldSpec(select=data.select, attr=data.attr))
+            blocks = (_decoded(text, data.keys) for text in texts)
+            page.data = list(blocks) if data.all else next(blocks, None)
         return page
+
+    def _read(self, page: Scope, here: Address) -> Page:
+        """Read the page as the item that its canonical link names."""
+        base = _link(page, "base[href]") or page.document.url
+        own = self._canonical(page, here) or here
+        read = self._page(page, own, base)
+        if own == here or self.canonical == "alias":
+            return read
+        mentioned = self.canonical == "variant" and (here.id or "") in page.document.text
+        if mentioned and here.id not in _ids(read.related):
+            return self._page(page, here, base)
+        raise WrongItem(own.id or "", read)
+
+    def _page(self, page: Scope, own: Address, base: str) -> Page:
+        item = describe(own, page, self.spec.page, base) if own.id else None
+        return Page(item, self._related(page, own, base))
 
     def _canonical(self, page: Scope, here: Address) -> Address | None:
         if self.canonical == "ignore" or here.id is None:
@@ -95,10 +107,10 @@ class FileScraper(Scraper):
         address = self.locate(link or "")
         return address if address and address.id and address.site == here.site else None
 
-    def _stale_id(self, page: Scope, here: Address) -> str | None:
+    def _described_id(self, page: Scope) -> str | None:
         path = self.spec.data and self.spec.data.id
-        described = search(path, page.data) if path and here.id else None
-        return str(described) if described is not None and str(described) != here.id else None
+        described = search(path, page.data) if path else None
+        return None if described is None else str(described)
 
     def _related(self, page: Scope, own: Address, base: str) -> list[Item]:
         related: dict[str, Item] = {}
@@ -145,6 +157,10 @@ def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind
     }
 
 
+def _decoded(text: str, keys: Sequence[str]) -> Any:
+    return {key: value_of(text, key) for key in keys} if keys else parse_json(text)
+
+
 def _links(layout: ShelfSpec) -> list[FieldSpec]:
     """A link is read from `href` unless it says otherwise."""
     return [
@@ -166,13 +182,14 @@ def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
             yield [Scope(page.document, data=entry) for entry in entries[:MAX_RELATED]]
     elif page.node and layout.select and layout.card:
         shelves: list[LexborNode] = page.node.css(layout.select)
-        for shelf in shelves[:MAX_RELATED]:
+        for shelf in shelves[:MAX_SHELVES]:
             yield [Scope(page.document, card) for card in select_within(shelf, layout.card)]
 
 
 def describe(
     address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
 ) -> Item:
+    """The item at this address, with these fields read from its card or page."""
     found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
     title = found.pop("title", None)
     return Item(

@@ -9,14 +9,16 @@ MAX_PAGE_SIZE = 16_000_000
 MAX_TAGS = 300_000
 MAX_DEPTH = 1_000
 MAX_URL_LENGTH = 4_096
+MAX_SHELVES = 50  # elements tried for one layout
 MAX_RELATED = 1_000
 MAX_ATTRIBUTES = 100
 MAX_TEXT_LENGTH = 2_000
 MAX_LIST_LENGTH = 100
 
-_TAG = re.compile(
-    r"<(?:(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+|(/?[a-zA-Z][^\s/<>]*+))"
-)
+_SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
+_CLOSED_SHAPE = r"(?:path|circle|rect|line|polygon|polyline|ellipse|use|stop)\b[^<>]*+(?<=/)>"
+# Gives each tag's name, but a shape's whole text, and nothing for a script.
+_TAG = re.compile(rf"<(?:{_SCRIPT}|({_CLOSED_SHAPE}|/?[a-zA-Z][^\s/<>]*+))")
 _VOID = {"", "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
 _VOID |= {"source", "track", "wbr"}
 # Tags that need no end tag, with the open tags that each one ends.
@@ -37,7 +39,7 @@ def check_nesting(markup: str) -> None:
     stack = [""]
     unclosed: Counter[str] = Counter()
     for tag in map(str.lower, tags):
-        if tag in _VOID:
+        if tag in _VOID or (tag[-1] == ">" and unclosed["svg"]):
             continue
         if tag[0] != "/":
             while tag in _ENDS and stack[-1] in _ENDS[tag]:

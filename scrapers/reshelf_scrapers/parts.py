@@ -1,9 +1,12 @@
-"""Cuts named elements out of a page's text, so that the rest need not be parsed."""
+"""Cuts named elements and JSON values out of a page's text, so that the rest need not be parsed."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 _SIMPLE_SELECTOR = re.compile(
     r"(?P<tag>[a-z][\w-]*)?"
@@ -11,6 +14,8 @@ _SIMPLE_SELECTOR = re.compile(
     r"|\[(?P<name>[\w-]+)(?:(?P<test>[*^]?)=(?P<quote>[\"']?)(?P<value>[^\"'\]]+)(?P=quote))?\])?"
 )
 _START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
+_DECODER = json.JSONDecoder()
+_KEY_END = re.compile(r"\s*:\s*")
 _NO_CONTENT = {"base", "img", "input", "link", "meta"}
 _RAW_TEXT = {"script", "style", "title"}
 _LONGEST_TAG = 200_000
@@ -59,6 +64,17 @@ def contents(text: str, selector: str) -> Iterator[str]:
     """What lies between the tags of each matching script, which needs no parsing at all."""
     for start, end in _spans(text, compile_part(selector)):
         yield text[text.index(">", start) + 1 : text.rfind("</", start, end)]
+
+
+def value_of(data: str, key: str) -> Any:
+    """The first value with this key, at any depth of JSON text, with nothing else decoded."""
+    position = 0
+    while (position := data.find(f'"{key}"', position) + 1) > 0:
+        if data[position - 2] != "\\" and (colon := _KEY_END.match(data, position + len(key) + 1)):
+            with suppress(ValueError, RecursionError):
+                return _DECODER.raw_decode(data, colon.end())[0]
+            break
+    return None
 
 
 def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:

@@ -12,8 +12,8 @@ from reshelf_scrapers.model import Address, Item, Page, Value
 from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.walls import check_body, check_response, wall_at
 
-# No wall is this large and also has an item's title where the scraper looks for one.
-_SURELY_A_PAGE = 150_000
+# No wall is this large and also has an item's attributes where the scraper looks for them.
+_SURELY_A_PAGE = 100_000
 _LARGEST_NUMBER = 2**63
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -26,9 +26,11 @@ def read_page(scraper: Scraper, document: Document) -> Page:
             raise wall
         here = scraper.address_of(document)
         try:
-            page = _checked(scraper, here, scraper.extract(document))
+            page = checked_page(scraper, here, scraper.extract(document))
         except WrongItem as error:
-            error.page = error.page and _checked(scraper, here, error.page)
+            error.page = error.page and checked_page(scraper, here, error.page)
+            if error.page and not error.page.related:
+                check_body(document)  # error pages have canonical links too
             raise
     except ScrapeError:
         raise
@@ -39,13 +41,14 @@ def read_page(scraper: Scraper, document: Document) -> Page:
         ) from error
     if page.item and here.id not in (None, page.item.id) and scraper.canonical != "alias":
         raise WrongItem(page.item.id)
-    titled = bool(page.item and page.item.title)
-    if not page.related and not (titled and len(document.text) > _SURELY_A_PAGE):
-        check_body(document, has_item=titled)
+    described = bool(page.item and any(page.item.attributes.values()))
+    if not page.related and not (described and len(document.text) > _SURELY_A_PAGE):
+        check_body(document, has_attributes=described)
     return page
 
 
-def _checked(scraper: Scraper, here: Address, page: Page) -> Page:
+def checked_page(scraper: Scraper, here: Address, page: Page) -> Page:
+    """The page with only what is safe to store: items of its site, and values within limits."""
     if not isinstance(page, Page):
         raise TypeError(f"`extract` returned {type(page).__name__}, not a Page")
     item = _checked_item(scraper, here.site, page.item)

@@ -118,6 +118,8 @@ class DataSpec(_Table):
     """The element that holds it."""
     attr: str | None = None
     """The attribute that holds it. Default: the element's text."""
+    keys: list[str] = []
+    """For speed: the only keys to decode, each the first of its name at any depth."""
     all: bool = False
     """Whether the data is a list with the JSON of every such element, or just the first's."""
     id: JsonPath | None = None

@@ -40,8 +40,9 @@ _MARKUP: dict[WallKind, str] = {
     "age_gate": "#app_agegate, .agegate_birthday_selector",
     "unavailable": 'a[href*="cs_503"]',
 }
-# These also guard comment forms, so they count only on a page with no item of its own.
+# These also guard comment forms, so they count only where there is nothing to fill in.
 _CAPTCHA_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile"
+_FORM_FIELD = "textarea:not([name*=response]), input[type=email], input[type=password]"
 _TITLES: dict[WallKind, str] = {
     "challenge": r"client challenge|just a moment\.\.\.|attention required! \| cloudflare",
     "captcha": r"human verification|robot check",
@@ -76,26 +77,29 @@ def check_response(document: Document) -> None:
         raise _wall(_STATUSES.get(document.status, "unavailable"), f" (HTTP {document.status})")
 
 
-def check_body(document: Document, *, has_item: bool = False) -> None:
-    """Raise Wall or Gone if a page on which no shelf was found is one of the known stand-ins."""
+def check_body(document: Document, *, has_attributes: bool = False) -> None:
+    """Raise Wall or Gone if a page on which no shelf was found is one of the known stand-ins.
+
+    A page that gave its item's attributes is not judged by its title: a film may have any.
+    """
     if document.json is not None:
         return _check_reply(document.json)
     if not document.text or document.text.isspace():
         raise _wall(_STATUSES.get(document.status, "unavailable"), ", with nothing in it")
     tree = document.tree
     title = text_of(tree.css_first("title")) or ""
-    if _NOT_FOUND_TITLE.search(title):
+    if not has_attributes and _NOT_FOUND_TITLE.search(title):
         raise Gone("The site has no such page.")
     length = len(text_of(tree.body) or "")
     for kind, selector in _MARKUP.items():
         most = _MOST_CONSENT_TEXT if kind in ("consent", "age_gate") else _MOST_WALL_TEXT
         if length < most and tree.css_first(selector):
             raise _wall(kind)
-    if length < _MOST_WALL_TEXT:
+    if length < _MOST_WALL_TEXT and not has_attributes:
         for kind, pattern in _TITLES.items():
             if re.fullmatch(pattern, title, re.IGNORECASE):
                 raise _wall(kind)
-        if not has_item and tree.css_first(_CAPTCHA_WIDGET):
+        if tree.css_first(_CAPTCHA_WIDGET) and not tree.css_first(_FORM_FIELD):
             raise _wall("captcha")
     return None
 

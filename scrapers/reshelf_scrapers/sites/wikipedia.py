@@ -1,4 +1,5 @@
 """Wikipedia's "See also" lists, and its search replies for articles like a given one."""
+# ruff: noqa: RUF012
 
 import re
 from typing import Any
@@ -28,7 +29,7 @@ _BOXES = "[role=navigation], [role=note], .side-box, .navbox, .portalbox, .refli
 _ARTICLE_LINK = 'a:is([href*="/wiki/"], [href^="./"]):not(.extiw, .mw-file-description, .new)'
 _SECTION_END = re.compile(r'<(?:h2|div class="printfooter")[\s>]')
 _SUBSECTION_END = re.compile(r'<(?:h[23]|div class="printfooter")[\s>]')
-_HITS = "query.search || sort_by(query.pages, &index)"
+_HITS = "(query.search || sort_by(query.pages, &index))[?type(title) == 'string']"
 
 
 class Wikipedia(Scraper):

@@ -1,4 +1,5 @@
 """YouTube's watch pages, as served or as rendered, and the replies that they are built from."""
+# ruff: noqa: RUF012
 
 from reshelf_scrapers import Address, Document, Item, Page, Scraper, WrongItem, split_url
 from reshelf_scrapers.sites._youtube import CARD, SHELF, Inline, Rendered, Video
@@ -62,6 +63,8 @@ class YouTube(Scraper):
 
     def _read(self, own: str, inline: Inline, shown: Rendered) -> Page:
         if inline.id in (None, own):
+            if not (shown.cards or inline.cards):
+                inline.check_playable()
             video = inline.video(own).or_else(shown.video(own, trusted=True))
             return self._page(video, shown.cards or inline.cards)
         # After in-page navigation the inline data is the first video's, and the rest may lag.

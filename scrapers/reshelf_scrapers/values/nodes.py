@@ -24,7 +24,9 @@ def text_of(node: LexborNode | None) -> str | None:
     """The words that a reader sees in this element, or None if there are none."""
     if node is None:
         return None
-    plain = all(each.mem_id == node.mem_id for each in node.css(_NOT_PLAIN))
+    child = node.first_child
+    plain = child is None or (child.is_text_node and child.next is None)
+    plain = plain or all(each.mem_id == node.mem_id for each in node.css(_NOT_PLAIN))
     return " ".join((node.text() if plain else "".join(_pieces(node))).split()) or None
 
 

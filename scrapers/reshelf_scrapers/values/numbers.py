@@ -87,7 +87,7 @@ def _notation(tag: str) -> _Notation:
 
 def _compact_words(locale: Locale, *, before: bool) -> dict[str, int]:
     """Words such as "Mio." with their sizes: the pattern "00K" for 10000 makes K 1000."""
-    words = {}
+    words: dict[str, int] = {}
     for style in locale.compact_decimal_formats.values():
         for patterns in style.values():
             for magnitude, pattern in patterns.items():
@@ -95,5 +95,6 @@ def _compact_words(locale: Locale, *, before: bool) -> dict[str, int]:
                 zeros = positive.count("0")
                 prefix, _, suffix = positive.partition("0" * zeros or "0")
                 if zeros and (word := tidy(prefix if before else suffix)):
-                    words[word] = int(magnitude) // 10 ** (zeros - 1)
+                    size = int(magnitude) // 10 ** (zeros - 1)
+                    words[word] = min(size, words.get(word, size))
     return words

@@ -95,7 +95,9 @@ def _age_phrases(locale: Locale) -> Iterator[tuple[str, int]]:
                 dual = plural == "two" and "{0}" not in phrase
                 if not phrase.startswith(("-", "−")):
                     yield phrase, seconds * (2 if dual else 1)
-    if yesterday := fields["day"].get("relative", {}).get("-1"):
+                if locale == ENGLISH and "." in phrase:
+                    yield phrase.replace(".", "s"), seconds  # "hrs" for CLDR's "hr."
+    if yesterday := fields["day"].get("relative", {}).get(-1):
         yield yesterday, _SECONDS["day"]
 
 
@@ -123,5 +125,5 @@ def _months(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
         for width in ("wide", "abbreviated")
         for number, name in locale.months[context][width].items()
     }
-    pattern = re.compile(rf"(?<![^\W\d]){any_of(names)}(?![^\W\d])", re.IGNORECASE)
+    pattern = re.compile(rf"(?<![a-z]){any_of(names)}(?![^\W\d])", re.IGNORECASE)
     return pattern, {squeezed(name): number for name, number in names.items()}

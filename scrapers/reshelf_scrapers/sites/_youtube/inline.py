@@ -1,18 +1,15 @@
 """The JSON that a watch page is built from, in its scripts or as a reply of its own."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from reshelf_scrapers import Document
-from reshelf_scrapers.sites._youtube.video import Video, dig
+from reshelf_scrapers import Document, Gone, Wall
+from reshelf_scrapers.parts import value_of
+from reshelf_scrapers.sites._youtube.video import Video, dig, list_at, text_at
 from reshelf_scrapers.values import read_date, read_number
 
-_DECODER = json.JSONDecoder()
-_KEY_END = re.compile(r"\s*:\s*")
 _ASSIGNED = re.compile(r"""["'\]]*\s*=\s*\{""")
 
 
@@ -22,41 +19,54 @@ class Inline:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._data = self._script("ytInitialData")
-        self.id: str | None = dig(
-            _value_of(self._data, "currentVideoEndpoint"), "watchEndpoint.videoId"
-        ) or dig(self._details, "videoId")
+        self.id = text_at(
+            value_of(self._data, "currentVideoEndpoint"), "watchEndpoint.videoId"
+        ) or text_at(self._details, "videoId")
 
     @cached_property
     def cards(self) -> list[Video]:
-        shelf = _value_of(self._data, "secondaryResults")
-        return list(self._cards(dig(shelf, "secondaryResults.results")))
+        shelf = value_of(self._data, "secondaryResults")
+        return list(self._cards(list_at(shelf, "secondaryResults.results")))
 
     def video(self, id: str) -> Video:
         locale, now = self._document.locale, self._document.now
-        primary = _value_of(self._data, "videoPrimaryInfoRenderer")
-        owner = _value_of(self._data, "videoOwnerRenderer")
+        primary = value_of(self._data, "videoPrimaryInfoRenderer")
+        owner = value_of(self._data, "videoOwnerRenderer")
         views = _words(dig(primary, "viewCount.videoViewCountRenderer.viewCount"))
         shown = Video(
             id,
             title=_words(dig(primary, "title")),
-            channel=_words(dig(owner, "title")) or dig(owner, "attributedTitle.content"),
+            channel=_words(dig(owner, "title")) or text_at(owner, "attributedTitle.content"),
             views=read_number(views, locale),
             published=read_date(_words(dig(primary, "dateText")), locale, now),
             subscribers=read_number(_words(dig(owner, "subscriberCountText")), locale),
         )
-        if dig(self._details, "videoId") != id:
+        if text_at(self._details, "videoId") != id:
             return shown
-        extra = _value_of(self._player, "playerMicroformatRenderer")
+        extra = value_of(self._player, "playerMicroformatRenderer")
         played = Video(
             id,
-            title=shown.title or self._details.get("title"),
-            channel=shown.channel or self._details.get("author"),
-            views=read_number(self._details.get("viewCount")),
-            duration=read_number(self._details.get("lengthSeconds")) or None,
-            published=read_date(dig(extra, "publishDate"), locale, now),
-            category=dig(extra, "category"),
+            title=shown.title or text_at(self._details, "title"),
+            channel=shown.channel or text_at(self._details, "author"),
+            views=read_number(text_at(self._details, "viewCount")),
+            duration=read_number(text_at(self._details, "lengthSeconds")) or None,
+            published=read_date(text_at(extra, "publishDate"), locale, now),
+            category=text_at(extra, "category"),
         )
         return played.or_else(shown)
+
+    def check_playable(self) -> None:
+        """Raise if the player says that there is no such video, or takes us for a robot."""
+        status = value_of(self._player, "playabilityStatus")
+        if (
+            dig(status, "status") == "LOGIN_REQUIRED"
+            and "bot" in str(dig(status, "reason")).lower()
+        ):
+            raise Wall(
+                "challenge", "YouTube asks the visitor to sign in and prove they are no bot."
+            )
+        if dig(status, "status") == "ERROR":
+            raise Gone("The video is unavailable.")
 
     @cached_property
     def _player(self) -> str:
@@ -64,7 +74,7 @@ class Inline:
 
     @cached_property
     def _details(self) -> Any:
-        return _value_of(self._player, "videoDetails")
+        return value_of(self._player, "videoDetails")
 
     def _script(self, variable: str) -> str:
         text = self._document.text
@@ -76,41 +86,42 @@ class Inline:
                 return text[assigned.end() : text.find("</script>", position)]
         return ""
 
-    def _cards(self, entries: Any) -> Iterator[Video]:
-        for entry in entries if isinstance(entries, list) else []:
+    def _cards(self, entries: list[Any]) -> Iterator[Video]:
+        for entry in entries:
             if dig(entry, "lockupViewModel.contentType") == "LOCKUP_CONTENT_TYPE_VIDEO":
                 yield self._lockup(entry["lockupViewModel"])
             elif card := dig(entry, "compactVideoRenderer") or dig(entry, "compactMovieRenderer"):
                 yield self._compact(card)
             else:
                 yield from self._cards(
-                    dig(entry, "itemSectionRenderer.contents")
-                    or dig(entry, "compactAutoplayRenderer.contents")
+                    list_at(entry, "itemSectionRenderer.contents")
+                    or list_at(entry, "compactAutoplayRenderer.contents")
                 )
 
     def _lockup(self, card: Any) -> Video:
         metadata = dig(card, "metadata.lockupMetadataViewModel")
-        rows = dig(metadata, "metadata.contentMetadataViewModel.metadataRows") or []
+        rows = list_at(metadata, "metadata.contentMetadataViewModel.metadataRows")
         texts = [
-            dig(part, "text.content") for row in rows for part in dig(row, "metadataParts") or []
+            text_at(part, "text.content") for row in rows for part in list_at(row, "metadataParts")
         ]
-        video = Video(card.get("contentId", ""), dig(metadata, "title.content"), dig(texts, "0"))
+        video = Video(
+            text_at(card, "contentId") or "", text_at(metadata, "title.content"), dig(texts, "0")
+        )
         video.short = bool(
             dig(card, "rendererContext.commandContext.onTap.innertubeCommand.reelWatchEndpoint")
         )
         badges = (
-            dig(badge, "thumbnailBadgeViewModel.text")
-            for overlay in dig(card, "contentImage.thumbnailViewModel.overlays") or []
-            for badge in dig(overlay, "thumbnailBottomOverlayViewModel.badges")
-            or dig(overlay, "thumbnailOverlayBadgeViewModel.thumbnailBadges")
-            or []
+            text_at(badge, "thumbnailBadgeViewModel.text")
+            for overlay in list_at(card, "contentImage.thumbnailViewModel.overlays")
+            for badge in list_at(overlay, "thumbnailBottomOverlayViewModel.badges")
+            or list_at(overlay, "thumbnailOverlayBadgeViewModel.thumbnailBadges")
         )
         video.read_card(self._document, next(filter(None, badges), None), texts[1:])
         return video
 
     def _compact(self, card: Any) -> Video:
         byline = _words(dig(card, "longBylineText") or dig(card, "shortBylineText"))
-        video = Video(card.get("videoId", ""), _words(dig(card, "title")), byline)
+        video = Video(text_at(card, "videoId") or "", _words(dig(card, "title")), byline)
         video.short = bool(dig(card, "navigationEndpoint.reelWatchEndpoint"))
         live = "LIVE" in str(dig(card, "badges.0.metadataBadgeRenderer.style"))
         facts = (_words(dig(card, key)) for key in ("viewCountText", "publishedTimeText"))
@@ -118,17 +129,8 @@ class Inline:
         return video
 
 
-def _value_of(data: str, key: str) -> Any:
-    """The first value with this key. Quotes inside JSON strings are escaped, so none can pose."""
-    position = 0
-    while (position := data.find(f'"{key}"', position) + 1) > 0:
-        if data[position - 2] != "\\" and (colon := _KEY_END.match(data, position + len(key) + 1)):
-            with suppress(ValueError, RecursionError):
-                return _DECODER.raw_decode(data, colon.end())[0]
-            break
-    return None
-
-
 def _words(text: Any) -> str | None:
-    runs = dig(text, "runs") or []
-    return dig(text, "simpleText") or "".join(dig(run, "text") or "" for run in runs) or None
+    runs = list_at(text, "runs")
+    return (
+        text_at(text, "simpleText") or "".join(text_at(run, "text") or "" for run in runs) or None
+    )

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers import Document
 from reshelf_scrapers.document import parse_json
-from reshelf_scrapers.sites._youtube.video import Video, dig
+from reshelf_scrapers.sites._youtube.video import Video, dig, text_at
 from reshelf_scrapers.values import read_date, read_duration, read_number, text_of
 
 SHELF = "ytd-watch-next-secondary-results-renderer"
@@ -30,10 +30,13 @@ _BADGE = (
 class Rendered:
     def __init__(self, document: Document) -> None:
         self._document = document
-        drawn = SHELF in document.text or "<ytd-watch-" in document.text
-        player = _PLAYER_ID.search(document.text) if drawn else None
+        # The rest is styles, scripts and pages visited earlier, which stay in the document.
+        start = document.text.find("<ytd-watch-")
+        end = document.text.find("</ytd-watch-flexy>", start) if start >= 0 else 0
+        self._markup = document.text[max(start, 0) : end]
+        player = _PLAYER_ID.search(self._markup)
         self.id = player[1] if player else None
-        self._tree = document.only(_PARTS if drawn else ())
+        self._tree = Document(document.url, self._markup).only(_PARTS)
 
     @cached_property
     def cards(self) -> list[Video]:
@@ -44,14 +47,16 @@ class Rendered:
     def video(self, id: str, *, trusted: bool) -> Video:
         """Each part counts if it names this video. One that names none must be `trusted`."""
         script = self._tree.css_first("#microformat script")
-        data = parse_json(script and script.text())
+        data = parse_json(script.text()) if script else None
         video = Video(id)
         if id in _LINKED_ID.findall(f"{dig(data, '@id')} {dig(data, 'embedUrl')}"):
-            video = Video(id, dig(data, "name"), dig(data, "author"), category=dig(data, "genre"))
+            video = Video(
+                id, text_at(data, "name"), text_at(data, "author"), category=text_at(data, "genre")
+            )
             video.views = read_number(str(dig(data, "interactionCount")))
-            video.duration = read_duration(dig(data, "duration"))
-            video.published = read_date(dig(data, "uploadDate"), "en", self._document.now)
-        heading = _HEADING_ID.search(self._document.text) if self.id else None
+            video.duration = read_duration(text_at(data, "duration"))
+            video.published = read_date(text_at(data, "uploadDate"), "en", self._document.now)
+        heading = _HEADING_ID.search(self._markup)
         if not (heading[1] == id if heading else trusted):
             return video
         title = self._tree.css_first("h1.ytd-watch-metadata, h1.ytd-video-primary-info-renderer")
@@ -67,7 +72,9 @@ class Rendered:
         if not (found := _LINKED_ID.search(address)):
             return None
         heading = node.css_first("#video-title") or node.css_first("h3")
-        video = Video(found[1], heading and (text_of(heading) or heading.attributes.get("title")))
+        video = Video(
+            found[1], text_of(heading) or (heading.attributes.get("title") if heading else None)
+        )
         video.short = "/shorts/" in address
         content = node.css_first("[class*=content-id-]")
         content_id = content and _CONTENT_ID.search(content.attributes["class"] or "")

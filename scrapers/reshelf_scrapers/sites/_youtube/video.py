@@ -50,6 +50,17 @@ class Video:
         }
 
 
+def text_at(data: Any, path: str) -> str | None:
+    """Like `dig`, for what must be text: one odd card must not fail the page."""
+    found = dig(data, path)
+    return found if isinstance(found, str) else None
+
+
+def list_at(data: Any, path: str) -> list[Any]:
+    found = dig(data, path)
+    return found if isinstance(found, list) else []
+
+
 def dig(data: Any, path: str) -> Any:
     """The value at a path of keys and positions, such as "runs.0.text"; None if it is missing."""
     try:

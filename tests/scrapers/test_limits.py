@@ -1,0 +1,136 @@
+"""Limits, and seeded fuzzing: bad input gives one of our errors, never a crash."""
+
+import copy
+import random
+import re
+import tomllib
+from contextlib import suppress
+from datetime import datetime
+
+import pytest
+
+from reshelf_scrapers import (
+    BadScraper,
+    Document,
+    PastLimit,
+    Registry,
+    ScrapeError,
+    ScraperFault,
+    read_page,
+    scraper_from,
+    values,
+)
+from reshelf_scrapers.fixtures import cases_in, fixtures_of
+from reshelf_scrapers.limits import MAX_PAGE_SIZE
+from reshelf_scrapers.loading import BUNDLED
+from reshelf_scrapers.parts import cut_parts
+from tests.scrapers.films import ids, page_of, read
+
+ODD_VALUES = [
+    "", " ", "{", "{id}", "{}", "(", "*", "a[", "/", "//", "https://", "\x00", "é", "@", "[0]",
+    "a{99999999999}", "nope(@)", "length(@, @)", "[::0]", "sum(@)", "https://{id}/",
+    0, -1, 1e999, True, [], [[]], [1], {}, {"a": {}},
+]  # fmt: skip
+PIECES = [
+    *"0129.,-−:/ '٣²½万KMTPİıſ\u202f\ud800", "000", "9999", " Mio.", " days ago", "vor ", " Jahren",
+    "PT", "H", "min", "Mar", "€", "1e9", "日前", "00", "31",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div>" * 100_000,
+        "<div>" * 2_000 + "</div>" * 2_000,
+        "<div></b>" * 2_000,
+        "<span><div></span>" * 2_000,
+        "<LI><DD>" * 2_000,
+        "<path />" * 2_000,
+        "<br>" * 400_000,
+        "x" * (MAX_PAGE_SIZE + 1),
+    ],
+    ids=range(8),
+)
+def test_pathological_pages_are_refused(markup):
+    with pytest.raises(PastLimit):
+        read(markup)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>text" * 5_000,
+        "<table>" + "<tr><td>a<td>b" * 5_000 + "</table>",
+        "<dl>" + "<dt>a<dd>b" * 5_000 + "</dl>",
+        "<svg>" + '<path d="M0 0"/>' * 5_000 + "</svg>",
+        "<div><span>never closed</div>" * 5_000,
+        "<script>" + "if(a<b)c='<div>';" * 5_000 + "</script>",
+        "<div>" * 500,
+    ],
+    ids=range(7),
+)
+def test_long_and_sloppy_pages_are_read(markup):
+    assert ids(read(page_of('<a href="/film/2">Two</a>') + markup)) == ["2"]
+
+
+def test_deeply_nested_json_is_no_crash():
+    assert read("[" * 100_000).related == []
+
+
+def test_parts_are_cut_whole():
+    wanted = "<div class='a b'><div>x</div><!-- </div> --><script>'</div>'</script></div>"
+    page = f'<style>.b {{}}</style><p title="b">b</p><div class="bb"></div>{wanted}<div>y</div>'
+    assert cut_parts(page, [".b", "div.a"]) == wanted
+
+
+def test_fuzzed_values():
+    draw = random.Random(0)
+    for _ in range(4000):
+        text = "".join(draw.choices(PIECES, k=draw.randint(0, 8)))
+        locale = draw.choice(
+            ["en", "de", "ja", "tr", "ar", "", "x-1", "root", "../en", "de-latn-1"]
+        )
+        assert isinstance(values.read_number(text, locale), int | float | None)
+        assert isinstance(values.read_duration(text, locale), int | None)
+        assert isinstance(values.read_year(text), int | None)
+        assert isinstance(values.read_date(text, locale, datetime(2026, 1, 1)), str | None)
+
+
+@pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.toml")), ids=lambda path: path.stem)
+def test_fuzzed_scraper_files(path):
+    draw, original = random.Random(path.stem), tomllib.loads(path.read_text())
+    document = next(cases_in(BUNDLED / "fixtures" / path.stem))[0]
+    refused = 0
+    for _ in range(80):
+        table = part = copy.deepcopy(original)
+        while True:
+            key = draw.choice(list(part) if isinstance(part, dict) else range(len(part)))
+            if not (isinstance(part[key], dict | list) and part[key] and draw.random() < 0.85):
+                break
+            part = part[key]
+        part[key] = draw.choice(ODD_VALUES)
+        try:
+            scraper = scraper_from(table, "odd.toml")
+        except BadScraper as error:
+            assert str(error).startswith("odd.toml: ")
+            refused += 1
+            continue
+        with suppress(ScrapeError):
+            read_page(scraper, document)
+    assert 0 < refused < 80
+
+
+@pytest.mark.parametrize("scraper", Registry().all(), ids=lambda scraper: scraper.name)
+def test_damaged_pages_never_break_a_bundled_scraper(scraper):
+    draw = random.Random(scraper.name)
+    fillers = ["", "null", "[]", "{}", "1", '"x"', "true", "<", "\ud800", '""']
+    for document, _, _ in cases_in(fixtures_of(scraper)):
+        reader = scraper if scraper.hosts else Registry().recognise(document)
+        spans = [each.span() for each in re.finditer(r'"[^"]*"|<[^>]*>|\{[^{}]*\}', document.text)]
+        spans += [each.span() for each in re.finditer(r'(?<=: )"[^"]*"', document.text)]
+        for start, end in draw.choices(spans, k=100):
+            text = document.text[:start] + draw.choice(fillers) + document.text[end:]
+            try:
+                read_page(reader, Document(document.url, text))
+            except ScrapeError as error:
+                assert not isinstance(error, ScraperFault), error
