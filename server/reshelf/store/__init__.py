@@ -1,0 +1,22 @@
+"""Everything stored, in one SQLite file."""
+
+from pathlib import Path
+
+from reshelf.store.clients import Clients
+from reshelf.store.database import Database
+from reshelf.store.history import History
+from reshelf.store.labels import Labels
+from reshelf.store.pages import Pages
+from reshelf.store.rules import StoredRules
+from reshelf.store.site_notes import SiteNotes
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.db = Database(path)
+        self.pages = Pages(self.db)
+        self.notes = SiteNotes(self.db)
+        self.history = History(self.db)
+        self.labels = Labels(self.db)
+        self.rules = StoredRules(self.db)
+        self.clients = Clients(self.db)

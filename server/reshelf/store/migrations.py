@@ -1,0 +1,31 @@
+"""The store's format. Version N is reached by running every `schema/N-*.sql`."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+FORMAT_VERSION = 1
+_SCHEMA = Path(__file__).with_name("schema")
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring the store up to date, inside the caller's transaction."""
+    for version in range(version_of(connection) + 1, FORMAT_VERSION + 1):
+        for path in sorted(_SCHEMA.glob(f"{version}-*.sql")):
+            for statement in _statements(path.read_text(encoding="utf-8")):
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {version}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    # `executescript` would commit first, and let two processes migrate at once.
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

@@ -1,0 +1,105 @@
+"""Reading one site's cached pages. Every read goes through an index and has a bounded answer."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import orjson
+
+from reshelf.store.database import Database
+from reshelf_scrapers import Item
+
+_ITEM = "id, url, title, image, attributes"
+_ANY_OF = "IN (SELECT value FROM json_each(:ids))"
+_CURRENT = "fetched_at >= :since AND scraper = coalesce(:revision, scraper)"
+
+
+def as_json(ids: Iterable[str]) -> str:
+    return orjson.dumps(list(ids)).decode()
+
+
+class SiteCache:
+    """The engine's `Cache`. Pages older than `since`, or from another revision, are held back."""
+
+    def __init__(
+        self, db: Database, site: str, since: float = 0, revision: str | None = None
+    ) -> None:
+        self._db = db
+        self._site = site
+        self._scope = {"site": site, "since": since, "revision": revision}
+
+    def lists(self, ids: Collection[str]) -> dict[str, list[str]]:
+        rows = self._rows(
+            f"SELECT id, related FROM pages WHERE site = :site AND id {_ANY_OF} AND +{_CURRENT}",
+            ids=as_json(ids),
+        )
+        return {id: orjson.loads(related) for id, related in rows}
+
+    def listed_by(self, ids: Collection[str], each: int) -> dict[str, list[str]]:
+        rows = self._rows(
+            "SELECT wanted.value, (SELECT json_group_array(source) FROM ("
+            "  SELECT source FROM (SELECT source FROM links"
+            "    WHERE site = :site AND target = wanted.value ORDER BY rank LIMIT 4 * :each)"
+            f"  CROSS JOIN pages ON site = :site AND pages.id = source WHERE +{_CURRENT}"
+            "  LIMIT :each)) FROM json_each(:ids) AS wanted",
+            ids=as_json(ids),
+            each=each,
+        )
+        return {id: orjson.loads(sources) for id, sources in rows if sources != "[]"}
+
+    def items(self, ids: Collection[str]) -> dict[str, Item]:
+        query = f"SELECT {_ITEM} FROM items WHERE site = :site AND id {_ANY_OF}"
+        return {row[0]: self._item(row) for row in self._rows(query, ids=as_json(ids))}
+
+    def latest(self, limit: int) -> list[str]:
+        rows = self._rows(
+            "SELECT id FROM (SELECT id, fetched_at, scraper FROM pages WHERE site = :site "
+            f"ORDER BY fetched_at DESC LIMIT :limit) WHERE {_CURRENT}",
+            limit=limit,
+        )
+        return [id for (id,) in rows]
+
+    def latest_items(self, limit: int) -> list[Item]:
+        """The items met last, on cards too."""
+        query = f"SELECT {_ITEM} FROM items WHERE site = :site ORDER BY rowid DESC LIMIT :limit"
+        return [self._item(row) for row in self._rows(query, limit=limit)]
+
+    def exposure(self, limit: int) -> list[tuple[Item, int, int]]:
+        """Items with the times that the site offered each, and that we showed it."""
+        rows = self._rows(
+            f"SELECT {_ITEM}, offered, shown FROM items "
+            "WHERE site = :site AND offered + shown > 0 ORDER BY rowid DESC LIMIT :limit",
+            limit=limit,
+        )
+        return [(self._item(row), row[5], row[6]) for row in rows]
+
+    def aliases(self, ids: Collection[str]) -> dict[str, str]:
+        query = f"SELECT alias, id FROM aliases WHERE site = :site AND alias {_ANY_OF}"
+        return dict(self._rows(query, ids=as_json(ids)))
+
+    def with_facts(self, items: Sequence[Item], facts: Mapping[str, str]) -> list[Item]:
+        """The items, each given what is known of its owner, such as its channel."""
+        filled = list(items)
+        for name, owner in facts.items():
+            lacking = {
+                place: str(item.attributes[owner])
+                for place, item in enumerate(filled)
+                if owner in item.attributes and name not in item.attributes
+            }
+            query = (
+                "SELECT owner, value FROM facts "
+                f"WHERE site = :site AND name = :name AND owner {_ANY_OF}"
+            )
+            known = dict(self._rows(query, name=name, ids=as_json(lacking.values())))
+            for place, key in lacking.items():
+                if key in known:
+                    attributes = filled[place].attributes | {name: orjson.loads(known[key])}
+                    filled[place] = replace(filled[place], attributes=attributes)
+        return filled
+
+    def _rows(self, query: str, **values: object) -> list[Any]:
+        with self._db.read() as connection:
+            return connection.execute(query, self._scope | values).fetchall()
+
+    def _item(self, row: Sequence[Any]) -> Item:
+        return Item(self._site, row[0], row[1], row[2], row[3], orjson.loads(row[4]))
