@@ -1,0 +1,82 @@
+"""The FastAPI application: routes, static files and offline docs."""
+
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Security
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+
+import reshelf.api
+from reshelf import packing
+from reshelf.api import pairing
+from reshelf.api.guard import Guard
+from reshelf.api.problems import Problem, explain_errors
+from reshelf.service import Service
+
+_DASHBOARD = Path(__file__).parents[1] / "dashboard"
+_DOCS_POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"
+
+
+def create_app(service: Service) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await service.stop()
+
+    app = FastAPI(
+        title="Reshelf",
+        summary="A site's related items, restocked by the reader's rules.",
+        version=version("reshelf"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        strict_content_type=False,  # a token, not a cookie, so no forged request gains by it
+        responses={"default": {"model": Problem, "description": "RFC 9457 problem details"}},
+    )
+    app.state.service = service
+    app.add_middleware(Guard, token=service.home.token(), is_client=service.store.clients.knows)
+    explain_errors(app)
+
+    # The guard checks the token; this only tells the docs about it.
+    v1 = APIRouter(prefix="/v1", dependencies=[Security(HTTPBearer(auto_error=False))])
+    for module in pkgutil.iter_modules(reshelf.api.__path__):
+        if module.name not in ("app", "running"):
+            found = getattr(importlib.import_module(f"reshelf.api.{module.name}"), "router", None)
+            if found:
+                v1.include_router(found)
+    app.include_router(v1)
+    app.include_router(pairing.public)
+
+    @app.get("/healthz", tags=["service"])
+    async def healthz() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/", include_in_schema=False)
+    async def dashboard() -> FileResponse:
+        return FileResponse(_DASHBOARD / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> HTMLResponse:
+        page = get_swagger_ui_html(
+            openapi_url="/openapi.json",
+            title="Reshelf API",
+            swagger_js_url="/docs/swagger-ui-bundle.js",
+            swagger_css_url="/docs/swagger-ui.css",
+            swagger_favicon_url="data:,",
+            swagger_ui_parameters={"validatorUrl": None},
+        )
+        page.headers["Content-Security-Policy"] = _DOCS_POLICY
+        return page
+
+    app.mount("/docs", StaticFiles(directory=str(files("fastapi_offline") / "static")))
+    app.mount("/static", StaticFiles(directory=_DASHBOARD, check_dir=False))
+    app.mount("/editor", StaticFiles(directory=packing.SOURCE / "editor"))
+    return app

@@ -1,0 +1,60 @@
+"""Running the service on a port."""
+
+import errno
+import os
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from reshelf.api.app import create_app
+from reshelf.errors import Unavailable
+from reshelf.service import Service
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Unavailable(
+                f"port {port} is in use, perhaps by another Reshelf; choose one with --port"
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise Unavailable(f"cannot listen on {host}:{port}: {cause}") from None
+    # Accepted sockets inherit this. Without it, each reply on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
+    return f"http://{name}:{port}"
+
+
+def make_server(service: Service) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(service),
+        access_log=False,  # its lines would be a record of what the reader opened
+        log_level="warning",
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
+
+
+def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `on_ready` gets the address once connections are taken."""
+    with listen(host, port) as listener:
+        server = make_server(service)
+        service.home.note_address(address_of(listener))
+        on_ready(address_of(listener))
+        try:
+            server.run([listener])
+        except KeyboardInterrupt:
+            return

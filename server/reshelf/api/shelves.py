@@ -1,0 +1,46 @@
+"""Restocked shelves."""
+
+from typing import Any
+
+from fastapi import Response
+from pydantic import Field
+
+from reshelf.api.context import Body, ServiceDep, Url, json_response, new_router
+from reshelf.rules import parse_rules
+from reshelf.shelf import Ask, Shelf
+
+MAX_HISTORY_URLS = 20_000
+
+router = new_router("shelves")
+
+
+class Recommend(Body):
+    url: Url
+    html: str | None = Field(None, description="The open page, which then costs no fetch")
+    rules: dict[str, Any] | None = Field(None, description="Default: those stored for the site")
+    history: list[Url] | None = Field(
+        None, max_length=MAX_HISTORY_URLS, description="Pages opened, oldest first; for this call"
+    )
+    use_history: bool = Field(True, description="Whether the stored history counts")
+    remember: bool = Field(True, description="If false, nothing at all is stored")
+    wait: bool = Field(True, description="If false, answer at once; then poll /v1/shelves/{id}")
+
+
+@router.post("/recommend", response_model=Shelf)
+async def recommend(body: Recommend, service: ServiceDep) -> Response:
+    """A page's related items, restocked by the rules."""
+    rules = None if body.rules is None else parse_rules(body.rules)
+    history = body.history or ()
+    ask = Ask(body.url, body.html, rules, history, body.use_history, body.remember, body.wait)
+    return json_response(await service.shelves.recommend(ask))
+
+
+@router.get("/shelves/{id}", response_model=Shelf)
+async def poll(id: str, service: ServiceDep) -> Response:
+    """The shelf so far. Ten seconds without a poll cancel its search."""
+    return json_response(service.shelves.poll(id))
+
+
+@router.delete("/shelves/{id}", status_code=204)
+async def cancel(id: str, service: ServiceDep) -> None:
+    await service.shelves.cancel(id)

@@ -1,0 +1,46 @@
+"""All that the reader made, as one JSON file: history, rules and labels."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from reshelf.errors import BadInput
+from reshelf.store import Store
+
+FORMAT_VERSION = 1
+
+
+class _Header(BaseModel):
+    reshelf: Literal["backup"]
+    version: int
+
+
+class Backup(_Header):
+    history: list[dict[str, Any]]
+    rules: dict[str, dict[str, Any]]
+    labels: list[dict[str, Any]]
+
+
+def dump(store: Store) -> dict[str, object]:
+    with store.db.write():  # one moment's state, though nothing is written
+        parts = {name: part.dump() for name, part in _parts(store).items()}
+    return {"reshelf": "backup", "version": FORMAT_VERSION, **parts}
+
+
+def restore(store: Store, content: bytes) -> dict[str, int]:
+    """Merge a backup in, whole or not at all. Its rules replace those for the same site."""
+    content = content.removeprefix(b"\xef\xbb\xbf")
+    try:
+        if (version := _Header.model_validate_json(content).version) > FORMAT_VERSION:
+            raise BadInput(f"this backup is from a newer Reshelf (format {version}): upgrade first")
+        backup = Backup.model_validate_json(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"{step}: " for step in fault["loc"])
+        raise BadInput(f"not a Reshelf backup: {place}{fault['msg']}") from None
+    with store.db.write():
+        return {name: part.restore(getattr(backup, name)) for name, part in _parts(store).items()}
+
+
+def _parts(store: Store) -> dict[str, Any]:
+    return {"history": store.history, "rules": store.rules, "labels": store.labels}

@@ -1,0 +1,104 @@
+"""Restocking and reading single pages."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reshelf.cli.output import print_json, print_table, progress, say
+
+if TYPE_CHECKING:
+    from reshelf.shelf import Shelf, ShelfItem
+    from reshelf_scrapers import Item
+
+app = typer.Typer()
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the REST API gives it.")]
+Saved = Annotated[
+    Path | None, typer.Option("--file", help="A saved page, read as if served at URL.")
+]
+
+
+@app.command()
+def recommend(
+    url: str,
+    rules_file: Annotated[
+        Path | None, typer.Option("--rules", help="TOML or JSON. Default: the site's stored rules.")
+    ] = None,
+    saved: Saved = None,
+    as_json: AsJson = False,
+) -> None:
+    """Restock a page's related items, and show them beside the site's own."""
+    from reshelf.rules import read_rules
+    from reshelf.saved import read_saved
+    from reshelf.service import Service
+    from reshelf.shelf import Ask
+
+    rules = read_rules(rules_file) if rules_file else None
+    ask = Ask(url, read_saved(saved) if saved else None, rules)
+    with Service.open() as service, progress() as bar:
+        task = bar.add_task("Fetching pages", visible=False)
+
+        def on_fetch(fetches: int, budget: int) -> None:
+            bar.update(task, completed=fetches, total=budget, visible=True)
+
+        shelf = service.run(service.shelves.recommend(ask, on_fetch))
+        if shelf.seed and rules is None:
+            rules = service.store.rules.get(shelf.seed.site)
+    if as_json:
+        print_json(shelf)
+    else:
+        _print_shelf(shelf, rules.attributes() if rules else [])
+
+
+@app.command()
+def scrape(url: str, saved: Saved = None, as_json: AsJson = False) -> None:
+    """Show what a page's own shelf holds."""
+    from reshelf.saved import read_any, read_saved
+    from reshelf.service import Service
+
+    body = read_saved(saved) if saved else None
+    with Service.open() as service:
+        page = service.run(read_any(service, url, body))
+        found = service.scrapers.find(url)
+    if found and page.item and found[1].id not in (None, page.item.id):
+        say(f"This page is about {page.item.url}, not the item at its address.")
+    if as_json:
+        print_json(page)
+    elif page.related:
+        rows = [(n, i.title or i.id, _facts(i), i.url) for n, i in enumerate(page.related, 1)]
+        print_table(["", "Title", "Attributes", "Address"], rows, _label(page.item, []))
+    else:
+        say("No shelf here.")
+
+
+def _print_shelf(shelf: "Shelf", attributes: Sequence[str]) -> None:
+    rows = [
+        (n, _label(theirs, attributes), _label(ours, attributes), ours and ours.why.text)
+        for n, (theirs, ours) in enumerate(zip_longest(shelf.original, shelf.items), 1)
+    ]
+    print_table(["", "The site's list", "Reshelf", "Why"], rows, _label(shelf.seed, attributes))
+    for unmet in shelf.unmet:
+        say(f"Quota {unmet.quota + 1} is unmet, {unmet.got} of {unmet.needed}: {unmet.text}")
+    for notice in shelf.notices:
+        say(notice.text)
+    for item in shelf.open_next:
+        say(f"Worth opening next: {item.title or item.id}  {item.url}")
+    say(f"Pages fetched: {shelf.fetches}")
+
+
+def _label(item: "Item | ShelfItem | None", attributes: Sequence[str]) -> str:
+    if item is None:
+        return ""
+    facts = [_shown(item.attributes[name]) for name in attributes if name in item.attributes]
+    return (item.title or item.id) + (f" ({'; '.join(facts)})" if facts else "")
+
+
+def _facts(item: "Item") -> str:
+    return "; ".join(f"{name}: {_shown(value)}" for name, value in item.attributes.items())
+
+
+def _shown(value: object) -> str:
+    return ", ".join(value) if isinstance(value, list) else str(value)

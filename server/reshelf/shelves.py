@@ -1,0 +1,182 @@
+"""The one loop that joins engine, oracle and store."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from reshelf.engine.outcome import Notice
+from reshelf.engine.search import Search
+from reshelf.errors import ReshelfError, Unavailable
+from reshelf.home import Home
+from reshelf.knowledge import Knowledge
+from reshelf.oracle import Answer, Errand, Oracle, Reading
+from reshelf.oracle.pace import Resting
+from reshelf.shelf import Ask, Shelf, ShelfItem
+from reshelf.store import Store
+from reshelf.store.pages import Via
+from reshelf_scrapers import Page, Registry
+
+# Pages that robots.txt closes cost no fetch, so the budget alone would not end the asking.
+MAX_REFUSALS = 50
+
+# Why the search ends, by the code of the trouble that ends it.
+_ENDINGS = {
+    "budget": "budget",
+    "blocked": "blocked",
+    "rate_limited": "blocked",
+    "timeout": "unreachable",
+    "private_address": "unreachable",
+    "browser": "browser",
+}
+
+
+class Restocking:
+    """One list in the making. `shelf` is the best so far."""
+
+    def __init__(
+        self, ask: Ask, store: Store, oracle: Oracle, scrapers: Registry, home: Home
+    ) -> None:
+        self._store, self._oracle, self._scrapers = store, oracle, scrapers
+        self._place = oracle.locate(ask.url)
+        self.site = site = self._place.site
+        self._rules = store.rules.get(site) if ask.rules is None else ask.rules
+        in_browser = not ask.wait and store.rules.fetches_in_browser(site)
+        via: Via = "browser" if in_browser else "service"
+        self.errand = Errand(self._rules.budget, ask.remember, via, opened=ask.url)
+        self.shelf = Shelf(secrets.token_urlsafe(12))
+        self._ask = replace(ask, html=None)  # the page itself is never kept
+        self._knowledge = Knowledge(store, home, self._place, self._rules)
+        self._notices: dict[str, Notice] = {}
+        self._given: dict[str, Page | None] = {}
+        self._seed: Page | None = None
+        self._wanted: str | None = None
+
+        if ask.html is not None:
+            answer = Answer(ask.url, 200, {}, ask.html)
+            self._begin(oracle.receive(self._place, answer, ask.remember))
+        elif kept := oracle.cached(self._place):
+            self._begin(Reading(kept))
+
+    def snapshot(self) -> Shelf:
+        """The shelf so far. Each address leased to the browser is handed out once."""
+        wanted, self.errand.wanted[:] = list(self.errand.wanted), []
+        return replace(self.shelf, fetches=self.errand.fetches, wanted=wanted)
+
+    async def finish(self, on_fetch: Callable[[int, int], None] | None = None) -> None:
+        """Fetch what the search wants until it is content or nothing more can be had."""
+        if on_fetch:
+            self.errand.on_fetch = lambda: on_fetch(self.errand.fetches, self.errand.budget)
+        if self._seed is None:
+            await asyncio.to_thread(self._begin, await self._oracle.page(self._place, self.errand))
+        stopped, refusals = None, 0
+        while self._wanted is not None:
+            page, trouble = None, None
+            try:
+                reading = await self._oracle.page(self._place.of(self._wanted), self.errand)
+                page = self._note(reading)
+            except ReshelfError as error:
+                self._tell(trouble := error)
+                stopped = _ENDINGS.get(
+                    error.code, "robots" if error.code == "robots" else "unreachable"
+                )
+            if trouble:
+                refusals += trouble.code == "robots"
+                if refusals >= MAX_REFUSALS or await self._ends_fetching(trouble):
+                    break
+            await asyncio.to_thread(self._give, self._wanted, page)
+        if not self.shelf.complete:
+            await asyncio.to_thread(self._conclude, stopped)
+
+    async def _ends_fetching(self, trouble: ReshelfError) -> bool:
+        if trouble.code in _ENDINGS or isinstance(trouble, Resting):
+            return True
+        if trouble.code not in ("robots", "unreachable"):
+            return False
+        # Is it this page alone, or is every page in sight closed?
+        robots, site = self._oracle.fetcher.robots, self._place.site
+        with suppress(ReshelfError):
+            for item in filter(None, [self.shelf.seed, *self.shelf.original]):
+                url = self._place.of(item.id).to_fetch(self.errand.opened)[0]
+                if await robots.allows(site, url, self.errand.remember):
+                    return False
+        return True
+
+    def _begin(self, reading: Reading) -> None:
+        self._seed = seed = self._knowledge.page(self._note(reading))
+        self._reader = self._knowledge.reader(self._ask, seed, self._scrapers)
+        self.shelf = replace(self.shelf, seed=seed.item, original=seed.related)
+        if not seed.related:
+            self._notices["no_shelf"] = Notice("no_shelf", "No shelf was found on this page.")
+        if not self._rules.budget:
+            self._knowledge.use_expired_pages()
+        self._start_search(seed)
+        self._advance()
+        if self._wanted is None:
+            self._conclude(None)
+
+    def _start_search(self, seed: Page) -> None:
+        knowledge = self._knowledge
+        self._search = Search(seed, self._rules, knowledge, self._reader, knowledge.site())
+
+    def _give(self, id: str, page: Page | None) -> None:
+        self._given[id] = page and self._knowledge.page(page)
+        self._search.give(id, self._given[id])
+        self._advance()
+
+    def _advance(self) -> None:
+        self._wanted = self._search.want()
+        if self._wanted is not None and not self._ask.wait:
+            self._show("searching")
+
+    def _conclude(self, stopped: str | None) -> None:
+        if self._wanted is not None and self._seed and self._rules.budget:
+            self._fall_back_on_expired_pages(self._seed)
+        self._show(stopped)
+        shelf = self.shelf
+        if self._ask.remember:
+            shown = [item.id for item in shelf.items if item.site == self._place.site]
+            with suppress(Unavailable):
+                self._store.pages.note_shelf(
+                    self._place.site, [item.id for item in shelf.original], shown
+                )
+        self.shelf = replace(shelf, complete=True)
+
+    def _fall_back_on_expired_pages(self, seed: Page) -> None:
+        """Fetching has ended early, so an old list is better than none."""
+        if not self._store.pages.has_expired(self._place.site, self._place.revision):
+            return
+        self._knowledge.use_expired_pages()
+        self._start_search(seed)
+        while (id := self._search.want()) in self._given:
+            self._search.give(str(id), self._given[str(id)])
+
+    def _show(self, stopped: str | None) -> None:
+        outcome = self._search.outcome(stopped)
+        notices = [*outcome.notices, *self._knowledge.notices(), *self._notices.values()]
+        ours = [(pick.item.site, pick.item.id) for pick in outcome.picks]
+        theirs = [(item.site, item.id) for item in self.shelf.original]
+        self.shelf = replace(
+            self.shelf,
+            items=[ShelfItem.of(pick) for pick in outcome.picks],
+            unmet=outcome.unmet,
+            notices=list({notice.code: notice for notice in notices}.values()),
+            open_next=outcome.open_next,
+            mix=outcome.mix,
+            active=bool(self._rules.as_data()) or ours != theirs,
+        )
+
+    def _note(self, reading: Reading) -> Page:
+        if reading.trouble:
+            self._tell(reading.trouble)
+            if self._store.pages.expired(reading.kept, self._place.revision):
+                text = "An older copy of a page was used, as a new one could not be had."
+                self._notices["stale"] = Notice("stale", text)
+        return reading.kept.page
+
+    def _tell(self, trouble: ReshelfError) -> None:
+        text = str(trouble)
+        if trouble.code == "budget":
+            text = f"The search used up its budget of {self.errand.budget} fetches."
+        self._notices.setdefault(trouble.code, Notice(trouble.code, text))

@@ -1,0 +1,78 @@
+import json
+import signal
+import subprocess
+import sys
+
+import httpx
+
+from tests.service.test_shelves import ids, old
+
+RULES = 'k = 6\n[[quotas]]\nattribute = "year"\nmax = 1989\nat_least = 3\n'
+
+
+def test_recommend_prints_a_table_or_a_shelf(reshelf, site, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text(RULES)
+    shelf = json.loads(reshelf("recommend", site.url(1), "--rules", rules, "--json").stdout)
+    assert (old(shelf), shelf["fetches"]) == (3, len(site.fetched))
+    table = reshelf("recommend", site.url(1), "--rules", rules).stdout
+    assert "The site's list" in table
+    assert "Film 10 (1970)" in table
+
+
+def test_an_unmet_quota_is_a_success_and_failures_are_not(reshelf, site, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("budget = 1\n" + RULES)
+    assert "unmet, 1 of 3" in reshelf("recommend", site.url(1), "--rules", rules).stderr
+    assert "no scraper" in reshelf("recommend", "https://unknown.example/", status=1).stderr
+    assert (
+        "missing.html" in reshelf("scrape", site.url(1), "--file", "missing.html", status=1).stderr
+    )
+    reshelf("recommend", status=2)
+
+
+def test_scrape_reads_a_saved_page_with_no_fetch(reshelf, site, tmp_path):
+    saved = tmp_path / "saved.html"
+    saved.write_text(site.html(1))
+    page = json.loads(reshelf("scrape", site.url(1), "--file", saved, "--json").stdout)
+    assert (page["item"]["title"], ids(page["related"])) == ("Film 1", site.lists[1])
+    assert site.requests == []
+
+
+def test_titles_stay_text_in_the_terminal(reshelf, site):
+    site.title = lambda film: "[bold]x[/bold] \x1b]0;owned\x07 \u202eturned"
+    for command in ("scrape", "recommend"):
+        shown = reshelf(command, site.url(1)).stdout
+        assert "[bold]x[/bold]" in shown
+        assert not {"\x1b", "\x07", "\u202e"} & set(shown)
+
+
+def test_serve_logs_neither_token_nor_address_and_refuses_a_port_in_use(reshelf, site, monkeypatch):
+    monkeypatch.setenv("RESHELF_TOKEN", "a-secret-token")
+    command = [sys.executable, "-m", "reshelf", "serve", "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as run:
+        try:
+            address = run.stdout.readline().split()[4].rstrip(".")
+            answer = httpx.get(
+                f"{address}/v1/related",
+                params={"url": site.url(1)},
+                headers={"Authorization": "Bearer a-secret-token"},
+                timeout=60,
+                trust_env=False,
+            )
+            refusal = reshelf("serve", "--port", httpx.URL(address).port, status=1).stderr
+        finally:
+            run.send_signal(signal.SIGTERM)
+        log = run.stdout.read()
+    assert ids(answer.json()["related"]) == site.lists[1]
+    assert "in use" in refusal
+    assert "a-secret-token" not in log
+    assert "film" not in log
+
+
+def test_help_imports_nothing_heavy():
+    probe = "import sys, reshelf.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"numpy", "pydantic", "fastapi", "httpx", "reshelf_scrapers"} & set(loaded)
