@@ -15,6 +15,7 @@ from reshelf.rules import Rules, parse_rules
 
 DEFAULT_K = 10
 MAX_CANDIDATES = 1_000_000
+SOLVER_SECONDS = 5.0  # more than a reader at a page would wait
 
 
 def rerank(
@@ -39,7 +40,8 @@ def rerank(
         for name, is_flag in attributes_needed(checked, seed).items()
         if name in attributes or not is_flag
     }
-    return select(numbers, Columns(cells, len(numbers)), checked, checked.k or DEFAULT_K, seed=seed)
+    columns, k = Columns(cells, len(numbers)), checked.k or DEFAULT_K
+    return select(numbers, columns, checked, k, seed=seed, seconds=SOLVER_SECONDS)
 
 
 def attributes_needed(rules: Rules, seed: Seed) -> dict[str, bool]:

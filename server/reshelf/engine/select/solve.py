@@ -48,7 +48,8 @@ def _search(
         ranks, in_time = Swaps(goal, rows, monotonic() + seconds).best(ranks)
         return useful[ranks], in_time
 
-    from reshelf.engine.select.program import Program, nearest
+    from reshelf.engine.select.models import nearest
+    from reshelf.engine.select.program import Program
 
     began = monotonic()
     if not is_nearest:

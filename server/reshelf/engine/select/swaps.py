@@ -18,10 +18,14 @@ class Swaps:
     def __init__(self, objective: Objective, rows: Rows, deadline: float) -> None:
         self._objective, self._rows, self._deadline = objective, rows, deadline
         self._size = len(objective.relevance)
-        self._items, self._categories, self._shares = objective.categories.pairs()
-        self._starts = np.searchsorted(self._items, np.arange(self._size + 1))
+        # Divergence is worked out once for each combination of categories that occurs.
+        _, examples, self._kinds = np.unique(
+            objective.categories.codes, return_index=True, return_inverse=True
+        )
+        kinds, self._categories, self._shares = objective.categories.take(examples).pairs()
+        self._starts = np.searchsorted(kinds, np.arange(len(examples) + 1))
         self._target = objective.target[self._categories]
-        self._surprise = self._by_item(-self._shares * np.log(self._target))
+        self._surprise = -self._shares * np.log(self._target)
 
     def best(self, start: Ints) -> tuple[Ints, bool]:
         """A list as long as `start` and as near the quotas, and whether time sufficed."""
@@ -57,15 +61,16 @@ class Swaps:
 
     def _gain(self, ranks: Ints, counts: Floats, weights: Floats) -> Floats:
         """Up to a constant, the objective once each candidate has joined `ranks`."""
-        relevance = self._objective.relevance
+        relevance, strength = self._objective.relevance, self._objective.strength
         # An item that enters at slot j moves all from j on down by one.
         pushed = np.zeros(len(weights))
         pushed[:-1] = ((weights[1:] - weights[:-1]) * relevance[ranks])[::-1].cumsum()[::-1]
-        slots = ranks.searchsorted(np.arange(self._size))
+        edges = np.concatenate(([0], ranks, [self._size]))
+        spans = edges[1:] - edges[:-1]
         crowding = x_log_x(counts[self._categories] + self._shares)
         crowding -= x_log_x(counts)[self._categories]
-        divergence = (self._by_item(crowding) + self._surprise) / len(weights)
-        return weights[slots] * relevance + pushed[slots] - self._objective.strength * divergence
+        divergence = self._by_item((crowding + self._surprise) * (strength / len(weights)))
+        return weights.repeat(spans) * relevance + pushed.repeat(spans) - divergence
 
     def _greedy(self, gain: Gain, k: int) -> Ints:
         ranks, counts = np.empty(0, np.intp), np.zeros(len(self._objective.target))
@@ -117,8 +122,9 @@ class Swaps:
         return np.sort(np.concatenate((ranks, [rank])))
 
     def _count(self, counts: Floats, rank: int, sign: int) -> None:
-        own = slice(self._starts[rank], self._starts[rank + 1])
+        kind = self._kinds[rank]
+        own = slice(self._starts[kind], self._starts[kind + 1])
         counts[self._categories[own]] += sign * self._shares[own]
 
     def _by_item(self, terms: Floats) -> Floats:
-        return np.add.reduceat(terms, self._starts[:-1])
+        return np.add.reduceat(terms, self._starts[:-1])[self._kinds]
