@@ -21,6 +21,7 @@ from reshelf_scrapers.limits import MAX_RELATED
 from reshelf_scrapers.loading import scraper_from
 from reshelf_scrapers.model import Address, Page
 from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.walls import check_body, check_response
 
 MAX_TRIES = 3  # blocks to draft a scraper for
@@ -56,6 +57,15 @@ def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
     return None
 
 
+def draft_extension(document: Document, bundled: Scraper) -> Draft | None:
+    """A file that applies a bundled scraper, made for the site's software, to the page's host."""
+    host = _host(document.url)
+    table = {"name": _scraper_name(host), "extends": bundled.name, "hosts": [host]}
+    scraper = scraper_from(table)
+    page = read_page(scraper, document)
+    return Draft(scraper_text(table), scraper, page) if page.related else None
+
+
 def find_page(document: Document) -> Page | None:
     """The page's item and every link of its shelf, as printed and to whichever site, or None."""
     links, shelves = _shelves(document, None)
@@ -78,7 +88,7 @@ def find_page(document: Document) -> Page | None:
     return Page(describe(address(document.url), whole, scraper.spec.page, document.url), related)
 
 
-def scraper_name(host: str) -> str:
+def _scraper_name(host: str) -> str:
     """A name that also serves as a file's."""
     return re.sub(r"[^a-z0-9.]+", "-", host.removeprefix("www.")).strip("-.")[:100]
 
@@ -90,7 +100,7 @@ def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
     links = Links(document.tree, document.url)
     shelves = likely_shelves(document, links, card)
     if not shelves:
-        check_body(document, has_item=True)
+        check_body(document)
     return links, shelves
 
 
@@ -107,11 +117,13 @@ def _table(block: Block, links: Links, document: Document) -> dict[str, Any]:
     host = _host(document.url)
     cards = block.distinct()
     items = [card.link.url for card in cards if _is_on_host(card.link.url.geturl(), document)]
-    others = [link.url for link in links.all if link.to_item and link.url.netloc == links.page.netloc]
+    others = [
+        link.url for link in links.all if link.to_item and link.url.netloc == links.page.netloc
+    ]
     is_item = bool(links.page.path.strip("/") or parameters(links.page)) or not items
-    table: dict[str, Any] = {"name": scraper_name(host), "hosts": [host]}
+    table: dict[str, Any] = {"name": _scraper_name(host), "hosts": [host]}
     table |= address_keys([*items, links.page] if is_item else items, others)
-    shelf, card = shelf_and_card(block, document.tree)
+    shelf, card = shelf_and_card(block, document)
     table["page"] = page_fields(document, shelf)
     table["shelf"] = {
         "select": shelf,

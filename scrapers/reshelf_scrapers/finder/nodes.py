@@ -1,0 +1,60 @@
+"""Small questions about elements."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from selectolax.lexbor import LexborNode
+
+Node: TypeAlias = LexborNode
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "button", "select"})
+
+
+def attribute(node: Node, name: str) -> str:
+    return node.attrs.get(name) or ""
+
+
+def classes(node: Node) -> list[str]:
+    return attribute(node, "class").split()
+
+
+def children(node: Node) -> list[Node]:
+    return [child for child in node.iter() if child.is_element_node]
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """The node itself, then each element around it."""
+    around: Node | None = node
+    while around is not None and around.is_element_node:
+        yield around
+        around = around.parent
+
+
+def visible_text(node: Node, limit: int = 300) -> str:
+    """The text that a reader sees, read no further than it takes to pass the limit."""
+    words: list[str] = []
+    length = 0
+    waiting = [node]
+    while waiting and length <= limit:
+        current = waiting.pop()
+        if current.is_text_node:
+            found = (current.text_content or "").split()
+            words += found
+            length += sum(map(len, found)) + len(found)
+        elif current.is_element_node and current.tag not in UNSEEN:
+            waiting += reversed(list(current.iter(include_text=True)))
+    return " ".join(words)
+
+
+def has_picture(node: Node) -> bool:
+    return node.css_first("img, picture, [style*='url(']") is not None
+
+
+def names(node: Node) -> str:
+    """What the markup calls an element: its tag, id, classes and short data attributes."""
+    found = [node.tag or ""]
+    for name, value in node.attributes.items():
+        if name in ("id", "class") or (name.startswith("data-") and len(value or "") < 40):
+            found.append(value or name)
+    return " ".join(found)

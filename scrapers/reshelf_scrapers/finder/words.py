@@ -1,0 +1,59 @@
+"""What a heading, or the names in the markup, say that a list is."""
+
+import re
+import tomllib
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+
+
+class Says(Enum):
+    RELATED = "related"
+    ONWARD = "onward"
+    OTHER = "other"
+
+
+# Class names and ids are English in nearly every country.
+_NAMES = {
+    Says.RELATED: re.compile(
+        r"(?<!un)related|similar|\b(also ?(like|bought|viewed|read)|more ?like|see ?also"
+        r"|same ?topic|yarpp|crp|m(ay|ight) ?like|rel ?(posts?|articles?)|further ?reading)\b"
+    ),
+    Says.ONWARD: re.compile(
+        r"recommend|recirc|suggest|onward|\b(recs?|recos?|read ?(next|also)|up ?next|keep ?reading"
+        r"|(up|cross) ?sells?|(more|other) ?(from|stories|posts|articles|news|products|on))\b"
+    ),
+    Says.OTHER: re.compile(
+        r"popular|trending|latest|recent|sponsor|breadcrumb|pagina|blogroll|\b(most ?(read|viewed)"
+        r"|ranking|tags|topics|tag ?cloud|categories|archives?|comments?|share|social|ads?|toc)\b"
+    ),
+}
+
+
+@cache
+def _languages() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _phrases(kind: Says) -> re.Pattern[str]:
+    # Pages often misstate their language, so all are tried.
+    return re.compile("|".join(p for words in _languages().values() for p in words[kind.value]))
+
+
+def knows(language: str) -> bool:
+    return language in _languages()
+
+
+def heading_says(text: str) -> set[Says]:
+    return {kind for kind in Says if _phrases(kind).search(text.lower())}
+
+
+def names_say(names: str) -> set[Says]:
+    words = " ".join(name_words(names))
+    return {kind for kind, found in _NAMES.items() if found.search(words)}
+
+
+def name_words(names: str) -> list[str]:
+    """`relatedPosts__item-2` has the words related, posts and item."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", names)]

@@ -1,0 +1,150 @@
+"""Runs a scraper's fixtures. Each failure names the file, the key and the selector to look at."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reshelf_scrapers.addresses import split_url
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import BadScraper, ScrapeError
+from reshelf_scrapers.fields import select_within
+from reshelf_scrapers.file_scraper import FileScraper
+from reshelf_scrapers.fixtures import ADDRESSES, cases_in, expectation, fixtures_of
+from reshelf_scrapers.loading import read_toml
+from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.spec import FieldSpec, ShelfSpec
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    cases: int
+    failures: list[str]
+
+
+def check(scraper: Scraper, folder: Path | None = None) -> Report:
+    """Compare what the scraper makes of its fixtures, by default its own, with what they expect."""
+    folder = folder or fixtures_of(scraper)
+    cases, failures = 0, []
+    current = folder / ADDRESSES
+    try:
+        if current.exists():
+            cases += 1
+            failures += [f"{fault} [{current}]" for fault in _addresses(scraper, current)]
+        current = folder
+        for document, expected, current in cases_in(folder):
+            cases += 1
+            failures += [f"{fault} [{current}]" for fault in _case(scraper, document, expected)]
+    except BadScraper as error:
+        return Report(cases, [*failures, str(error)])
+    except (ScrapeError, AttributeError, LookupError, TypeError, ValueError) as error:
+        failures.append(
+            f"is not a fixture as `scrapers fixture` writes them: {error!r} [{current}]"
+        )
+    source = scraper.name if scraper.source == "bundled" else scraper.source
+    return Report(cases, [f"{source}: {failure}" for failure in failures])
+
+
+def _addresses(scraper: Scraper, path: Path) -> Iterator[str]:
+    table = read_toml(path)
+    wanted = dict.fromkeys(as_list(table.get("ignored", [])), "no match")
+    wanted |= dict.fromkeys(as_list(table.get("others", [])), "a page about no item")
+    wanted |= {url: f"the id {str(id)!r}" for url, id in table.get("items", {}).items()}
+    for url, expected in wanted.items():
+        address = scraper.locate(url)
+        found = "a page about no item" if address else "no match"
+        found = f"the id {address.id!r}" if address and address.id else found
+        if found != expected:
+            yield f"item ({_patterns(scraper)}): {url} should give {expected}, but gives {found}"
+
+
+def _case(scraper: Scraper, document: Document, expected: Mapping[str, Any]) -> Iterator[str]:
+    scraper = _bound(scraper, document.url)
+    if scraper.locate(document.url) is None:
+        yield f"hosts or item ({_patterns(scraper)}): does not match {document.url!r}"
+        return
+    try:
+        found = expectation(document, read_page(scraper, document))
+    except ScrapeError as error:
+        yield str(error)
+        return
+    spec = scraper.spec if isinstance(scraper, FileScraper) else None
+    if "item" in expected:
+        fields = spec.page if spec else {}
+        yield from _fields("page", fields, [(expected["item"], found.get("item", {}))])
+    key, layout = _layout(scraper, document)
+    wanted = {str(card["id"]): card for card in expected.get("related", [])}
+    cards = {card["id"]: card for card in found["related"]}
+    if list(wanted) != list(cards):
+        culprit = _culprit(scraper, key, layout, document, bool(cards))
+        yield f"{culprit}: expected the items {list(wanted)}, found {list(cards)}"
+    pairs = [(card, cards[id]) for id, card in wanted.items() if id in cards]
+    yield from _fields(f"{key}.fields", layout.fields if layout else {}, pairs)
+
+
+def _fields(
+    table: str,
+    fields: Mapping[str, Sequence[FieldSpec]],
+    pairs: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]],
+) -> Iterator[str]:
+    """One line for each field that is wrong. A field added since the fixture was made is not."""
+    reported = set()
+    for expected, found in pairs:
+        values = _flat(found)
+        for name, value in _flat(expected).items():
+            if values.get(name) != value and name not in reported:
+                reported.add(name)
+                where = ", ".join(f"`{f.select or f.path or f.attr}`" for f in fields.get(name, ()))
+                got = repr(values[name]) if name in values else "nothing"
+                yield (
+                    f"{table}.{name}{f' ({where})' if where else ''}: "
+                    f"expected {value!r} for item {expected.get('id')}, found {got}"
+                )
+
+
+def _flat(item: Mapping[str, Any]) -> dict[str, Any]:
+    return {**{k: v for k, v in item.items() if k != "attributes"}, **item.get("attributes", {})}
+
+
+def _layout(scraper: Scraper, document: Document) -> tuple[str, ShelfSpec | None]:
+    """The layout that this page has, as far as can be told, and its key."""
+    if not isinstance(scraper, FileScraper):
+        return "shelf", None
+    layouts = scraper.spec.shelf
+    present = [each for each in layouts if each.select and document.tree.css_first(each.select)]
+    layout = (present or [each for each in layouts if each.path] or layouts)[0]
+    return "shelf" + f"[{layouts.index(layout) + 1}]" * (len(layouts) > 1), layout
+
+
+def _culprit(
+    scraper: Scraper, key: str, layout: ShelfSpec | None, document: Document, has_cards: bool
+) -> str:
+    """The first step from the page to the cards' items that finds nothing."""
+    if layout is None:
+        return f"extract (shelf `{scraper.shelf}`, card `{scraper.card}`)"
+    if not (layout.select and layout.card):
+        return f"{key}.json (`{layout.path}`)"
+    shelves = document.tree.css(layout.select)
+    if not shelves:
+        return f"{key}.select (`{layout.select}`) matches nothing"
+    cards = [card for shelf in shelves for card in select_within(shelf, layout.card)]
+    if not cards:
+        return f"{key}.card (`{layout.card}`) matches nothing"
+    links = ", ".join(each.select for each in layout.link if each.select)
+    if links and not any(card.css_first(links) for card in cards):
+        return f"{key}.link (`{links}`) matches nothing"
+    steps = f"{key}.link (`{links}`) or item ({_patterns(scraper)})"
+    return f"{key}.card (`{layout.card}`), {steps}" if has_cards else steps
+
+
+def _bound(scraper: Scraper, url: str) -> Scraper:
+    """A scraper for some software, on no host of its own, is checked on its fixture's."""
+    parts = split_url(url)
+    if scraper.hosts or not parts or not isinstance(scraper, FileScraper):
+        return scraper
+    return FileScraper(scraper.spec.model_copy(update={"hosts": [parts[0]]}))
+
+
+def _patterns(scraper: Scraper) -> str:
+    return ", ".join(f"`{pattern}`" for pattern in as_list(scraper.item))

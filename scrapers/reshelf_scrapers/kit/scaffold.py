@@ -1,0 +1,71 @@
+"""The files that an author starts from, as texts by their names."""
+
+import json
+import re
+from dataclasses import replace
+
+import tomli_w
+
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import ScrapeError, WrongItem
+from reshelf_scrapers.finder import draft_scraper
+from reshelf_scrapers.fixtures import expectation
+from reshelf_scrapers.kit.trimming import trimmed
+from reshelf_scrapers.model import Item, Page
+from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.spec import ScraperSpec
+
+SCHEMA_FILE = "scraper.schema.json"
+
+
+def schema_text() -> str:
+    """The JSON Schema of a scraper file."""
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(schema | ScraperSpec.model_json_schema(), indent=2) + "\n"
+
+
+def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
+    """A trimmed page, and then the file that says what it must give.
+
+    If the scraper misses a shelf that the finder sees, the fixture keeps that shelf and expects its
+    items, so that it fails until the scraper is mended.
+    """
+    address = scraper.address_of(document)
+    document = _at_plain_address(scraper, document)
+    page = read_page(scraper, document)
+    readers = [scraper]
+    if not page.related and document.json is None and (draft := draft_scraper(document)):
+        readers.append(draft.scraper)
+        missed = (scraper.locate(item.url) for item in draft.page.related)
+        page = replace(page, related=[Item(a.site, a.id, a.url) for a in missed if a and a.id])
+    case = re.sub(r"[^A-Za-z0-9]+", "-", address.id or "").strip("-")[:60] or "page"
+    suffix = "html" if document.json is None else "json"
+    return {
+        f"{case}.{suffix}": trimmed(document, readers),
+        f"{case}.toml": tomli_w.dumps(expectation(document, page)),
+    }
+
+
+def addresses_text(page: Page) -> str:
+    """A first table of addresses and their ids."""
+    items = [page.item, *page.related[:2]] if page.item else page.related[:3]
+    return tomli_w.dumps({"ignored": [], "items": {item.url: item.id for item in items}})
+
+
+def _at_plain_address(scraper: Scraper, document: Document) -> Document:
+    """The address that the reader used may carry their session, so the canonical one is kept."""
+    address = scraper.address_of(document)
+    plain = address.url if address.id else address.url.partition("?")[0]
+    moved = Document(plain, document.text, now=document.now)
+    try:
+        page = read_page(scraper, document)
+    except WrongItem as error:
+        if error.page and error.page.item:
+            return Document(error.page.item.url, document.text, now=document.now)
+        raise
+    try:
+        same = [i.id for i in read_page(scraper, moved).related] == [i.id for i in page.related]
+    except ScrapeError:
+        same = False
+    return moved if same else Document(document.url.partition("?")[0], document.text)

@@ -1,0 +1,164 @@
+"""`reshelf scrapers`: the kit for people who add a site."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reshelf.cli.output import plain, print_json, print_table, say
+from reshelf.cli.recommend import AsJson, Saved
+from reshelf.errors import BadInput, NotFound
+
+if TYPE_CHECKING:
+    from reshelf.service import Service
+    from reshelf_scrapers import Document, Scraper
+
+app = typer.Typer(name="scrapers", help="List, draft and check scrapers.", no_args_is_help=True)
+
+Force = Annotated[bool, typer.Option("--force", help="Replace files that are there already.")]
+
+
+@app.command("list")
+def list_scrapers(as_json: AsJson = False) -> None:
+    """Show every scraper, and any that failed to load."""
+    from reshelf.authoring import listing
+    from reshelf.service import Service
+
+    with Service.open() as service:
+        listed = listing(service)
+    if as_json:
+        return print_json(listed)
+    rows = []
+    for each in listed:
+        more = f" and {len(each.hosts) - 1} more" * (len(each.hosts) > 1)
+        hosts = "".join(each.hosts[:1]) + more
+        state = each.health.state
+        health = state if state in ("ok", "untried") else f"{state}: {each.health.text}"
+        rows.append((each.name, hosts, each.source, each.checked or "unchecked", health))
+    return print_table(("Name", "Hosts", "From", "Checked against", "Health"), rows)
+
+
+@app.command()
+def new(
+    url: str,
+    saved: Saved = None,
+    card: Annotated[
+        str | None, typer.Option(metavar="SELECTOR", help="One card, if the guess is wrong.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Draft a scraper from one page, save it with a fixture, and print its path."""
+    from reshelf.authoring import create
+
+    with _opened(url, saved) as (service, document):
+        draft, path = create(service, document, card, force)
+        used = service.scrapers.for_site(draft.scraper.hosts[0])
+    print(plain(str(path)))
+    scraper, related = draft.scraper, draft.page.related
+    say(
+        f"Found {len(related)} items in `{scraper.shelf}`: {related[0].title or related[0].id}, ..."
+    )
+    say(f"Attributes: {', '.join(scraper.attributes) or 'none'}")
+    if used and used.source != str(path):
+        say(f"It is not in use, since {used.source} reads this site too.")
+
+
+@app.command()
+def fixture(url: str, saved: Saved = None, force: Force = False) -> None:
+    """Save a page, cut down to what its scraper reads, with that reading as the right one."""
+    from reshelf.authoring import add_fixture
+
+    with _opened(url, saved) as (service, document):
+        for path in add_fixture(service, document, force):
+            print(plain(str(path)))
+
+
+@app.command()
+def check(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Scrapers' names or files. Default: all.")
+    ] = None,
+) -> None:
+    """Run scrapers on their fixtures. Exits with 1 if any fails."""
+    from reshelf.authoring import page_errors
+    from reshelf.service import Service
+
+    with Service.open() as service, page_errors():
+        scrapers = [each for name in names or () for each in _named(service, name)]
+        failures = [] if names else [problem.message for problem in service.scrapers.problems]
+        for scraper in scrapers or service.scrapers.all():
+            cases, faults = _check(service, scraper)
+            verdict = "failed" if faults else "ok" if cases else "loads, but has no fixtures"
+            print(plain(f"{scraper.name}: {verdict}" + f" ({cases} checked)" * bool(cases)))
+            failures += faults
+    for failure in failures:
+        say(failure)
+    if failures:
+        raise typer.Exit(1)
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a scraper file, for editors."""
+    from reshelf_scrapers.kit import schema_text
+
+    print(schema_text(), end="")
+
+
+@contextmanager
+def _opened(url: str, saved: Path | None) -> Iterator[tuple["Service", "Document"]]:
+    """The service, and the saved page or else the fetched one."""
+    from reshelf.authoring import AlreadyThere, page_errors
+    from reshelf.saved import read_saved
+    from reshelf.service import Service
+    from reshelf_scrapers import Document
+
+    with Service.open() as service, page_errors():
+        if saved:
+            document = Document(url, read_saved(saved))
+        else:
+            got = service.run(service.oracle.unread(url))
+            document = Document(got.url, got.body, status=got.status, headers=got.headers)
+        try:
+            yield service, document
+        except AlreadyThere as error:
+            raise BadInput(f"{error}; --force replaces it") from None
+
+
+def _named(service: "Service", name: str) -> list["Scraper"]:
+    from reshelf_scrapers import BadScraper, load_file
+
+    path = Path(name).absolute()
+    if path.is_file():
+        try:
+            return load_file(path)
+        except BadScraper:
+            raise
+        except Exception as error:  # a plugin's own code has run
+            raise BadInput(f"{path}: {type(error).__name__}: {error}") from None
+    found = [scraper for scraper in service.scrapers.all() if scraper.name == name]
+    broken = [each for each in service.scrapers.problems if Path(each.source).stem == name]
+    if broken:
+        raise BadInput(broken[0].message)
+    if not found:
+        raise NotFound(f"there is no scraper or file {name!r}; see `reshelf scrapers list`")
+    return found
+
+
+def _check(service: "Service", scraper: "Scraper") -> tuple[int, list[str]]:
+    from reshelf.authoring import saved_fixtures
+    from reshelf.rules import parse_rules
+    from reshelf_scrapers import kit
+    from reshelf_scrapers.fixtures import fixtures_of
+
+    folders = dict.fromkeys([fixtures_of(scraper), saved_fixtures(service, scraper)])
+    reports = [kit.check(scraper, folder) for folder in folders]
+    failures = [failure for report in reports for failure in report.failures]
+    for number, preset in enumerate(scraper.presets, 1):
+        try:
+            parse_rules(preset["rules"])
+        except BadInput as error:
+            failures.append(f"{scraper.source}: presets[{number}].rules: {error}")
+    return sum(report.cases for report in reports), failures
