@@ -26,6 +26,7 @@ NEAR_RIVALS = 20  # beyond the length of a usual list
 SAMPLED_RIVALS = 24
 ROUNDS = 8  # rivals are chosen afresh for each
 STEPS = 20
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +57,13 @@ def embed(lists: Mapping[str, Sequence[str]], dimensions: int = 2) -> Embedding:
     for size, end, centre in zip(sizes, np.cumsum(sizes), _centres(sizes), strict=True):
         rows = slice(end - size, end)
         part = blocks[rows, rows]
-        placed = refine(part, hop_start(part, dimensions))
+        if np.count_nonzero(np.diff(part.indptr)) > 1:
+            placed = refine(part, hop_start(part, dimensions))
+        else:
+            placed = _spiral(part, dimensions)
         placed -= placed.mean(axis=0)
         placed *= np.sqrt(size) / (np.abs(placed).max() or 1.0)
-        placed[:, :2] += centre[:dimensions]
+        placed[:, :2] += centre
         points[order[rows]] = placed
     return Embedding(ids, points, parts)
 
@@ -83,7 +87,10 @@ def hop_start(graph: Graph, dimensions: int = 2) -> Points:
     size = graph.shape[0]
     random = np.random.default_rng(0)
     pivots = random.permutation(size)[:PIVOTS]
-    squares = dijkstra(graph, directed=False, indices=pivots, unweighted=True) ** 2
+    both_ways = (graph + graph.T).tocsr()
+    # A few at a time, since other threads wait while one call runs.
+    batches = np.array_split(pivots, min(1 + graph.nnz // 5_000, len(pivots)))
+    squares = np.vstack([dijkstra(both_ways, indices=b, unweighted=True) for b in batches]) ** 2
     # Centring on the pivots' own means makes this classical MDS for them, whatever their spread.
     squares -= squares[:, pivots].mean(axis=1, keepdims=True)
     squares -= squares.mean(axis=0)
@@ -97,18 +104,20 @@ def hop_start(graph: Graph, dimensions: int = 2) -> Points:
 
 def refine(graph: Graph, start: Points) -> Points:
     """Lower the ordinal loss of a connected graph from these starting points."""
-    if np.count_nonzero(np.diff(graph.indptr)) < 2:
-        return start  # one list says nothing of how its items lie
     random = np.random.default_rng(0)
     first = ordinal_loss(graph, start, random)
     unit = MARGIN / np.std(start)
-    points = min((start * unit * 2.0**power for power in range(-1, 9)), key=lambda p: first(p)[0])
+    points: Points = min(
+        (start * unit * 2.0**power for power in range(-1, 9)), key=lambda p: first(p)[0]
+    )
     for _ in range(ROUNDS):
         loss = ordinal_loss(graph, points, random)
         found = minimize(
             loss, points.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": STEPS}
         )
         points = found.x.reshape(start.shape)
+        if found.nit < 2:
+            break
     return points
 
 
@@ -167,6 +176,15 @@ def _rivals(
     listed = graph[owners, rivals.ravel()].reshape(rivals.shape) > 0
     weights[listed | (rivals == listers[:, None])] = 0
     return rivals, weights
+
+
+def _spiral(graph: Graph, dimensions: int) -> Points:
+    """One list says nothing of how its items lie, so they circle the item that lists them."""
+    turns = np.argsort(np.argsort(np.diff(graph.indptr) == 0, kind="stable"))
+    places = np.sqrt(turns) * np.exp(1j * GOLDEN_ANGLE * turns)
+    points = np.zeros((len(turns), dimensions))
+    points[:, :2] = np.column_stack([places.real, places.imag])
+    return points
 
 
 def _centres(sizes: NDArray[np.intp]) -> list[Points]:
