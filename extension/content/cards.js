@@ -4,6 +4,8 @@ import { confided } from "./shadow.js";
 
 /** @import { Item, Pick, Shelf } from "../editor/types.js" */
 
+const SHORT_FACT = 16; // characters; such a fact is not broken across lines
+
 /** @param {Item} item */
 export function titleOf(item) {
   return item.title ?? item.id;
@@ -41,12 +43,22 @@ export function cardFor(item, shelf, pictured, explain) {
   if (item.site !== (shelf.seed ?? shelf.original[0] ?? item).site) {
     facts.unshift({ name: "site", text: item.site });
   }
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  const classOf = (name, text) =>
+    Array.isArray(item.attributes[name])
+      ? "fact list"
+      : text.length <= SHORT_FACT
+        ? "fact short"
+        : "fact";
   const printed = facts
     .filter((fact) => fact !== badge)
     .map(({ name, text }) =>
       h(
         "span",
-        { className: "fact", dir: "auto" },
+        { className: classOf(name, text), dir: "auto" },
         USUAL_FACTS.includes(name) ? text : confided(text),
       ),
     );

@@ -1,74 +1,47 @@
 // Measures the site's own shelf, so that ours can look like it.
 
+import { boxOf, findPicture, layoutOf, upTo } from "./geometry.js";
+
+/** @import { Item } from "../editor/types.js" */
+
 /**
  * @typedef {object} Look
- * @property {"column" | "grid" | "row"} flow
- * @property {"beside" | "above" | "none"} picture
- * @property {Record<string, string>} variables for shelf.css
+ * @property {string} classes for shelf.css
+ * @property {Record<string, string | undefined>} variables for shelf.css
+ * @property {boolean} pictured
  * @property {string} heading
- * @property {Element} title the element that shows a card's title
+ * @property {() => boolean} hasChanged whether the site's colours have, since
  */
 
 const SAMPLE = 12;
-const SMALLEST_PICTURE = 32;
+const TITLE_START = 20;
+const LEAST_CONTRAST = 4.5;
+const BOX = ["background-color", "border-top", "border-radius", "box-shadow"];
 
 /**
  * @param {number} value
  * @param {number} least
  * @param {number} most
  */
-function clamp(value, least, most) {
-  return Math.min(Math.max(value, least), most);
-}
-
-/** @param {Element} element */
-function boxOf(element) {
-  return element.getBoundingClientRect();
-}
-
-/**
- * The element and its ancestors, up to and with `last`.
- * @param {Element} element
- * @param {Element} last
- */
-function upTo(element, last) {
-  const chain = [element];
-  for (let at = element; at !== last && at.parentElement; at = at.parentElement) {
-    chain.push(at.parentElement);
-  }
-  return chain;
+function pixels(value, least, most) {
+  return `${Math.min(Math.max(value, least), most)}px`;
 }
 
 /**
  * @param {Element[]} cards
- * @param {string[]} titles
+ * @param {Item[]} items
  */
-function findTitle(cards, titles) {
+function findTitle(cards, items) {
+  const starts = new Set(items.map(({ title }) => title?.slice(0, TITLE_START)));
   for (const card of cards) {
     const walker = document.createTreeWalker(card, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
-      const start = walker.currentNode.textContent?.trim().slice(0, 20);
-      const parent = walker.currentNode.parentElement;
-      const isTitle = start && titles.some((title) => title.slice(0, 20) === start);
-      if (isTitle && parent?.checkVisibility()) return parent;
+      const { textContent, parentElement: parent } = walker.currentNode;
+      const start = textContent?.trim().slice(0, TITLE_START);
+      if (start && starts.has(start) && parent?.checkVisibility()) return parent;
     }
   }
   return cards[0].querySelector("a") ?? cards[0];
-}
-
-/**
- * The card's largest picture, or the frame that stands for one that has not loaded.
- * @param {Element} card
- */
-function findPicture(card) {
-  const area = (/** @type {Element} */ element) => boxOf(element).width * boxOf(element).height;
-  const isLarge = (/** @type {Element} */ element) =>
-    Math.min(boxOf(element).width, boxOf(element).height) >= SMALLEST_PICTURE;
-  return [...card.querySelectorAll("img, video")]
-    .flatMap((image) => upTo(image, card).slice(0, -1).find(isLarge) ?? [])
-    .filter((frame) => !frame.textContent?.trim() || area(frame) < 0.8 * area(card))
-    .sort((a, b) => area(b) - area(a))
-    .at(0);
 }
 
 /**
@@ -79,10 +52,8 @@ function findPicture(card) {
  */
 function firstSet(elements, property, unset) {
   const values = elements.map((element) => getComputedStyle(element).getPropertyValue(property));
-  return values.find((value) => !unset.test(value)) ?? "";
+  return values.find((value) => !unset.test(value));
 }
-
-const SEE_THROUGH = /^rgba|\/|^transparent$/;
 
 /**
  * @param {string} prefix
@@ -97,95 +68,94 @@ function copied(prefix, element, properties) {
 }
 
 /**
- * How the cards lie, and how far apart.
- * @param {Element} shelf
- * @param {DOMRect[]} boxes
+ * Whether an element is drawn as a box of its own.
+ * @param {Element} element
  */
-function flowOf(shelf, boxes) {
-  const [first] = boxes;
-  const inFirstRow = boxes.filter(({ top }) => Math.abs(top - first.top) < first.height / 2);
-  const below = boxes[inFirstRow.length];
-  const across = inFirstRow[1] ? Math.abs(inFirstRow[1].left - first.left) - first.width : 16;
-  const overflows =
-    inFirstRow.length * (first.width + across) > boxOf(shelf).width + first.width / 2;
-  /** @type {Look["flow"]} */
-  const flow = inFirstRow.length < 2 ? "column" : overflows ? "row" : "grid";
-  return { flow, across, down: below ? below.top - first.bottom : 24 };
+function isBoxed(element) {
+  const { backgroundColor, borderLeftWidth, boxShadow } = getComputedStyle(element);
+  return (
+    backgroundColor !== "rgba(0, 0, 0, 0)" || borderLeftWidth !== "0px" || boxShadow !== "none"
+  );
+}
+
+/**
+ * WCAG's relative luminance; NaN for a colour outside sRGB.
+ * @param {string} colour as computed
+ */
+function luminance(colour) {
+  const [red, green, blue] = (/^rgba?\((.*)\)/.exec(colour)?.[1] ?? "")
+    .split(",")
+    .map((channel) => ((Number(channel) / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+/**
+ * The element's colour, unless it would be hard to read on the background.
+ * @param {Element} element
+ * @param {string} background
+ */
+function legibleColour(element, background) {
+  const { color } = getComputedStyle(element);
+  const ratio = (luminance(color) + 0.05) / (luminance(background) + 0.05);
+  return Math.max(ratio, 1 / ratio) < LEAST_CONTRAST ? undefined : color;
+}
+
+/**
+ * The first opaque background behind an element, or one that suits its text.
+ * @param {Element} element
+ * @param {Element} text
+ */
+function backgroundOf(element, text) {
+  const opaque = firstSet(upTo(element, document.documentElement), "background-color", /^rgba|\//);
+  const isLight = luminance(getComputedStyle(text).color) > 0.3;
+  return opaque ?? (isLight ? "rgb(18, 18, 18)" : "rgb(255, 255, 255)");
 }
 
 /**
  * @param {Element} shelf
  * @param {Element[]} allCards
- * @param {import("../editor/types.js").Item[]} items what the scraper read from those cards
+ * @param {Item[]} items what the scraper read from those cards
  * @returns {Look}
  */
 export function measure(shelf, allCards, items) {
   const shown = allCards.slice(0, SAMPLE).filter((card) => boxOf(card).height > 0);
   const cards = shown.length ? shown : allCards.slice(0, 1);
-  const title = findTitle(
-    cards,
-    items.flatMap((item) => item.title ?? []),
-  );
+  const title = findTitle(cards, items);
   const card = cards.find((one) => one.contains(title)) ?? cards[0];
-  const frame = findPicture(card);
+  const picture = findPicture(card);
   const heading = [...shelf.querySelectorAll("h1, h2, h3, h4, [role=heading]")].find(
     (one) => one.checkVisibility() && !allCards.some((other) => other.contains(one)),
   );
-  const { across, down, ...lie } = flowOf(shelf, cards.map(boxOf));
-  let { flow } = lie;
-  let width = boxOf(card).width;
-  const wide = boxOf(shelf).width > 560;
-  const image = frame ? boxOf(frame) : new DOMRect(0, 0, wide ? 150 : 120, wide ? 150 : 80);
-
-  /** @type {Look["picture"]} */
-  let picture = "none";
-  if (frame || items.some((item) => item.image)) {
-    const stacked = frame ? boxOf(title).top >= image.bottom - 4 : wide;
-    picture = stacked || (flow !== "column" && width < image.width + 80) ? "above" : "beside";
-  }
-  if (picture === "above" && flow === "column" && image.width < 0.7 * width) {
-    // A small picture alone on a wide line: the site's styles are missing, or it has none.
-    if (wide) [flow, width] = ["grid", image.width];
-    else picture = "beside";
-  }
-
-  const titleStyle = getComputedStyle(title);
-  const box = ["background-color", "border-top", "border-radius", "box-shadow"];
-  const face = upTo(title, card).find((one) => isFramed(one) && (!frame || one.contains(frame)));
+  const face = upTo(title, card).find((one) => isBoxed(one) && one.contains(picture ?? title));
+  const pictured = items.some(({ image }) => image);
+  const { frame, ...layout } = layoutOf(shelf, cards, title, pictured);
+  const behind = backgroundOf(shelf, title);
+  const colours = () => getComputedStyle(title).color + backgroundOf(shelf, title);
+  const measured = colours();
+  const contained = !frame.even || (picture && getComputedStyle(picture).objectFit === "contain");
   const variables = {
-    ...copied("shelf", shelf, [...box, "margin", "padding"]),
-    ...(face && copied("card", face, box)),
-    ...(heading &&
-      copied("heading", heading, ["font-family", "font-size", "font-weight", "color"])),
-    ...copied("title", title, ["font-family", "font-weight", "color"]),
-    "--title-size": `${clamp(parseFloat(titleStyle.fontSize), 12, 20)}px`,
-    "--font":
-      getComputedStyle(card).fontFamily === getComputedStyle(document.documentElement).fontFamily
-        ? titleStyle.fontFamily
-        : getComputedStyle(card).fontFamily,
+    ...copied("shelf", shelf, [...BOX, "margin", "margin-top", "padding"]),
+    ...(face && copied("card", face, BOX)),
+    ...(heading && copied("heading", heading, ["font-family", "font-size", "font-weight"])),
+    ...copied("title", title, ["font-family", "font-weight"]),
+    "--heading-color": heading && legibleColour(heading, behind),
+    "--title-color": legibleColour(title, backgroundOf(title, title)),
+    "--title-size": pixels(parseFloat(getComputedStyle(title).fontSize), 12, 20),
     "--inset": face ? "8px" : "0px",
-    "--behind": firstSet(upTo(shelf, document.documentElement), "background-color", SEE_THROUGH),
-    "--card-width": `${Math.floor(clamp(width, 96, 480))}px`,
-    "--across": `${clamp(across, 8, 32)}px`,
-    "--down": `${clamp(down, flow === "column" ? 8 : 16, 32)}px`,
-    "--picture-width": `${clamp(image.width, SMALLEST_PICTURE, 320)}px`,
-    "--picture-shape": String(clamp(image.width / image.height, 0.5, 2.4)),
-    "--picture-radius": frame
-      ? firstSet(upTo(frame, card).slice(0, 5), "border-radius", /^0px$/)
-      : "4px",
-    "--picture-fit": frame && getComputedStyle(frame).objectFit === "contain" ? "contain" : "cover",
+    "--behind": behind,
+    "--card-width": pixels(Math.floor(layout.width), 96, 480),
+    "--across": pixels(layout.across, 8, 32),
+    "--down": pixels(layout.down, layout.flow === "column" ? 4 : 16, 32),
+    "--picture-width": pixels(frame.width, 32, 320),
+    "--picture-shape": String(Math.min(Math.max(frame.width / frame.height, 0.5), 2.4)),
+    "--picture-radius": picture && firstSet(upTo(picture, card), "border-radius", /^0px$/),
+    "--picture-fit": contained ? "contain" : "cover",
   };
-  const text = heading instanceof HTMLElement ? heading.innerText.trim().split("\n")[0] : "";
-  return { flow, picture, variables, heading: text, title };
-}
-
-/**
- * Whether an element is drawn as a box of its own.
- * @param {Element} element
- */
-function isFramed(element) {
-  const { backgroundColor, borderLeftWidth, boxShadow } = getComputedStyle(element);
-  return (
-    backgroundColor !== "rgba(0, 0, 0, 0)" || borderLeftWidth !== "0px" || boxShadow !== "none"
-  );
+  return {
+    classes: `${layout.flow} picture-${layout.picture}`,
+    variables,
+    pictured,
+    heading: heading instanceof HTMLElement ? heading.innerText.trim().split("\n")[0] : "",
+    hasChanged: () => colours() !== measured,
+  };
 }

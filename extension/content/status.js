@@ -14,6 +14,8 @@ const TROUBLE = {
   unpaired: "Not paired",
   no_access: "No access to the service",
   scraper_broken: "Scraper broken",
+  no_shelf: "Scraper broken",
+  rate_limited: "The site asked us to wait",
   blocked: "The site blocked us",
 };
 

@@ -3,6 +3,7 @@
 import { button, fill, h, messageOf } from "../editor/dom.js";
 import { ask, mention } from "./ask.js";
 import { titleOf } from "./cards.js";
+import { codeOf } from "./failure.js";
 import { cardsIn, findShelf, here, isSelector, pageHtml } from "./page.js";
 import { sealed } from "./shadow.js";
 
@@ -76,6 +77,19 @@ function fail(error) {
   say("That did not work.", messageOf(error), button("Point at a card", point));
 }
 
+/** @param {import("../worker/teaching.js").Lesson} lesson */
+async function save(lesson) {
+  try {
+    await ask("saveScraper", lesson);
+  } catch (error) {
+    if (codeOf(error) !== "exists") return fail(error);
+    const replace = button("Replace it", () => save({ ...lesson, replace: true }));
+    return say("You have a scraper for this site already.", messageOf(error), replace);
+  }
+  await close();
+  saved();
+}
+
 /** @param {string} [card] */
 async function guess(card) {
   say("Looking for the related items…", "");
@@ -92,11 +106,11 @@ async function guess(card) {
     outline(...cardsIn(shelf, answer).map(pathTo));
     shelf.scrollIntoView({ block: "center" });
   }
-  const save = () => ask("saveScraper", lesson).then(close).then(saved).catch(fail);
+
   say(
     `Are these ${answer.related.length} the related items?`,
     `${answer.related.slice(0, EXAMPLES).map(titleOf).join(" · ")} …`,
-    button("Yes, use these", save, { className: "primary" }),
+    button("Yes, use these", () => save(lesson), { className: "primary" }),
     button("No, let me point", point),
   );
 }

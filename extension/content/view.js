@@ -157,7 +157,7 @@ export class View {
     const shelf = this.#shelf;
     this.#drawn = this.#contents();
     if (!this.#look || (shelf && !this.#list.firstChild)) this.#restyle();
-    const pictured = this.#look?.picture !== "none";
+    const pictured = this.#look?.pictured ?? false;
     const cards = shelf?.items.map((item) =>
       cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
     );
@@ -187,9 +187,9 @@ export class View {
     const look = (this.#look = measure(shelf, cards, this.#shelf?.original ?? []));
     this.#section.style.cssText = "";
     for (const [name, value] of Object.entries(look.variables)) {
-      this.#section.style.setProperty(name, value);
+      this.#section.style.setProperty(name, value ?? "");
     }
-    this.#list.className = `cards ${look.flow} picture-${look.picture}`;
+    this.#list.className = `cards ${look.classes}`;
     this.#heading.textContent = look.heading;
     this.#cover();
     this.#watchTheme();
@@ -206,10 +206,7 @@ export class View {
   }
 
   #followTheme() {
-    const look = this.#look;
-    if (look && getComputedStyle(look.title).color !== look.variables["--title-color"]) {
-      this.#restyle();
-    }
+    if (this.#look?.hasChanged()) this.#restyle();
     this.#watchTheme();
   }
 }

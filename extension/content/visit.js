@@ -11,6 +11,7 @@ import { Watcher } from "./watcher.js";
 
 const EAGER_MS = 5_000; // a page that is still being built is looked at more often
 const MOST_READINGS = 8; // of one page, however its cards keep changing
+const MOST_RETRIES = 8;
 const RETRY_MS = 500;
 
 /** The cards last read in this document. A site may leave them up after the address has changed. */
@@ -25,6 +26,7 @@ export class Visit {
   #search = new AbortController();
   #began = performance.now();
   #readings = 0;
+  #retries = 0;
   #due = true;
   #asked = false;
   /** @type {Set<string>} */
@@ -128,11 +130,12 @@ export class Visit {
       }
     } catch (error) {
       if (signal.aborted) return;
-      if (codeOf(error) !== "wrong_item" || this.#readings >= MOST_READINGS) {
+      if (codeOf(error) !== "wrong_item" || ++this.#retries > MOST_RETRIES) {
         return this.#view.fail(error);
       }
       // The site is half way from one item to the next.
       lastRead = { url: lastRead.url, links: [] };
+      this.#readings--;
       setTimeout(() => signal.aborted || this.resume(this.#address, true), RETRY_MS);
     }
   }

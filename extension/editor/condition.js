@@ -39,7 +39,7 @@ export function clearTests(condition) {
  * @param {Test} test
  */
 function valueControl(form, condition, attribute, test) {
-  const value = condition[test];
+  const value = condition[test] ?? true;
   /** @param {unknown} next */
   const set = (next, done = form.save) => {
     Object.assign(condition, { [test]: next });
@@ -91,17 +91,24 @@ function testControls(form, condition, attribute, test) {
     Object.assign(condition, kept || startingTest(attribute, next));
     form.reshape();
   });
-  return [testChoice, valueControl(form, condition, attribute, test)];
+  return [
+    testChoice,
+    test === "within" && "within",
+    valueControl(form, condition, attribute, test),
+  ];
 }
 
-/** @param {Attribute} attribute */
-function seenHint(attribute) {
+/**
+ * @param {Attribute} attribute
+ * @param {Condition} condition
+ */
+function seenHint(attribute, condition) {
   const { name, min, max, coverage } = attribute;
   const parts = [];
   if (isOrdered(attribute) && min != null && max != null) {
     parts.push(`Seen here: ${describeFact(name, min)} to ${describeFact(name, max)}.`);
   }
-  if (attribute.kind === "date") parts.push("Nearness is in days.");
+  if (attribute.kind === "date" && "within" in condition) parts.push("Within so many days.");
   if (name === "duration") parts.push("In seconds.");
   if (coverage !== undefined && coverage < 0.9 && attribute.kind !== "flag") {
     parts.push(`Known for ${Math.round(coverage * 100)}% of items.`);
@@ -117,17 +124,19 @@ function seenHint(attribute) {
  */
 function ownControls(form, condition, name, bare) {
   const attribute = find(form.attributes, name);
-  if (!bare && !testsOf(condition).length) condition.is = true; // a flag, written short
+  // A flag may be written with no test, and is left so unless the reader changes it.
+  const shown =
+    bare || testsOf(condition).length ? testsOf(condition) : /** @type {Test[]} */ (["is"]);
   const chosen = attributeChoice("Attribute", form.attributes, name, (next) => {
     clearTests(condition);
     Object.assign(condition, bare ? { attribute: next.name } : newCondition(next));
     form.reshape();
   });
-  const tests = testsOf(condition).flatMap((test, index) => [
+  const tests = shown.flatMap((test, index) => [
     index > 0 && "and",
     ...testControls(form, condition, attribute, test),
   ]);
-  return [h("div", { className: "row" }, chosen, ...tests), seenHint(attribute)];
+  return [h("div", { className: "row" }, chosen, ...tests), seenHint(attribute, condition)];
 }
 
 /**

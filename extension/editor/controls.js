@@ -107,7 +107,7 @@ export function chips(label, values, change, { seen = [], type = "text" } = {}) 
   const typed = {
     type,
     step: "any",
-    placeholder: offered.length ? "or type one" : "type, then Enter",
+    placeholder: offered.length ? "or type one" : "add…",
   };
   return h(
     "span",

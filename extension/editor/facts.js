@@ -24,6 +24,7 @@ export const USUAL_FACTS = [
 export function describeFacts({ attributes }, wanted) {
   const estimated = many(attributes.estimated);
   return [...new Set([...USUAL_FACTS, ...wanted])]
+    .filter((name) => name !== "year" || !attributes.published)
     .filter((name) => name in attributes && name !== "estimated" && !/(^|_)id$/.test(name))
     .map((name) => {
       const value = attributes[name];

@@ -66,6 +66,7 @@
  * @property {string} site
  * @property {string[]} hosts
  * @property {string | null} checked
+ * @property {boolean} bundled
  * @property {boolean} people
  * @property {boolean} fetch_in_browser
  * @property {{state: string, text: string}} health

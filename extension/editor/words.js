@@ -9,8 +9,8 @@ export const TESTS = /** @type {const} */ ({
   below: "is below",
   is: "is",
   contains: "contains",
-  within: "is near this page's, within",
-  same: "is the same as this page's",
+  within: "is near this item's",
+  same: "matches this item's",
 });
 
 /** @typedef {keyof typeof TESTS} Test */
@@ -59,8 +59,8 @@ function alternatives(given) {
  */
 function describeTest(condition, test) {
   const value = condition[test];
-  if (test === "same") return value ? TESTS.same : "differs from this page's";
-  if (test === "within") return `is within ${alternatives(value)} of this page's`;
+  if (test === "same") return value ? TESTS.same : "differs from this item's";
+  if (test === "within") return `is within ${alternatives(value)} of this item's`;
   if (typeof value === "boolean") return value ? "is yes" : "is no";
   return `${TESTS[test]} ${alternatives(value)}`;
 }
@@ -97,12 +97,15 @@ export function describeQuota(quota) {
 }
 
 const COMPACT = new Intl.NumberFormat(undefined, { notation: "compact" });
-const DECIMAL = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
+const DECIMAL = new Intl.NumberFormat(undefined, {
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+});
 const MONEY = new Intl.NumberFormat(undefined, { minimumFractionDigits: 2 });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
 /** @param {number} seconds */
-export function clock(seconds) {
+function clock(seconds) {
   const whole = Math.round(seconds);
   const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
   return parts
@@ -127,6 +130,7 @@ export function describeFact(name, value) {
   if (name === "rating") return `★ ${DECIMAL.format(value)}`;
   if (name === "price") return MONEY.format(value);
   if (name === "duration") return clock(value);
+  if (name === "runtime") return `${value} min`;
   const number = COMPACT.format(value);
   return name.endsWith("s") ? `${number} ${nameOf(name)}` : `${nameOf(name)} ${number}`;
 }

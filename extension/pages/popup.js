@@ -126,7 +126,7 @@ async function contents() {
     await call("GET", "/v1/pairings");
     return [h("p", {}, "Open a page that has related items, then come back here."), links];
   }
-  const [site, on] = await Promise.all([siteAt(url.host), isSwitchedOn(url.host)]);
+  const [site, on] = await Promise.all([siteAt(url.host, true), isSwitchedOn(url.host)]);
   if (!site) {
     return [
       on ? siteSwitch([url.host]) : h("h2", {}, url.host),
@@ -139,7 +139,7 @@ async function contents() {
   if (!on) {
     return [
       h("h2", {}, url.host),
-      h("p", {}, "Reshelf is off on this site. ", site.checked === null && UNCHECKED),
+      h("p", {}, "Reshelf is off on this site. ", site.bundled && !site.checked && UNCHECKED),
       primary("Switch on", () => switchSite(hosts, true).then(show)),
       links,
     ];

@@ -18,7 +18,7 @@ import {
 
 /** @import { Child } from "../editor/dom.js" */
 
-/** @typedef {{name: string, hosts: string[], checked: string | null}} Scraper */
+/** @typedef {{name: string, source: string, hosts: string[], checked: string | null}} Scraper */
 
 const RETRY_MS = 1500;
 const STEPS = ["Start the service", "Pair this browser", "Switch a site on"];
@@ -92,18 +92,20 @@ async function offerPairing(error) {
 }
 
 /** @param {Scraper} scraper */
-async function siteRow({ hosts, checked }) {
+async function siteRow({ name, source, hosts, checked }) {
   const [host] = hosts;
   if (isLocal(host)) {
-    const link = h("a", { href: `http://${host}/`, target: "_blank" }, host);
+    const link = h("a", { href: `http://${host}/`, target: "_blank" }, `Open ${name}`);
     return h("li", {}, h("span", { className: "switch" }, link, "always on"));
   }
-  const name = host.replace(/^(www|\*)\./, "");
+  const label = host.replace(/^(www|\*)\./, "");
   return h(
     "li",
     {},
-    toggle(name, await isSwitchedOn(host), (on) => switchSite(hosts, on)),
-    checked === null && h("small", { className: "quiet", title: UNCHECKED }, "unchecked"),
+    toggle(label, await isSwitchedOn(host), (on) => switchSite(hosts, on)),
+    source === "bundled" &&
+      !checked &&
+      h("small", { className: "quiet", title: UNCHECKED }, "unchecked"),
   );
 }
 

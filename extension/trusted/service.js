@@ -102,10 +102,13 @@ export async function lookUp(path) {
 
 /**
  * @param {string} host
+ * @param {boolean} attributes whether to wait for the values seen on the site
  * @returns {Promise<import("../editor/types.js").Site | null>}
  */
-export function siteAt(host) {
-  return lookUp(`/v1/sites/${encodeURIComponent(host)}`);
+export function siteAt(host, attributes = false) {
+  return lookUp(
+    withQuery(`/v1/sites/${encodeURIComponent(host)}`, { attributes: String(attributes) }),
+  );
 }
 
 /** @param {string} site */

@@ -50,7 +50,12 @@ export async function describeSite(caller) {
   const rules = site && (await call("GET", rulesPath(site.site)));
   const text = new TextEncoder().encode(JSON.stringify([rules, site?.fetch_in_browser]));
   const revision = new Uint8Array(await crypto.subtle.digest("SHA-256", text)).join();
-  return { hide: site?.hide ?? [], unchecked: site?.checked === null, revision, teach };
+  return {
+    hide: site?.hide ?? [],
+    unchecked: Boolean(site?.bundled && !site.checked),
+    revision,
+    teach,
+  };
 }
 
 /**

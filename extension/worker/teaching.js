@@ -6,7 +6,7 @@ import { mayRecord, ownAddress, refusal } from "./caller.js";
 
 /** @import { Caller } from "./caller.js" */
 
-/** @typedef {{url: string, html: string, card?: string}} Lesson */
+/** @typedef {{url: string, html: string, card?: string, replace?: boolean}} Lesson */
 
 /**
  * @typedef {object} Guess
@@ -42,7 +42,8 @@ export async function guessShelf(caller, lesson) {
  * @param {Lesson} lesson
  */
 export async function saveScraper(caller, lesson) {
-  await call("POST", "/v1/scrapers", await allowed(caller, lesson));
+  const replace = Boolean(lesson.replace);
+  await call("POST", "/v1/scrapers", { ...(await allowed(caller, lesson)), replace });
 }
 
 /** @param {Caller} caller */
