@@ -5,6 +5,8 @@ import csv
 import json
 import os
 import random
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -123,6 +125,24 @@ def film_genres(embed, data):
     return labelled_titles("film genres", embed, films, genres)
 
 
+def package_sections(embed):
+    """Debian's one-line descriptions, with the sections that their maintainers gave them."""
+    sections = ["database", "education", "electronics", "fonts", "math", "shells"]
+    listing = subprocess.check_output(["apt-cache", "dumpavail"], text=True)
+    found = {section: set() for section in sections}
+    for package in listing.split("\n\n"):
+        fields = dict(re.findall(r"^(Section|Description): (.*)", package, re.MULTILINE))
+        found.get(fields.get("Section"), set()).add(fields.get("Description"))
+    chance = random.Random(0)
+    lines = [
+        (line, name)
+        for name, all in found.items()
+        for line in chance.sample(sorted(all), min(len(all), 30))
+    ]
+    chance.shuffle(lines)
+    return labelled_titles("package sections", embed, lines, sections) if lines else []
+
+
 def labelled_titles(name, embed, pairs, topics):
     examples, rest = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
     titles, truths = map(list, zip(*rest, strict=True))
@@ -165,7 +185,8 @@ def main():
     embed = embedder.installed(Home().models)
     if embed and options.data:
         header = ["estimate", "titles", "estimated", "right, of those", "always the commonest"]
-        table(header, film_genres(embed, options.data))
+        packages = package_sections(embed) if shutil.which("apt-cache") else []
+        table(header, [*packages, *film_genres(embed, options.data)])
     elif options.data:
         print(f"Estimates were not measured: {embedder.HOW_TO_GET}.\n")
     if options.pages:

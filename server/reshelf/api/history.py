@@ -83,11 +83,14 @@ def set_visit(service: ServiceDep, visit: Visit) -> Response:
 
 
 @router.delete("")
-def forget(
+async def forget(
     service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
 ) -> dict[str, int]:
     """Removes entries from the database file, with the cached pages that would give them away."""
-    return {"forgotten": visits.forget(service.store, service.scrapers, url, site, all)}
+    if site or all:  # a search that is running would write the site back
+        await service.shelves.cancel_all(site and site_named(service.scrapers, site))
+    count = await asyncio.to_thread(visits.forget, service.store, service.scrapers, url, site, all)
+    return {"forgotten": count}
 
 
 @router.post("/import", openapi_extra=RAW_FILE)

@@ -47,20 +47,23 @@ class Harvest:
         rating: float | None = None,
         by_title: bool = False,
         host: str | None = None,
+        id: str | None = None,
     ) -> None:
-        """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id."""
+        """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id.
+
+        Giving the `id` with its canonical `url` spares the scraper's reading, which is half the work.
+        """
         found = self._site(host or url.split("/", 3)[2])
         if found is None or len(url) > MAX_TEXT:
             return self.skip("from a site that no scraper reads")
         site, scraper = found
-        id = None
-        if not by_title:
+        if by_title and not title:
+            return self.skip(NO_TITLE)
+        if not (by_title or id):
             address = scraper.locate(url)
             if address is None or address.id is None:
                 return self.skip(NO_ID)
             id, url = address.id, address.url
-        elif not title:
-            return self.skip(NO_TITLE)
         known = {name: value for name, value in (attributes or {}).items() if value}
         at = at if 0 < at <= LAST_SECOND else 0
         entry = Entry(site, id, url, title[:MAX_TEXT] or None, state, not state, rating, at, known)

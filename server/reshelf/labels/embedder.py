@@ -56,12 +56,12 @@ def _loaded(folder: Path) -> "Embedder":
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
-        self._tokenizer = Tokenizer.from_file(str(folder / FILES[0]))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        tokenizer = Tokenizer.from_file(str(folder / FILES[0]))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(

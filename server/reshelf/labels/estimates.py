@@ -11,12 +11,14 @@ from reshelf_scrapers import Value
 OTHER = "other"
 NEAR_A_TOPIC = 0.15  # cosines
 NEAR_AN_EXAMPLE = 0.4
+NEAR_WITH_NO_RIVAL = 0.5  # where all examples have one value, as a flag's do
 NEIGHBOURS = 5
 AGREEMENT = 2 / 3
 
 
 def nearest_topics(embed: Embedder, titles: Sequence[str], topics: Sequence[str]) -> list[str]:
-    cosines = embed(titles) @ embed(topics).T
+    # The model was trained on sentences, and places a phrase better than a lone word.
+    cosines = embed(titles) @ embed([f"news about {topic}" for topic in topics]).T
     return [topics[row.argmax()] if row.max() >= NEAR_A_TOPIC else OTHER for row in cosines]
 
 
@@ -26,11 +28,12 @@ def carried(
     """For each title, the value on which its nearest examples agree; None if they do not."""
     cosines = embed(titles) @ embed([title for title, _ in examples]).T
     values = {repr(value): value for _, value in examples}
+    least = NEAR_AN_EXAMPLE if len(values) > 1 else NEAR_WITH_NO_RIVAL
     guesses: list[Value | None] = []
     for row in cosines:
         votes: dict[str, float] = defaultdict(float)
         for at in np.argsort(-row)[:NEIGHBOURS]:
-            if row[at] >= NEAR_AN_EXAMPLE:
+            if row[at] >= least:
                 votes[repr(examples[at][1])] += float(row[at])
         agreed = (key for key, vote in votes.items() if vote >= AGREEMENT * sum(votes.values()))
         guesses.append(values.get(next(agreed, "")))

@@ -64,9 +64,14 @@ def read_labels(table: Table, scrapers: Registry, site: str = "") -> list[Label]
     [sites] = table.columns("site")
     labels = []
     for cells in by_name.values():
-        for cell, guess in zip(cells, typed_values([cell.text for cell in cells]), strict=True):
+        texts = [cell.text for cell in cells]
+        try:
+            guesses = texts if cells[0].kind == "text" else typed_values(texts)
+        except UnreadableCell as bad:
+            raise table.error(cells[texts.index(bad.cell)].row, str(bad)) from None
+        for cell, guess in zip(cells, guesses, strict=True):
             try:
-                value = _value(cell, guess)
+                value = orjson.loads(cell.text) if cell.kind == "list" else guess
                 labels.append(
                     make_label(
                         scrapers, sites[cell.row] or site, cell.on, cell.key, cell.name, value
@@ -90,7 +95,7 @@ def _cells(table: Table) -> Iterator[_Cell]:
         rows = zip(*table.columns("on", subject, name_column, "value", "kind"), strict=True)
         for row, (own, key, name, text, kind) in enumerate(rows):
             if text or not has_values:
-                yield _Cell(row, own.lower() or on, key, name.lower(), text or "true", kind.lower())
+                yield _Cell(row, own.lower() or on, key, name, text or "true", kind.lower())
         return
     others = {table.index(name) for name in [subject, "site", "title", "name", *_SUBJECTS]}
     places = [at for at, name in enumerate(table.header) if name and at not in others]
@@ -108,16 +113,11 @@ def typed_values(texts: Sequence[str]) -> list[Value]:
     if all(text.lower() in _FLAGS for text in texts):
         return [_FLAGS[text.lower()] for text in texts]
     try:
-        numbers = read_numbers(texts)
+        read_numbers(texts, whole=True)
     except UnreadableCell:
         return list(texts)
+    numbers = read_numbers(texts)  # raises where 1,234 could be either kind of number
     known = [number for text in texts if (number := numbers[text]) is not None]
     if len(known) < len(texts):  # "none" is a fair name for a leaning
         return list(texts)
     return [int(number) if number.is_integer() else number for number in known]
-
-
-def _value(cell: _Cell, guess: Value) -> object:
-    if cell.kind == "list":
-        return orjson.loads(cell.text)
-    return cell.text if cell.kind == "text" else guess

@@ -15,8 +15,9 @@ _ONE_SHARED_WORD = 0.4
 _EMBEDDED = 150  # of the best by words, and again of the first given
 _STEM = 5  # letters: "election" meets "elected"
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}]{{2,}})")
+# Scripts without spaces are read as pairs of characters. Hiragana is mostly grammar.
+_UNSPACED = "\u0e00-\u0e7f\u30a0-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}\u3040-\u309f]{{2,}})")
 # Rarity among the titles discounts any language's common words, once there are many titles.
 _COMMON = frozenset(
     "about after an and are as at be but by can for from has have he her his how in into is it its"  # noqa: SIM905

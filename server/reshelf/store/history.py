@@ -109,11 +109,12 @@ class History:
         """Newest first. A negative limit is none."""
         clause = (
             f"{'site = ?1' if site else '1'} AND {'watchlist' if watchlist else 'state NOT NULL'}"
-            " AND (?2 = '' OR instr(lower(title), lower(?2)) OR instr(url, ?2))"
+            " AND (?2 = '' OR instr(name, ?5) OR instr(url, ?2))"
             " ORDER BY at DESC, n DESC LIMIT ?3 OFFSET ?4"
         )
         with self._db.read() as db:
-            return [row.entry for row in _rows(db, clause, site, words, limit, offset)]
+            rows = _rows(db, clause, site, words, limit, offset, fold(words))
+        return [row.entry for row in rows]
 
     def counts(self) -> dict[str, int]:
         """How many entries each site has, its watchlist aside."""

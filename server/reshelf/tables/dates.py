@@ -19,6 +19,7 @@ _ZONES = {
     **{"BRT": -3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
 }
 _COUNT = re.compile(r"\d{1,13}([.,]\d+)?([eE]\+?\d\d?)?")
+_EITHER_ORDER = re.compile(r"(?<![\d/-])\d\d?[/-]\d\d?[/-]")
 _CLOCK = re.compile(
     r"(?<!\d)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
     r"\s*([A-Z]{1,5})?(?:([-+])(\d\d?):?(\d\d)?)?"
@@ -33,7 +34,7 @@ def read_dates(
     by_day = {cell: _seconds(cell, day_first is not False) for cell in cells}
     times = by_day
     if day_first is None:
-        by_month = {c: _seconds(c, False) if "/" in c or "-" in c else by_day[c] for c in cells}
+        by_month = {c: _seconds(c, False) if _EITHER_ORDER.search(c) else by_day[c] for c in cells}
         if by_day != by_month:
             times = _likelier(by_day, by_month, columns[0], lenient)
     if not lenient:

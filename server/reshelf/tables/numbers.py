@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from reshelf.errors import BadInput
+
 MISSING = frozenset(
     {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "not available", "not applicable"}
 )
@@ -16,10 +18,9 @@ _GROUPED = {
 }
 
 
-class UnreadableCell(ValueError):
+class UnreadableCell(BadInput):
     def __init__(self, cell: str, problem: str, code: str | None = None) -> None:
-        super().__init__(problem)
-        self.code = code
+        super().__init__(f"{cell[:80]!r} {problem}", code)
         self.cell = cell
 
 

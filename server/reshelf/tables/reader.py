@@ -132,7 +132,7 @@ class Table:
             yield
         except UnreadableCell as bad:
             row = next(column.index(bad.cell) for column in columns if bad.cell in column)
-            raise self.error(row, f"{bad.cell[:80]!r} {bad}", bad.code) from None
+            raise self.error(row, str(bad), bad.code) from None
 
     def _split(self, separator: str) -> Iterator[list[str]]:
         lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(self._utf8), "utf-8", newline="")

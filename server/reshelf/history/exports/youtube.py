@@ -77,6 +77,7 @@ def _add(viewings: Iterator[_Viewing], harvest: Harvest, advance: Callable[[], N
                     "" if title == url else title,  # as for a video that is now private
                     times[time] or 0,
                     {"channel": channel},
+                    id=video[1],
                 )
             else:
                 harvest.skip("not videos" if url else "removed videos")
