@@ -1,0 +1,20 @@
+"""The reader's rules, as plain data. docs/rules.md describes each key."""
+
+from reshelf.rules.reading import parse_rules, read_rules
+from reshelf.rules.tables import Calibrate, Condition, IndependentOf, Quota, Rules
+from reshelf.rules.values import MAX_BUDGET, MAX_K, Scalar, many, name_of
+
+__all__ = [
+    "MAX_BUDGET",
+    "MAX_K",
+    "Calibrate",
+    "Condition",
+    "IndependentOf",
+    "Quota",
+    "Rules",
+    "Scalar",
+    "many",
+    "name_of",
+    "parse_rules",
+    "read_rules",
+]

@@ -1,0 +1,47 @@
+"""Rules from a mapping or a file."""
+
+import json
+import tomllib
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from reshelf.errors import BadInput, TooLarge
+from reshelf.rules.tables import MAX_NESTING, Rules
+
+MAX_FILE_BYTES = 1_000_000
+
+
+def parse_rules(given: object) -> Rules:
+    """Rules from a mapping. A fault is named with its place, such as `quotas[1].max`."""
+    try:
+        return Rules.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors(include_url=False, include_input=False)[0]
+    if fault["type"] == "recursion_loop":
+        raise BadInput(f"rules: conditions may nest {MAX_NESTING} deep at most", "bad_rules")
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+    text = {"tuple_type": "must be a list", "model_type": "must be a table"}.get(
+        fault["type"], fault["msg"].removeprefix("Value error, ")
+    )
+    raise BadInput(f"rules{place}: {text}", "bad_rules")
+
+
+def read_rules(path: str | Path) -> Rules:
+    """Rules from a TOML or JSON file, whatever its name."""
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise TooLarge(f"{path}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
+    try:
+        text = raw.decode(json.detect_encoding(raw)).strip()
+        return parse_rules(json.loads(text) if text.startswith("{") else tomllib.loads(text))
+    except UnicodeDecodeError:
+        raise BadInput(f"{path}: not Unicode text; save it as UTF-8") from None
+    except RecursionError:
+        raise BadInput(f"{path}: conditions may nest {MAX_NESTING} deep at most") from None
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}", "bad_rules") from None

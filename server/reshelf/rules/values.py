@@ -1,0 +1,121 @@
+"""The kinds of value that rules hold, as people write them."""
+
+from datetime import date
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+MAX_K = 500
+MAX_BUDGET = 10_000
+MAX_VALUES = 5_000  # in one list of values, words, cuts or shares
+MAX_TEXT = 1_000
+MAX_NUMBER = 2**63 - 1
+
+Scalar: TypeAlias = bool | int | float | str
+
+
+def _scalar(value: Any) -> Scalar:
+    if value is True or value is False or (type(value) is int and abs(value) <= MAX_NUMBER):
+        return value
+    if isinstance(value, str):
+        if not 0 < len(value.strip().encode()) <= MAX_TEXT:
+            raise ValueError(f"text must be 1 to {MAX_TEXT} bytes long")
+        return str(value)
+    if isinstance(value, date):  # TOML's own dates
+        return value.isoformat()[:10]
+    if hasattr(value, "item"):  # numpy's scalars
+        value = value.item()
+    if not isinstance(value, int | float):
+        raise ValueError("must be a number, text, a date, or true or false")
+    number: int | float = value
+    if not -MAX_NUMBER <= number <= MAX_NUMBER:
+        raise ValueError(f"must be a finite number, at most {MAX_NUMBER} in size")
+    return number
+
+
+def _bound(value: Any) -> Scalar:
+    """A number, or a date as ISO text."""
+    value = _scalar(_not_flag(value))
+    if not isinstance(value, str):
+        return value
+    try:
+        return _scalar(int(value) if value.isdecimal() else float(value))
+    except ValueError:
+        pass
+    try:
+        return date.fromisoformat(value.strip()).isoformat()
+    except ValueError:
+        raise ValueError(f"{value!r} is not a number or a date such as 2024-12-31") from None
+
+
+def _not_flag(value: Any) -> Any:
+    if value is True or value is False:
+        raise ValueError("must be a number, not true or false")
+    return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
+
+
+def _one_or_many(value: Any) -> Scalar | tuple[Scalar, ...]:
+    if not isinstance(value, (list, tuple)):
+        return _scalar(value)
+    if not 0 < len(value) <= MAX_VALUES:
+        raise ValueError(f"a list must hold 1 to {MAX_VALUES} values")
+    return tuple(map(_scalar, value))
+
+
+def _ascending(cuts: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len({isinstance(cut, str) for cut in cuts}) > 1:
+        raise ValueError("cuts must be all numbers or all dates")
+    return tuple(sorted(set(cuts)))
+
+
+def _target(to: Any) -> Any:
+    if _lower(to) == "history":
+        return "history"
+    if not isinstance(to, dict) or not 0 < len(to) <= MAX_VALUES:
+        raise ValueError(f'must be "history" or a table of 1 to {MAX_VALUES} shares')
+    shares = {}
+    for category, share in to.items():
+        if not (isinstance(share, float) and 0 <= share <= MAX_NUMBER):
+            share = _scalar(share)
+            if isinstance(share, bool | str) or share < 0:
+                raise ValueError(f"the share of {category!r} must be a number, 0 or more")
+        shares[category if type(category) is str else name_of(_scalar(category))] = share
+    if not any(shares.values()):
+        raise ValueError("at least one share must be above 0")
+    return shares
+
+
+def name_of(value: Scalar) -> str:
+    """A value as the name of a category: 3 and 3.0 are both "3"."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def many(given: Scalar | tuple[Scalar, ...]) -> tuple[Scalar, ...]:
+    return given if isinstance(given, tuple) else (given,)
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
+Names = Annotated[tuple[Name, ...], Field(max_length=100)]
+Count = Annotated[int, Field(ge=0, le=MAX_K), BeforeValidator(_not_flag)]
+Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_flag)]
+Bound = Annotated[int | float | str, BeforeValidator(_bound)]
+Values = Annotated[Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many)]
+Cuts = Annotated[
+    tuple[Bound, ...], Field(min_length=1, max_length=MAX_VALUES), AfterValidator(_ascending)
+]
+
+
+Length = Annotated[int, Field(ge=1, le=MAX_K), BeforeValidator(_not_flag)]
+Budget = Annotated[int, Field(ge=0, le=MAX_BUDGET), BeforeValidator(_not_flag)]
+Distance = Annotated[float, Field(ge=0), BeforeValidator(_not_flag)]
+Target = Annotated[dict[Text, float] | Literal["history"], BeforeValidator(_target)]
+AnyCase = BeforeValidator(_lower)
