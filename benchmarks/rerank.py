@@ -15,12 +15,13 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 import reshelf
+from benchmarks.report import header, row, verdict
 from reshelf.engine.select.objective import slot_weights, x_log_x
 from reshelf.lab.calibration_methods import flow, list_from_target, smoothed
 
 SIZES = [(10, 100), (20, 1_000), (50, 10_000)]
 GENRES = [f"genre {number}" for number in range(18)]
-CASES = 5
+CASES = 7
 
 
 def side_by_side(ours, theirs):
@@ -160,21 +161,17 @@ def main():
         *(("two groups, FairRankTune", against_fair_rank_tune, size, 2) for size in SIZES),
         ("crossing quotas and calibration, integer program", against_program, (20, 300), 5),
     ]
-    print("| task, peer | size | ours, ms | peer, ms | times as fast (range) | target | met |")
-    print("|---|---|---|---|---|---|---|")
+    header("task, peer", "size", "ours, ms", "peer, ms", "times as fast (range)", "target", "")
     for name, contest, (k, size), target in contests:
         times = np.array([contest(np.random.default_rng(seed), k, size) for seed in range(CASES)])
         ratios, (ours, theirs) = times[:, 1] / times[:, 0], np.median(times, axis=0)
         ratio = statistics.median(ratios)
-        print(
-            f"| {name} | {k} of {size:,} | {ours:.3f} | {theirs:.3f} "
-            f"| {ratio:.1f} ({ratios.min():.1f} to {ratios.max():.1f}) "
-            f"| {target} | {'yes' if ratio >= target else 'NO'} |",
-            flush=True,
-        )
+        spread = f"{ratio:.1f} ({ratios.min():.1f} to {ratios.max():.1f})"
+        cells = f"{k} of {size:,}", f"{ours:.3f}", f"{theirs:.3f}", spread, target
+        row(name, *cells, verdict(ratio >= target))
     each = {size: peak_bytes(size) / size for size in (10_000, 100_000, 1_000_000)}
     figures = ", ".join(f"{used:.0f} at {size:,}" for size, used in each.items())
-    met = "yes" if each[1_000_000] <= 1.1 * each[10_000] else "NO"
+    met = verdict(each[1_000_000] <= 1.1 * each[10_000])
     print(f"\nPeak bytes a candidate: {figures}. In line with the candidates: {met}.")
 
 

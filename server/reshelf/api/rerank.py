@@ -3,11 +3,10 @@
 from collections import Counter
 from typing import Annotated, Any, NotRequired
 
-from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_config
-from typing_extensions import TypedDict
+from typing_extensions import TypedDict  # pydantic needs this one on Python 3.11
 
-from reshelf.api.context import Body
+from reshelf.api.context import Body, new_router
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.errors import BadInput
 from reshelf.reranking import attributes_needed, rerank
@@ -15,17 +14,15 @@ from reshelf.rules import Rules
 
 MAX_CANDIDATES = 100_000
 
-router = APIRouter(tags=["shelves"])
+router = new_router("shelves")
 
-# A constraint makes pydantic refuse text that is not valid Unicode, which we could not send back.
-_Text = Annotated[StrictStr, Field(min_length=0)]
-_Scalar = _Text | bool | StrictInt | float
-_Attributes = dict[_Text, _Scalar | list[_Scalar] | None]
+_Scalar = StrictStr | bool | StrictInt | float
+_Attributes = dict[StrictStr, _Scalar | list[_Scalar] | None]
 
 
 @with_config(ConfigDict(extra="forbid"))
 class Candidate(TypedDict):
-    id: _Text | StrictInt
+    id: StrictStr | StrictInt
     score: Annotated[float, Field(strict=True, allow_inf_nan=False)]
     attributes: NotRequired[_Attributes]
 

@@ -105,8 +105,8 @@ def categorise(columns: Columns, attribute: str, cuts: Cuts | None = None) -> Ca
     column = columns[attribute]
     if cuts:
         return by_cuts(column, cuts)
-    first = next(filter(None, column.distinct()[0]), None)
-    flag = isinstance(first[0], bool) if first else attribute in columns.flags
+    first = column.first()
+    flag = attribute in columns.flags if first is None else isinstance(first, bool)
     return by_value(column, "false" if flag else NO_CATEGORY, decades=True)
 
 
@@ -118,10 +118,10 @@ def band_names(cuts: Cuts) -> list[str]:
 
 def median_cut(column: Column, among: Mask | None = None) -> Cuts | None:
     """The cut that halves a column of numbers or dates; None for any other column."""
-    first = next(filter(None, column.distinct()[0]), None)
-    if first is None or isinstance(first[0], bool):
+    first = column.first()
+    if first is None or isinstance(first, bool):
         return None
-    dated = isinstance(first[0], str)
+    dated = isinstance(first, str)
     sizes = column.days() if dated else column.numbers()
     sizes = sizes[np.isfinite(sizes) if among is None else np.isfinite(sizes) & among]
     if not len(sizes):

@@ -90,6 +90,10 @@ class Column:
                 raise BadInput(f"attribute {self.name!r}: {error}") from None
         return self._distinct
 
+    def first(self) -> Scalar | None:
+        """The first known value, which tells the column's kind."""
+        return next((cell[0] for cell in map(known, self._cells) if cell), None)
+
     def numbers(self) -> Floats:
         """Each item's value as a number, or NaN."""
         if self._numbers is None:

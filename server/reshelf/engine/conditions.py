@@ -95,8 +95,8 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     if needs_seed(condition):
         results += _seed_tests(condition, column, columns.size, seed or {}, flag)
     if not results:
-        is_set = tests_flag(condition)
-        results.append(_any_value(column, lambda value: not is_set or fold(value) != "0", flag))
+        any_value = not flag  # as `each` counts them
+        results.append(_any_value(column, lambda value: any_value or fold(value) != "0", flag))
     return results
 
 

@@ -61,7 +61,8 @@ def places_in_group(groups: Ints) -> Ints:
     narrow = groups.astype(np.uint16) if len(sizes) <= 2**16 else groups  # sorts by radix
     places = np.empty(len(groups), np.intp)
     places[narrow.argsort(kind="stable")] = np.arange(len(groups))
-    return places - (sizes.cumsum() - sizes)[groups]
+    places -= (sizes.cumsum() - sizes)[groups]
+    return places
 
 
 def repair_ranking(scores: Floats, groups: Ints, strength: float) -> tuple[Ints, Floats]:

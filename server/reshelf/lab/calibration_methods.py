@@ -5,6 +5,7 @@ the list's length and lambda, and gives the chosen candidates in order.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from reshelf.engine.categories import SMOOTHING
@@ -70,7 +71,7 @@ def flow(scores: Floats, shares: Floats, target: Floats, k: int, strength: float
     items, categories = shares.nonzero()
     fractions = np.arange(k + 1) / k
     divergence = x_log_x(fractions) - np.outer(np.log(smoothed(target)), fractions)
-    layers = [
+    layers: list[tuple[ArrayLike, ArrayLike, ArrayLike]] = [
         (slots[:, None], entries, -(1 - strength) * np.outer(slot_weights(k), scores)),
         (source, slots, 0),
         (entries, exits, 0),

@@ -18,7 +18,7 @@ def parse_rules(given: object) -> Rules:
         return Rules.model_validate(given)
     except ValidationError as error:
         fault = error.errors(include_url=False, include_input=False)[0]
-    if fault["type"] == "recursion_loop":
+    if len(fault["loc"]) > 2 * MAX_NESTING + 4:  # pydantic stopped at its own, deeper limit
         raise BadInput(f"rules: conditions may nest {MAX_NESTING} deep at most", "bad_rules")
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
     text = {"tuple_type": "must be a list", "model_type": "must be a table"}.get(

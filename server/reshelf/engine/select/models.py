@@ -49,7 +49,7 @@ def nearest(rows: Rows, k: int, start: Ints, deadline: float) -> tuple[Ints, boo
     blocks.append((len(upper), np.arange(rows.size), 1))
     result = milp(
         np.repeat([-1.0, k + 1.0], [rows.size, slacks]),
-        integrality=1,
+        integrality=np.ones(rows.size + slacks, np.uint8),
         bounds=Bounds(0, np.repeat([1, np.inf], [rows.size, slacks])),
         constraints=LinearConstraint(
             _matrix(blocks, (len(upper) + 1, rows.size + slacks)), ub=np.append(upper, k)
@@ -118,7 +118,7 @@ class Model:
 
     def relax(self, deadline: float) -> Relaxed | None:
         """None if time ran out."""
-        result = linprog(
+        result = linprog(  # type: ignore[call-overload]  # the stubs omit sparse matrices
             self._costs,
             self._at_most,
             self._upper,
@@ -131,7 +131,7 @@ class Model:
         if result.status != 0:
             return None
         problem, rows = self._problem, self._problem.rows
-        equal, at_most = -result["eqlin"].marginals, -result["ineqlin"].marginals
+        equal, at_most = -result.eqlin.marginals, -result.ineqlin.marginals
         every = np.arange(len(problem.objective.target))
         # A category with no item in the model has no price of its own yet.
         first = SCALE * problem.objective.charges(every, np.zeros_like(every), problem.k)
@@ -140,9 +140,9 @@ class Model:
         by_row[rows.least > 0] -= at_most[len(rows.least) : -1]
         by_quota = np.bincount(rows.items, by_row[rows.rows], rows.size)
         taken = np.zeros(rows.size)
-        taken[self._items] = result["x"][: len(self._items)]
+        taken[self._items] = result.x[: len(self._items)]
         return Relaxed(
-            result["fun"],
+            result.fun,
             taken,
             equal[len(every) :][: problem.k],
             by_category[problem.categories] + by_quota,

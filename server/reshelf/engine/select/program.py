@@ -44,7 +44,8 @@ class Program:
             np.maximum.at(surplus, pairs // k, -self._losses(relaxed, pairs))
             helpful = np.flatnonzero(least + surplus < -TOLERANCE)
             if not len(helpful):
-                return self._best, is_list or self._branch(relaxed, least, surplus)
+                proven = is_list or self._branch(relaxed, least, surplus)
+                return self._best, proven
             if monotonic() > self._deadline:
                 break
             entering = helpful[least[helpful].argsort(kind="stable")[: 2 * k + 10]]
