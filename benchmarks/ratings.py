@@ -20,6 +20,7 @@ import pandas as pd
 import surprise
 from threadpoolctl import threadpool_limits
 
+from benchmarks.report import header, row, verdict
 from reshelf import ratings
 from reshelf.ratings.evaluation import split
 
@@ -82,17 +83,11 @@ def race(name, data, rounds):
         "pmf-r": f"{multiple:.1f} times pmf's; at most 10: {verdict(multiple <= 10)}",
     }
     for entry in entries:
-        figures = f"{seconds[entry]:.2f} | {mae[entry]:.3f}"
-        print(f"| {name} | {entry} | {figures} | {targets.get(entry, '')} |", flush=True)
-
-
-def verdict(met):
-    return "met" if met else "MISSED"
+        row(name, entry, f"{seconds[entry]:.2f}", f"{mae[entry]:.3f}", targets.get(entry, ""))
 
 
 def whole_command(table, movies):
-    print("\n| `reshelf ratings fit`, 1M, from file to file | CPU, s | peak, MB | under 1 GB |")
-    print("|---|---|---|---|")
+    header("`reshelf ratings fit`, 1M, from file to file", "CPU, s", "peak, MB", "under 1 GB")
     for model in ("pmf", "pmf-r", "lcm-2"):
         with tempfile.TemporaryDirectory() as folder:
             command = [sys.executable, "-m", "reshelf", "ratings", "fit", table, "--model", model]
@@ -102,7 +97,7 @@ def whole_command(table, movies):
                 env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
             ).split()
         megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
-        print(f"| {model} | {float(seconds):.1f} | {megabytes:.0f} | {verdict(megabytes < 1e3)} |")
+        row(model, f"{float(seconds):.1f}", f"{megabytes:.0f}", verdict(megabytes < 1e3))
 
 
 def main():
@@ -110,7 +105,7 @@ def main():
     parser.add_argument("--data", type=Path, required=True, help="holds ml-100k and ml-1m")
     folder = parser.parse_args().data
     million = next(folder.glob("ml-1m/ratings*.dat*")), folder / "ml-1m/movies.dat"
-    print("| ratings | model | fit, s | MAE | target |\n|---|---|---|---|---|")
+    header("ratings", "model", "fit, s", "MAE", "target")
     with threadpool_limits(1):
         for name, (table, movies), rounds in (
             ("100k", (folder / "ml-100k/u.data", folder / "ml-100k/u.item"), 5),

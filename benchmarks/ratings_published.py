@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.report import header, row, verdict
 from reshelf import ratings
 from reshelf.ratings import Settings
 
@@ -55,7 +56,7 @@ def cells(key, result, floor):
         return [f"{result.mae:.3f} / {result.ks:.4f}", ""]
     met = result.mae <= most[0] and (most[1] is None or result.ks <= most[1])
     limits = f"{most[0]:.3f} / " + ("any" if most[1] is None else f"{most[1]:.4f}")
-    return [f"{result.mae:.3f} / {result.ks:.4f}", f"{limits}: {'met' if met else 'MISSED'}"]
+    return [f"{result.mae:.3f} / {result.ks:.4f}", f"{limits}: {verdict(met)}"]
 
 
 def main():
@@ -64,15 +65,13 @@ def main():
     for title, key, data in data_sets(parser.parse_args().data):
         floor = ratings.ks_floor(data, FOLDS)
         sizes = " and ".join(f"{size:,}" for size in np.bincount(data.events.groups))
-        print(f"\n{title}: groups of {sizes} ratings; sampling floor of KS {floor:.4f}\n")
-        print("| model | published | MAE / KS | target | with repair | target |")
-        print("|---|---|---|---|---|---|")
+        print(f"\n{title}: groups of {sizes} ratings; sampling floor of KS {floor:.4f}")
+        header("model", "published", "MAE / KS", "target", "with repair", "target")
         for run in RUNS:
             plain, repaired = ratings.evaluate(data, run, repairs=[0, 1], folds=FOLDS)
             known = PUBLISHED[key].get(run.label.removesuffix(" mean-m"))
             published = f"{known[0]:.3f} / {known[1]:.4f}" if known else ""
-            row = [run.label, published, *cells(key, plain, floor), *cells(key, repaired, floor)]
-            print("|", " | ".join(row), "|", flush=True)
+            row(run.label, published, *cells(key, plain, floor), *cells(key, repaired, floor))
 
 
 if __name__ == "__main__":

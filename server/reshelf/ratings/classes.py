@@ -130,10 +130,10 @@ def em_steps(events: Events, settings: Settings) -> Iterator[tuple[Classes, floa
     while True:
         # Responsibilities are left * right / chance, summed here without being formed.
         inverse = csr_array((1 / chances, columns, starts), shape)
-        by_row, by_column = left * (inverse @ right), right * (inverse.T @ left)
-        users, user_totals = _table(to_users @ by_row + alpha, set_count, seen_users)
-        items, item_totals = _table(by_column + alpha, set_count, seen_items)
-        counts = (to_ratings @ by_row).reshape(set_count, len(levels), size)
+        items, item_totals = _table(right * (inverse.T @ left), alpha, seen_items)
+        left *= inverse @ right
+        users, user_totals = _table(np.asarray(to_users @ left), alpha, seen_users)
+        counts = np.asarray(to_ratings @ left).reshape(set_count, len(levels), size)
         if settings.model == "lcm-2":
             given_level = _normalised(counts + alpha, 2)
             ratings, cells = by_level * given_level, [given_level]
@@ -141,7 +141,9 @@ def em_steps(events: Events, settings: Settings) -> Iterator[tuple[Classes, floa
             shares = _normalised(counts.sum(axis=(0, 1)) + alpha, 0)
             given_class = _normalised(counts.sum(axis=0) + alpha, 0)
             ratings, cells = np.tile(shares * given_class, (set_count, 1, 1)), [shares, given_class]
-        left = users.reshape(-1, size)[user_cell] * ratings.reshape(-1, size)[rating_cell]
+        for block in blocks(len(left)):
+            left[block] = users.reshape(-1, size)[user_cell[block]]
+            left[block] *= ratings.reshape(-1, size)[rating_cell[block]]
         right = items.reshape(-1, size)
         chances = row_products(left, rows, right, columns)
         prior = alpha * sum(np.log(table).sum() for table in (users, items, *cells))
@@ -159,10 +161,12 @@ def _normalised(table: Floats, axis: int) -> Floats:
     return normalised
 
 
-def _table(counts: Floats, set_count: int, seen: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    counts = counts.reshape(set_count, len(seen), -1)
-    totals = seen.astype(float) @ counts
-    table = counts / totals[:, None]
+def _table(counts: Floats, alpha: float, seen: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Turns counts, in place, into each set's probabilities. Gives their totals too."""
+    table = counts.reshape(-1, len(seen), counts.shape[1])
+    table += alpha
+    totals = seen.astype(float) @ table
+    table /= totals[:, None]
     table[:, ~seen] = 1
     return table, totals
 

@@ -63,10 +63,13 @@ def fit_factors(events: Events, settings: Settings, progress: Progress) -> tuple
     sets = events.groups if settings.by_group else np.zeros_like(events.groups)
     members = [np.flatnonzero(sets == group) for group in range(sets.max() + 1)]
     stages = len(members) + settings.by_group
+    # More factors than this would be over two parameters for each rating: time for nothing.
+    supported = -(-2 * len(events) // (events.user_count + events.item_count))
+    factors = settings.factors or min(FACTORS, supported)
     solvers = []
     for group, rows in enumerate(members):
         own = events.users[rows], events.items[rows], (events.ratings[rows] - centre) / unit
-        solvers.append(Solver(*own, settings.factors or FACTORS, settings.seed))
+        solvers.append(Solver(*own, factors, settings.seed))
         solvers[-1].fit(settings.penalty, stage(progress, group, stages))
     if settings.by_group:
         last = stage(progress, stages - 1, stages)

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,7 @@ def save(model: Model, path: File) -> None:
         "bounds": predictor.bounds,
         "shares": predictor.shares,
         **{f"sample{group}": sample for group, sample in enumerate(predictor.samples)},
-        **asdict(predictor.parameters),
+        **{name: getattr(predictor.parameters, name) for name in predictor.parameters.AXES},
     }
     packed = io.BytesIO()
     np.savez(packed, **arrays)

@@ -13,7 +13,7 @@ from reshelf.engine.conditions import FALSE, TRUE, holds_value, truth
 from reshelf.engine.given import Offer
 from reshelf.engine.reweight import groups_of
 from reshelf.ratings.catalogue import Catalogue
-from reshelf.ratings.events import Codes
+from reshelf.ratings.events import Codes, Floats
 from reshelf.ratings.installed import path_of
 from reshelf.ratings.saving import load
 from reshelf.rules import Rules, many
@@ -22,8 +22,8 @@ from reshelf_scrapers import Item, Page
 USUAL_K = 12
 SPARE = 10  # beyond k, for those that turn out to be seen
 LIKED = 7  # out of 10
-# The model's best candidate ranks with the lower half of the site's own list.
-NEAREST = 0.6
+NEAREST = 0.6  # the site's own first picks stay ahead of the model's
+OFF_PAGE = 0.6  # closeness counts for less when the model knows nothing on the page
 MAX_CATEGORIES = 40
 
 
@@ -44,17 +44,15 @@ def advise(
     page: Page,
     ratings: Mapping[str, float],
     item_url: Callable[[str], str],
-    site: str = "",
 ) -> Advice:
-    """`ratings` are the reader's on this site, out of 10. `site` defaults to the page's items'."""
+    """`ratings` are the reader's on this site, out of 10."""
     if rules.model is None:
         return Advice()
     path = path_of(folder, rules.model.name)
     status = path.stat()
     catalogue = _catalogue(path, (status.st_ino, status.st_mtime_ns))
     likings = catalogue.likings(ratings)
-    anchors, text = _anchors(catalogue, page, ratings)
-    closeness = catalogue.closeness(anchors, page.item)
+    closeness, text = _closeness(catalogue, page, ratings)
 
     # Liking only reorders what is near: a much-loved film is not like every other.
     order = np.argsort(-closeness * (1 - rules.model.weight * (1 - likings)))
@@ -63,7 +61,8 @@ def advise(
     unseen[catalogue.find([item.id for item in on_page])] = False
     if rules.hide_seen != "never":
         unseen[catalogue.find(list(ratings))] = False
-    site = site or next((item.site for item in on_page), "")
+    site = next((item.site for item in on_page), "")
+    offered = _candidates(catalogue, rules, page, order[unseen[order]])
     offers = [
         Offer(
             catalogue.item(row, site, item_url(catalogue.ids[row])),
@@ -71,26 +70,34 @@ def advise(
             "model",
             text,
         )
-        for row in _candidates(catalogue, rules, page, order[unseen[order]]).tolist()
+        for row in offered.tolist()
     ]
+    # Nothing but closeness ties an offer to this page, so its liking counts only that far.
+    counted = likings.copy()
+    counted[offered] *= closeness[offered]
 
     def liking(items: Sequence[Item]) -> list[float | None]:
         rows = (catalogue.rows.get(item.id) if item.site == site else None for item in items)
-        return [None if row is None else float(likings[row]) for row in rows]
+        return [None if row is None else float(counted[row]) for row in rows]
 
     return Advice(liking, offers)
 
 
-def _anchors(catalogue: Catalogue, page: Page, ratings: Mapping[str, float]) -> tuple[Codes, str]:
-    """The nearest things to this page that the model knows, and how to tell the reader."""
-    for ids, text in (
-        ([page.item.id] if page.item else [], "Rated by the same people as this one"),
-        ([item.id for item in page.related], "Rated by the same people as others on this shelf"),
-        ([one for one in ratings if ratings[one] >= LIKED], "Like others that you rated highly"),
+def _closeness(
+    catalogue: Catalogue, page: Page, ratings: Mapping[str, float]
+) -> tuple[Floats, str]:
+    """To the nearest things to this page that the model knows, and how to tell the reader."""
+    own = [page.item.id] if page.item else []
+    shelved = [item.id for item in page.related]
+    liked = [one for one in ratings if ratings[one] >= LIKED]
+    for ids, trust, text in (
+        (own, 1.0, "Rated by the same people as this one"),
+        (shelved, 1.0, "Rated by the same people as others on this shelf"),
+        (liked, OFF_PAGE, "Like others that you rated highly"),
     ):
-        if len(rows := catalogue.find(ids)):
-            return rows, text
-    return rows, "Well known to your rating model"
+        if len(anchors := catalogue.find(ids)):
+            return trust * catalogue.closeness(anchors, page.item), text
+    return OFF_PAGE * catalogue.closeness(anchors, page.item), "Well known to your rating model"
 
 
 def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) -> Codes:
@@ -113,7 +120,8 @@ def _candidates(catalogue: Catalogue, rules: Rules, page: Page, order: Codes) ->
                     has = np.minimum(holds, holds_value(quota, value, catalogue.columns))
                     yield has == TRUE, quota.at_least + SPARE
             elif quota.each:
-                yield from _commonest(categorise(catalogue.columns, quota.attribute or ""), 2)
+                found = categorise(catalogue.columns, quota.attribute or "")
+                yield from _commonest(found, min(quota.at_most or 0, k))
             elif quota.at_most:
                 ideal = ideal & (holds != TRUE)
                 yield holds == FALSE, k

@@ -156,7 +156,9 @@ class Solver:
         users, items = self.users, self.items
         left, right = users.values.T.copy(), items.inputs().T.copy()
         offsets = items.values[0].astype(float) + self.mean
-        return row_products(left, users.of_event, right, items.of_event) + offsets[items.of_event]
+        predictions = row_products(left, users.of_event, right, items.of_event)
+        predictions += offsets[items.of_event]
+        return predictions
 
     def held_out(self) -> Floats:
         """About what each event's prediction would be, had it been left out of the fit."""
