@@ -147,7 +147,8 @@ def _heading(first: Node, links: Links) -> str:
         text = visible_text(node, MAX_LEAD_IN)
         is_heading = node.is_element_node
         if 1 < len(text) <= (MAX_HEADING if is_heading else MAX_LOOSE_HEADING):
-            if _heads_another_widget(node, first):
+            is_title = node.tag == "h1" and Says.RELATED not in heading_says(text)
+            if is_title or _heads_another_widget(node, first):
                 break
             if heading_says(text) and (is_heading or not _is_linked(node)):
                 return text

@@ -46,13 +46,7 @@ def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
         urls = (each.link.url.geturl() for each in block.cards)
         if block.stands_apart and any(_is_on_host(url, document) for url in urls):
             table = _table(block, links, document)
-            try:
-                page = read_page(scraper_from(table), document)
-            except WrongItem:
-                # The site gives this item two addresses, and so may give others two.
-                table["canonical"] = "alias"
-                page = read_page(scraper_from(table), document)
-            if page.related:
+            if (page := _reading(table, document)) and page.related:
                 return Draft(scraper_text(table), scraper_from(table), page)
     return None
 
@@ -102,6 +96,16 @@ def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
     if not shelves:
         check_body(document)
     return links, shelves
+
+
+def _reading(table: dict[str, Any], document: Document) -> Page | None:
+    scraper = scraper_from(table)
+    try:
+        return read_page(scraper, document) if scraper.locate(document.url) else None
+    except WrongItem:
+        # The site gives this item two addresses, and so may give others two.
+        table["canonical"] = "alias"
+        return read_page(scraper_from(table), document)
 
 
 def _host(url: str) -> str:

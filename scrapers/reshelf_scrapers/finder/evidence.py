@@ -21,7 +21,7 @@ from reshelf_scrapers.finder.words import Says, heading_says, knows, name_words,
 ENOUGH = 5.0
 
 _HEADING = {Says.RELATED: 5.0, Says.ONWARD: 3.5, Says.OTHER: -3.0}
-_NAMES = {Says.RELATED: 3.0, Says.ONWARD: 2.0, Says.OTHER: -2.0}
+_NAMES = {Says.RELATED: 3.5, Says.ONWARD: 2.0, Says.OTHER: -2.0}
 _UNREAD_HEADING = 1.75  # in a language that we have no words for
 _CONTENT = {"article", "post", "entry", "content", "story", "product"}
 _MENU_NAMES = {"menu", "submenu", "megamenu", "navbar", "dropdown", "drawer", "minicart", "modal"}

@@ -7,6 +7,7 @@ from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
+from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.finder.nodes import (
     HEADINGS,
     Node,
@@ -73,7 +74,10 @@ class Links:
         self._within: dict[int, list[Link]] = defaultdict(list)
         base = tree.css_first("base[href]")
         self._base = (base is not None and _resolve(url, base)) or self.page
-        for node in tree.css("a[href], h1")[:MAX_LINKS]:
+        nodes = tree.css("a[href], h1")
+        if len(nodes) > MAX_LINKS:
+            raise PastLimit(f"The page has more than {MAX_LINKS:,} links.")
+        for node in nodes:
             if node.tag == "a":
                 self._add(node)
             elif not self.before_title:

@@ -89,7 +89,7 @@ def _rest(rests: list[list[str]]) -> str:
     depths = {len(rest) for rest in rests}
     if depths == {1}:
         return r"\d+" if all(rest[0].isdecimal() for rest in rests) else "[^/?]+"
-    if min(depths) == 1:
+    if min(depths) == 1 or not all(rest[0] for rest in rests):
         return "[^?]*?[^/?]"
     first = r"\d+" if all(rest[0].isdecimal() for rest in rests) else "[^/?]+"
     return f"{first}/[^?]*?[^/?]"

@@ -21,8 +21,12 @@ SCHEMA_FILE = "scraper.schema.json"
 
 def schema_text() -> str:
     """The JSON Schema of a scraper file."""
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(schema | ScraperSpec.model_json_schema(), indent=2) + "\n"
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema"
+    } | ScraperSpec.model_json_schema()
+    # A file that extends another takes from it whatever it leaves out.
+    schema |= {"if": {"required": ["extends"]}, "else": {"required": schema.pop("required")}}
+    return json.dumps(schema, indent=2) + "\n"
 
 
 def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
@@ -32,6 +36,8 @@ def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
     items, so that it fails until the scraper is mended.
     """
     address = scraper.address_of(document)
+    if document.json is None:  # mis-nested markup is mended as it is taken apart
+        document = Document(document.url, document.tree.html or "", now=document.now)
     document = _at_plain_address(scraper, document)
     page = read_page(scraper, document)
     readers = [scraper]

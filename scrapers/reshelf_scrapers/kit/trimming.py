@@ -41,7 +41,8 @@ def trimmed(document: Document, scrapers: Sequence[Scraper]) -> str:
     wanted = readings(document.text)
     root = document.tree.root
     page = element(root) if document.json is None and root else data(document.json)
-    _trim(page, lambda: reads_the_same(page.text()), repr(wanted))
+    if reads_the_same(page.text()):
+        _trim(page, lambda: reads_the_same(page.text()), repr(wanted))
     if not reads_the_same(text := page.text()):
         raise ScrapeError("The page cannot be trimmed: the scraper depends on its exact spelling.")
     in_lines = _BLOCK_START.sub("\n", text) + "\n"

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from reshelf import authoring
-from reshelf.api.context import Body, ServiceDep, Url
+from reshelf.api.context import Body, ServiceDep, Url, new_router
 from reshelf_scrapers import Document, Item
 from reshelf_scrapers.finder import Draft
 
 MAX_SELECTOR = 4000
 
-router = APIRouter(tags=["scrapers"])
+router = new_router("scrapers")
 
 
 class OpenPage(Body):
