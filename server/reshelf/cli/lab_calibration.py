@@ -14,11 +14,16 @@ KEPT = (("ndcg", 0.95), ("ndcg", 0.9), ("ndcg", 0.8), ("relevance", 0.95), ("rel
 
 
 def calibration(
-    data: Annotated[Path, typer.Option(help="The folder that holds the data sets.")],
+    data: Annotated[
+        Path, typer.Option(exists=True, file_okay=False, help="A folder that holds the data sets.")
+    ],
     dataset: Annotated[
         list[str] | None, typer.Option(help="movielens or lastfm. Default: both.")
     ] = None,
-    users: Annotated[int, typer.Option(min=1, help="How many users to sample.")] = 100,
+    method: Annotated[
+        list[str] | None, typer.Option(help="greedy, mip (slow), flow or reshelf. Default: all.")
+    ] = None,
+    users: Annotated[int, typer.Option(min=1, help="How many users to sample.")] = 40,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the curves in this file.")] = None,
 ) -> None:
@@ -28,13 +33,16 @@ def calibration(
 
     if not set(dataset or ()) <= set(DATASETS):
         raise BadInput(f"Calibration runs on {' and '.join(DATASETS)}.")
+    methods = method or list(experiment.METHODS)
+    if not set(methods) <= set(experiment.METHODS):
+        raise BadInput(f"The methods are {', '.join(experiment.METHODS)}.")
     results = {}
     for loaded in [load(name, data) for name in dataset or DATASETS]:
         sample = experiment.users_of(loaded, users)
         with progress() as bar:
-            runs = experiment.points(sample)
+            runs = experiment.points(sample, methods)
             results[loaded.name] = list(
-                bar.track(runs, len(experiment.RUNS), description=loaded.name)
+                bar.track(runs, len(experiment.runs(methods)), description=loaded.name)
             )
     equal = [
         {"dataset": name, "measure": measure, "kept": kept}

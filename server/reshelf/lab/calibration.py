@@ -1,7 +1,7 @@
 """The calibration experiment of Abdollahpouri et al. (2023): 10 of each user's 100 best by BPR."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 from reshelf.engine.categories import NO_CATEGORY, categorise
 from reshelf.engine.columns import Columns, Floats, Ints
 from reshelf.engine.select.objective import slot_weights
+from reshelf.errors import BadInput
 from reshelf.lab import calibration_methods as published
 from reshelf.lab.datasets import Dataset
 from reshelf.lab.factors import fit_bpr
@@ -61,6 +62,8 @@ def users_of(dataset: Dataset, limit: int) -> list[User]:
         if len(history) >= MIN_ITEMS:
             shuffled, cut = shuffler.sample(history, len(history)), int(len(history) * HELD_OUT)
             splits.append((shuffled[cut:], shuffled[:cut]))
+    if not splits:
+        raise BadInput(f"No user of {dataset.name} has {MIN_ITEMS} items or more.")
     tastes, factors = fit_bpr([train for train, _ in splits], len(dataset.items))
     genres = categorise(Columns.of_items(dataset.items), "genres")
     shares = np.zeros((len(dataset.items), len(genres.names)))
@@ -89,6 +92,8 @@ def users_of(dataset: Dataset, limit: int) -> list[User]:
                 held_out=len(test),
             )
         )
+    if not users:
+        raise BadInput(f"{dataset.name} has too few items with genres for lists of {K}.")
     return users
 
 
@@ -111,14 +116,18 @@ METHODS: Mapping[str, Callable[[User, float], Ints]] = {
     "flow": _published(published.flow),
     OURS: _ours,
 }
-RUNS = [("none", 0.0)] + [(name, float(s)) for name in list(METHODS)[1:] for s in STRENGTHS]
 
 
-def points(users: Sequence[User]) -> Iterator[Point]:
-    """One for each of RUNS."""
-    for method in METHODS.values():
-        method(users[0], 0.5)  # imports its solver, and fails early without it
-    for name, strength in RUNS:
+def runs(methods: Collection[str]) -> list[tuple[str, float]]:
+    """The uncalibrated list, then each of these methods at each strength."""
+    chosen = [name for name in list(METHODS)[1:] if name in methods]
+    return [("none", 0.0)] + [(name, float(s)) for name in chosen for s in STRENGTHS]
+
+
+def points(users: Sequence[User], methods: Collection[str]) -> Iterator[Point]:
+    for name in methods:
+        METHODS[name](users[0], 0.5)  # imports its solver, and fails early without it
+    for name, strength in runs(methods):
         began = process_time()
         lists = [METHODS[name](user, strength) for user in users]
         milliseconds = (process_time() - began) * 1000 / len(users)
@@ -149,7 +158,7 @@ def lowest_kl(curves: Sequence[Point], method: str, measure: str, floor: float) 
 def at_equal(curves: Sequence[Point], measure: str, kept: float) -> dict[str, float | None]:
     """Each method's least KL(q || p) while it keeps this part of the plain list's `measure`."""
     floor = kept * getattr(curves[0], measure)
-    return {name: lowest_kl(curves, name, measure, floor) for name in list(METHODS)[1:]}
+    return {point.method: lowest_kl(curves, point.method, measure, floor) for point in curves[1:]}
 
 
 def plot(results: Mapping[str, Sequence[Point]], path: Path) -> None:
@@ -158,7 +167,7 @@ def plot(results: Mapping[str, Sequence[Point]], path: Path) -> None:
     with panels(path, len(results), len(views)) as grid:
         for row, (title, curves) in zip(grid, results.items(), strict=True):
             for axes, (across, up) in zip(row, views, strict=True):
-                for name in METHODS:
+                for name in dict.fromkeys(point.method for point in curves):
                     curve = [point for point in curves if point.method == name]
                     lines = ([getattr(point, key) for point in curve] for key in (across, up))
                     axes.plot(*lines, marker="o", markersize=3, label=name)
