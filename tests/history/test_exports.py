@@ -89,7 +89,7 @@ def test_lastfm_layouts_name_the_same_artists(load, store):
 
 
 def test_netflix_episodes_stand_for_their_show(load, store):
-    unmarked = "".join(f"Reef: {name},1/{day}/24\n" for day, name in enumerate("abc", 20))
+    unmarked = "".join(f"Reef:\xa0{name},1/{day}/24\n" for day, name in enumerate("abc", 20))
     assert load(samples.NETFLIX + unmarked).skipped == {"repeating an item": 3, "with no title": 1}
     assert listed(store, "title") == [("Fog: Harbour",), ("Heist: Chapter 2",), ("Reef",)]
 
@@ -226,7 +226,8 @@ def test_our_own_export_imports_again(load, store):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("", "is not an export"),
+        ("", "is empty"),
+        ("Name,Letterboxd URI\nFog,x\n", "needs the columns Name, Year"),
         ("a,b\n1,2\n", "is not an export"),
         (samples.IMDB.replace(",2,", ",20,"), "line 3: the rating 20 is not between 0 and 10"),
         (samples.takeout_json(TITLES)[:-300], "cut short at entry 6"),
@@ -234,7 +235,7 @@ def test_our_own_export_imports_again(load, store):
         (samples.zipped({"a.csv": samples.IMDB})[:-30], "damaged zip"),
         (samples.zipped({"xl/workbook.xml": ""}), "save the table as CSV"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_and_nothing_is_stored(load, store, data, message):
     with pytest.raises(BadInput, match=message):

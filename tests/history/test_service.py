@@ -68,7 +68,8 @@ def test_imported_ratings_steer_calibration_at_once(live, site):
 def test_a_watchlist_item_is_a_candidate_and_not_history(live, site):
     upload(
         live,
-        f'site,id,url,state,watchlist,attributes\n{site.host},40,{site.url(40)},,yes,"{{""year"": 1931}}"',
+        "site,id,url,state,watchlist,attributes\n"
+        f'{site.host},40,{site.url(40)},,yes,"{{""year"": 1931}}"',
     )
     assert live.client.get("/v1/history").json() == []
     rules = {"budget": 1, "quotas": [{"attribute": "year", "max": 1940, "at_least": 1}]}

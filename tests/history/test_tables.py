@@ -81,12 +81,18 @@ def test_a_doubtful_number_is_refused_with_its_line(bad):
         "2024. 3. 15. 오전 6:30:00 KST",
         "1710451800",
         "1710451800000",
+        "1.710.451.800",
         "45365,8958333",
     ],
 )
 def test_spellings_of_one_moment(spelling):
     table, cells = column(spelling, "")
     assert table.times(cells) == [seconds(2024, 3, 14, 21, 30), 0]
+
+
+def test_eight_characters_may_be_a_date_or_a_spreadsheets_days():
+    table, cells = column("20240314", "45365.75")
+    assert table.times(cells) == [seconds(2024, 3, 14), seconds(2024, 3, 14, 18)]
 
 
 def test_the_order_of_day_and_month_is_decided_for_the_column():

@@ -86,6 +86,8 @@ def test_the_export_imports_again(read):
         ("domain\na.example\n", "no column of labels"),
         ("id,woman\nada,yes\n", "line 2: a label on an id needs a site"),
         ("url,good\nhttps://unknown.example/1,yes\n", "line 2: no scraper knows"),
+        ("domain,score\na.b,1\nc.d,2\ne.f,(3)\n", "line 4: '.3.' is not a number"),
+        ("domain,good\na.b,yes\nc.d,no\ne.f,yse\n", "line 4: 'yse' is not yes or no"),
         ("domain,estimated\na.example,yes\n", "cannot be named"),
         ('domain,score\na.example,"1,234"\n', "line 2: '1,234' may be a decimal"),
     ],

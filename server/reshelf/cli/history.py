@@ -163,6 +163,7 @@ def coverage(site: Site, as_json: Json = False) -> None:
 
 
 def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
+    from reshelf.history.files import MAX_EXPORT_BYTES
     from reshelf.history.importing import import_export
 
     if path.is_dir():
@@ -174,7 +175,7 @@ def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
         def show(step: str, done: int, total: int) -> None:
             bar.update(task, description=step, completed=done, total=total)
 
-        source = file if file.seekable() else io.BytesIO(file.read())
+        source = file if file.seekable() else io.BytesIO(file.read(MAX_EXPORT_BYTES + 1))
         try:
             return import_export(service.store, service.scrapers, source, path.name, choices, show)
         except BadInput as error:

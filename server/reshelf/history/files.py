@@ -27,6 +27,8 @@ def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress
     """Fills the harvest, and names the kinds of export that were found."""
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
+    if not size:
+        raise BadInput(f"{name} is empty")
     is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
     file.seek(0)
     if is_zip:

@@ -51,7 +51,7 @@ class Harvest:
     ) -> None:
         """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id.
 
-        Giving the `id` with its canonical `url` spares the scraper's reading, which is half the work.
+        Giving the `id` with its canonical `url` spares the scraper, which is half the work.
         """
         found = self._site(host or url.split("/", 3)[2])
         if found is None or len(url) > MAX_TEXT:

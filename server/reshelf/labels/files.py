@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, TextIO, TypeVar
 
 import orjson
 
@@ -16,6 +16,7 @@ from reshelf_scrapers import Registry, Value
 MAX_LABELS = 200_000  # in one file
 MAX_FILE_BYTES = 2**25
 
+_T = TypeVar("_T")
 _NAME = ["name", "label"]
 # The column that says what is labelled, in order of preference, and what it is a key of.
 _SUBJECTS = {
@@ -109,15 +110,21 @@ def _cells(table: Table) -> Iterator[_Cell]:
 
 
 def typed_values(texts: Sequence[str]) -> list[Value]:
-    """One label's values: all flags or all numbers if they can be, and otherwise text."""
-    if all(text.lower() in _FLAGS for text in texts):
-        return [_FLAGS[text.lower()] for text in texts]
-    try:
-        read_numbers(texts, whole=True)
-    except UnreadableCell:
+    """One label's values: flags or numbers if most are, and then all must be; or else text."""
+    flags = [_FLAGS.get(text.lower()) for text in texts]
+    if _mostly(flags):
+        return list(_all_of(flags, texts, "is not yes or no, as this label's other values are"))
+    if not _mostly([*map(read_numbers(texts, whole=True, lenient=True).get, texts)]):
         return list(texts)
-    numbers = read_numbers(texts)  # raises where 1,234 could be either kind of number
-    known = [number for text in texts if (number := numbers[text]) is not None]
-    if len(known) < len(texts):  # "none" is a fair name for a leaning
-        return list(texts)
-    return [int(number) if number.is_integer() else number for number in known]
+    numbers = _all_of([*map(read_numbers(texts).get, texts)], texts, "is not a number")
+    return [int(each) if each.is_integer() and abs(each) < 2**53 else each for each in numbers]
+
+
+def _mostly(values: Sequence[object]) -> bool:
+    return values.count(None) < len(values) / 2
+
+
+def _all_of(values: Sequence[_T | None], texts: Sequence[str], problem: str) -> list[_T]:
+    if None in values:
+        raise UnreadableCell(texts[values.index(None)], problem)
+    return [value for value in values if value is not None]

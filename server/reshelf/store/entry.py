@@ -14,13 +14,15 @@ from reshelf_scrapers import Item, Value
 State = Literal["opened", "finished"]
 
 RECENT = 1000  # the entries of a site that make up the reader's taste
-MAX_TEXT = 4096
+MAX_TEXT = 8192
 TOP_RATING = 10
 LAST_SECOND = 253_402_214_400  # in the year 9999
 LIKED_FROM = 5  # two and a half stars
 USUAL_RATING = 7  # weighs as much as an item that was not rated
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
+Whole = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+_Words = Annotated[str, Field(max_length=MAX_TEXT)]
 Rating = Annotated[float, Field(ge=0, le=TOP_RATING)]
 
 _SUFFIX = re.compile(r"\(([^()#]*#[^()]*|\d{4})\)\s*$")  # "Twilight (Twilight, #1)", "Up (2009)"
@@ -41,7 +43,9 @@ class Entry:
     watchlist: bool = False
     rating: Rating | None = None
     at: Annotated[int, Field(ge=0, le=LAST_SECOND)] = 0
-    attributes: dict[str, Value] = field(default_factory=dict)
+    attributes: dict[_Words, bool | Whole | float | _Words | list[_Words]] = field(
+        default_factory=dict
+    )
 
     @property
     def iso_time(self) -> str | None:

@@ -11,7 +11,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from reshelf.store.database import Database
-from reshelf.store.entry import MAX_TEXT
+from reshelf.store.entry import MAX_TEXT, Whole
 from reshelf.store.rows import validated
 from reshelf.store.site_cache import as_json
 from reshelf_scrapers import Item, Value
@@ -23,7 +23,6 @@ RESERVED_NAMES = ("title", "estimated")
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
-_Whole = Annotated[int, Field(gt=-(2**53), lt=2**53)]
 
 
 class Naming(BaseModel):
@@ -35,7 +34,7 @@ class Naming(BaseModel):
     on: _Name = "id"
     key: _Text
     name: _Name
-    value: bool | _Whole | float | _Text | Annotated[list[_Text], Field(max_length=MAX_VALUES)] = (
+    value: bool | Whole | float | _Text | Annotated[list[_Text], Field(max_length=MAX_VALUES)] = (
         True
     )
 

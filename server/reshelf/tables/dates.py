@@ -19,6 +19,8 @@ _ZONES = {
     **{"BRT": -3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
 }
 _COUNT = re.compile(r"\d{1,13}([.,]\d+)?([eE]\+?\d\d?)?")
+_GROUPED_COUNT = re.compile(r"\d(\D\d{3}){3,4}")
+_COMPACT_DATE = re.compile(r"(19|20)\d{6}")
 _EITHER_ORDER = re.compile(r"(?<![\d/-])\d\d?[/-]\d\d?[/-]")
 _CLOCK = re.compile(
     r"(?<!\d)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
@@ -71,7 +73,9 @@ def _likelier(
 def _seconds(cell: str, day_first: bool) -> int | None:
     text = cell.strip()
     try:
-        if _COUNT.fullmatch(text) and len(text) != len("20240131"):
+        if _GROUPED_COUNT.fullmatch(text):
+            return _counted(int(re.sub(r"\D", "", text)))
+        if _COUNT.fullmatch(text) and not _COMPACT_DATE.fullmatch(text):
             return _counted(float(text.replace(",", ".")))
         moment = datetime.fromisoformat(text)
         return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

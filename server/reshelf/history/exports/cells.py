@@ -1,5 +1,6 @@
 """Columns that several sites' exports have."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from reshelf.store.entry import TOP_RATING
@@ -22,6 +23,12 @@ def counts(table: Table, column: Sequence[str]) -> list[int | None]:
     """Years, votes or pages; unknown where they cannot be read."""
     numbers = table.numbers(column, whole=True, lenient=True)
     return [round(number) if number and abs(number) < 2**53 else None for number in numbers]
+
+
+def tidied(column: Sequence[str]) -> list[str]:
+    """Titles that stand for ids, with one form of each space and accent."""
+    tidy = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in set(column)}
+    return [tidy[cell] for cell in column]
 
 
 def names(cell: str) -> list[str]:

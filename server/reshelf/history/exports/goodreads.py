@@ -10,8 +10,9 @@ _STATES: dict[str, State | None] = {"read": "finished", "to-read": None}
 
 
 def read(table: Table, harvest: Harvest) -> str | None:
-    if not table.find_header("Book Id", "Exclusive Shelf"):
+    if not table.find_header("Book Id", ["Exclusive Shelf", "My Rating"]):
         return None
+    table.require("Book Id", "Exclusive Shelf")
     ids, titles, stars, shelves, finished, added = table.columns(
         "Book Id", "Title", "My Rating", "Exclusive Shelf", "Date Read", "Date Added"
     )

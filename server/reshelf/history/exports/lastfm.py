@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from urllib.parse import quote_plus
 
+from reshelf.history.exports.cells import tidied
 from reshelf.history.harvest import Harvest
 from reshelf.tables import Table
 from reshelf.tables.dates import read_dates
@@ -36,6 +37,7 @@ def read_headerless(table: Table, harvest: Harvest) -> str | None:
 
 
 def _add(table: Table, artists: Sequence[str], dates: Sequence[str], harvest: Harvest) -> None:
+    artists = tidied(artists)
     links = {
         artist: f"https://www.last.fm/music/{quote_plus(artist.replace('+', '%2B'))}"
         for artist in set(artists)

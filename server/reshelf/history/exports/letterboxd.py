@@ -13,8 +13,9 @@ _HOST = "letterboxd.com"
 
 def read(table: Table, harvest: Harvest) -> str | None:
     path = PurePosixPath(table.name.lower())
-    if not table.find_header("Name", "Year", "Letterboxd URI"):
+    if not table.find_header("Letterboxd URI"):
         return None
+    table.require("Name", "Year", "Letterboxd URI")
     titles, years, links, stars, watched, marked = table.columns(
         "Name", "Year", "Letterboxd URI", "Rating", "Watched Date", "Date"
     )

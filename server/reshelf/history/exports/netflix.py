@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from reshelf.errors import BadInput
-from reshelf.history.exports.cells import counts
+from reshelf.history.exports.cells import counts, tidied
 from reshelf.history.harvest import Harvest
 from reshelf.tables import Table
 
@@ -26,11 +26,10 @@ def read_titles(table: Table, harvest: Harvest) -> str | None:
     if not table.find_header("Title", "Date") or table.width > 3:
         return None
     titles, dates = table.columns("Title", "Date")
-    shows = _shows(titles)
-    for title, at in zip(
-        titles, table.times(dates, day_first=harvest.choices.day_first), strict=True
-    ):
-        _add(harvest, shows[title], at)
+    shows = _shows(tidied(titles))
+    times = table.times(dates, day_first=harvest.choices.day_first)
+    for show, at in zip(shows, times, strict=True):
+        _add(harvest, show, at)
     return "Netflix viewing history"
 
 
@@ -40,7 +39,7 @@ def read_activity(table: Table, harvest: Harvest) -> str | None:
     profiles, starts, titles, durations, extras = table.columns(
         "Profile Name", "Start Time", "Title", "Duration", "Supplemental Video Type"
     )
-    shows = _shows(titles)
+    shows = _shows(tidied(titles))
     times = table.times(starts, day_first=harvest.choices.day_first)
     for row, is_readers in enumerate(_of_the_reader(profiles, harvest)):
         if not is_readers:
@@ -50,7 +49,7 @@ def read_activity(table: Table, harvest: Harvest) -> str | None:
         elif _is_brief(durations[row]):
             harvest.skip(f"played for under {SHORTEST_VIEWING // 60} minutes")
         else:
-            _add(harvest, shows[titles[row]], times[row])
+            _add(harvest, shows[row], times[row])
     return "Netflix viewing activity"
 
 
@@ -92,7 +91,7 @@ def _is_brief(duration: str) -> bool:
     return clock is not None and int(clock[2]) * 60 + int(clock[3]) < SHORTEST_VIEWING
 
 
-def _shows(titles: Collection[str]) -> dict[str, str]:
+def _shows(titles: Sequence[str]) -> list[str]:
     """The show or film of each title. Films have colons too, so a colon alone proves nothing."""
     distinct = set(titles)
     siblings = Counter(title.rpartition(": ")[0] for title in distinct)
@@ -107,4 +106,4 @@ def _shows(titles: Collection[str]) -> dict[str, str]:
             shows[title] = stem
         else:
             shows[title] = title
-    return shows
+    return [shows[title] for title in titles]
