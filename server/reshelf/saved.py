@@ -38,8 +38,9 @@ def _found(service: Service, answer: Answer) -> Page:
 
     try:
         document = Document(answer.url, answer.body, status=answer.status, headers=answer.headers)
-        if scraper := service.scrapers.recognise(document):
-            return read_page(scraper, document)
+        scraper = service.scrapers.recognise(document)
+        if scraper and (page := read_page(scraper, document)).related:
+            return page
         return find_page(document) or Page(None, [])
     except ScrapeError as error:
         raise explained(error, answer.url) from None

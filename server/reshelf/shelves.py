@@ -30,6 +30,7 @@ _ENDINGS = {
     "private_address": "unreachable",
     "browser": "browser",
 }
+_REASONS = _ENDINGS | {"robots": "robots"}
 
 
 class Restocking:
@@ -78,10 +79,8 @@ class Restocking:
                 page = self._note(reading)
             except ReshelfError as error:
                 self._tell(trouble := error)
-                stopped = _ENDINGS.get(
-                    error.code, "robots" if error.code == "robots" else "unreachable"
-                )
-            if trouble:
+            if trouble and trouble.code != "gone":  # a dead link is only a dead end
+                stopped = _REASONS.get(trouble.code, "unreachable")
                 refusals += trouble.code == "robots"
                 if refusals >= MAX_REFUSALS or await self._ends_fetching(trouble):
                     break
@@ -161,7 +160,7 @@ class Restocking:
             self.shelf,
             items=[ShelfItem.of(pick) for pick in outcome.picks],
             unmet=outcome.unmet,
-            notices=list({notice.code: notice for notice in notices}.values()),
+            notices=notices,
             open_next=outcome.open_next,
             mix=outcome.mix,
             active=bool(self._rules.as_data()) or ours != theirs,

@@ -193,7 +193,7 @@ def test_the_browser_fetches_what_is_leased_to_it(live, site, remember):
 def test_a_browsers_429_rests_the_site(live, site):
     shelf = live.poll_until(in_browser(live, site), wanted_or_complete)
     refusal = {"url": shelf["wanted"][0], "status": 429, "retry_after": "120"}
-    assert live.client.post("/v1/pages", json=refusal).status_code == 503
+    assert live.client.post("/v1/pages", json=refusal).json()["code"] == "rate_limited"
     assert "rate_limited" in codes(live.poll_until(shelf))
     assert live.client.get(f"/v1/sites/{site.host}").json()["health"]["state"] == "resting"
 

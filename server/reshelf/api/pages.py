@@ -4,7 +4,7 @@ from fastapi import Response
 from pydantic import BaseModel, Field
 
 from reshelf.api.context import Body, ServiceDep, Url, UrlQuery, json_response, new_router
-from reshelf.errors import BadInput
+from reshelf.errors import BadInput, ReshelfError
 from reshelf.oracle import Answer, Errand
 from reshelf.shelf import PageReply
 
@@ -61,5 +61,10 @@ async def post_page(posted: PostedPage, service: ServiceDep) -> Response:
         result = Answer(posted.final_url or posted.url, status, headers, posted.html or "")
     else:
         raise BadInput("html: needed, unless `status` or `error` says why there is none")
-    reading = await service.oracle.posted(place, posted.url, result, posted.remember, fetched)
+    try:
+        reading = await service.oracle.posted(place, posted.url, result, posted.remember, fetched)
+    except ReshelfError as error:
+        if error.status < 500 or error.code.startswith("store_"):
+            raise
+        raise BadInput(str(error), error.code) from None  # the caller met the site, not we
     return json_response(PageReply.of(reading.kept))

@@ -52,6 +52,7 @@ def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None
     """Serve until interrupted. `on_ready` gets the address once connections are taken."""
     with listen(host, port) as listener:
         server = make_server(service)
+        service.scrapers.all()  # loaded now, so that the first page does not wait for it
         service.home.note_address(address_of(listener))
         on_ready(address_of(listener))
         try:

@@ -65,7 +65,7 @@ def pair(
     if code is not None:
         waiting = [p for p in waiting if p.code.replace("-", "") == code.upper().replace("-", "")]
     if not waiting:
-        raise NotFound("no such request is waiting: press Connect in the extension first")
+        raise NotFound("no such request is waiting: press Pair in the extension first")
     for request in reversed(waiting):
         question = plain(f"Pair with {request.name!r}, which shows the code {request.code}?")
         if code is not None or typer.confirm(question, err=True):
