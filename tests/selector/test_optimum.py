@@ -179,3 +179,16 @@ def test_out_of_time_gives_a_list_within_the_caps_and_says_so(attribute):
     assert len(result.indices) == 100
     assert brute.keeps_caps(result.indices, columns, rules)
     assert [notice.code for notice in result.notices] == ["solver_time"]
+
+
+def test_each_counts_only_the_items_that_meet_its_condition():
+    columns = {"channel": list("aaabbb"), "year": [1980, 1981, 2000, 2001, 2002, 1982]}
+    cap = {"attribute": "channel", "each": True, "at_most": 1}
+    old = {"attribute": "year", "max": 1989}
+    for narrowing, expected in [
+        ({"unless": [old]}, [0, 1, 2, 3, 5]),
+        ({"all": [old]}, [0, 2, 3, 4, 5]),
+        ({"is": "b"}, [0, 1, 2, 3]),
+        ({"values": ["b"], "unless": [old]}, [0, 1, 2, 3, 5]),
+    ]:
+        assert rerank(range(6, 0, -1), columns, {"quotas": [cap | narrowing]}).indices == expected

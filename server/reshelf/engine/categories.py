@@ -20,9 +20,9 @@ from reshelf.engine.columns import (
     Mask,
     date_of,
     day_of,
+    fold,
     number_of,
 )
-from reshelf.engine.conditions import fold
 from reshelf.engine.given import Seen
 from reshelf.rules import Calibrate, Scalar, name_of
 
@@ -75,17 +75,20 @@ class Categories:
         }
 
 
-def by_value(column: Column, absent: str = NO_CATEGORY, decades: bool = False) -> Categories:
-    """A category for each value; with `decades`, for each decade of years and dates."""
+def by_value(
+    column: Column, absent: str | None = NO_CATEGORY, name: Callable[[Scalar], str] = name_of
+) -> Categories:
+    """A category for each name of a value. Items that have none are in `absent`, if given."""
     cells, codes = column.distinct()
-    name = _namer(column.name) if decades else name_of
     ids: dict[str, int] = defaultdict(count().__next__)
-    kinds = [
-        (ids[name(cell[0]) if cell else absent],)
-        if not cell or len(cell) == 1
-        else tuple({ids[name(value)]: 0 for value in cell})
-        for cell in cells
-    ]
+    kinds: list[tuple[int, ...]] = []
+    for cell in cells:
+        if not cell:
+            kinds.append(() if absent is None else (ids[absent],))
+        elif len(cell) == 1:
+            kinds.append((ids[name(cell[0])],))
+        else:
+            kinds.append(tuple({ids[name(value)]: 0 for value in cell}))
     return Categories(list(ids), kinds, codes)
 
 
@@ -107,7 +110,7 @@ def categorise(columns: Columns, attribute: str, cuts: Cuts | None = None) -> Ca
         return by_cuts(column, cuts)
     first = column.first()
     flag = attribute in columns.flags if first is None else isinstance(first, bool)
-    return by_value(column, "false" if flag else NO_CATEGORY, decades=True)
+    return by_value(column, "false" if flag else NO_CATEGORY, _namer(attribute))
 
 
 def band_names(cuts: Cuts) -> list[str]:

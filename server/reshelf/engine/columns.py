@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reshelf.errors import BadInput
-from reshelf.rules import Scalar
+from reshelf.rules import Scalar, name_of
 from reshelf_scrapers import Item
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -23,6 +24,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Known: TypeAlias = tuple[Scalar, ...] | None  # an item's values, or None if they are unknown
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
+_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])")
 
 
@@ -50,6 +52,16 @@ def known(value: object) -> Known:
     raise BadInput(f"a {type(value).__name__} is not a number, text, date, flag or list of them")
 
 
+def fold(value: Scalar) -> str:
+    """The form in which values are compared: case, spacing and a number's type do not count."""
+    if not isinstance(value, str):
+        return name_of(value) if isinstance(value, float) else str(int(value))
+    if not value.isascii():
+        value = unicodedata.normalize("NFKC", value).translate(_QUOTES)
+    value = " ".join(value.casefold().split())
+    return "1" if value == "true" else "0" if value == "false" else value
+
+
 def date_of(value: Scalar) -> date | None:
     if isinstance(value, str) and _ISO_DATE.match(value):
         with suppress(ValueError):
@@ -72,12 +84,13 @@ def number_of(value: Scalar) -> float:
 
 
 class Column:
-    __slots__ = ("_cells", "_distinct", "_numbers", "name")
+    __slots__ = ("_cells", "_distinct", "_holders", "_numbers", "name")
 
     def __init__(self, name: str, cells: Sequence[Any] | NDArray[Any]) -> None:
         self.name = name
         self._cells = cells
         self._distinct: tuple[list[Known], Ints] | None = None
+        self._holders: dict[str | None, list[int]] | None = None
         self._numbers: Floats | None = None
 
     def distinct(self) -> tuple[list[Known], Ints]:
@@ -89,6 +102,15 @@ class Column:
             except (BadInput, TypeError) as error:
                 raise BadInput(f"attribute {self.name!r}: {error}") from None
         return self._distinct
+
+    def holders(self) -> dict[str | None, list[int]]:
+        """The distinct cells that hold each folded value; under None, the unknown ones."""
+        if self._holders is None:
+            self._holders = {}
+            for index, cell in enumerate(self.distinct()[0]):
+                for key in (None,) if cell is None else map(fold, cell):
+                    self._holders.setdefault(key, []).append(index)
+        return self._holders
 
     def first(self) -> Scalar | None:
         """The first known value, which tells the column's kind."""

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import TypeAlias
@@ -10,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from reshelf.engine.columns import Column, Columns, Floats, Mask, day_of, known, number_of
-from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
+from reshelf.engine.columns import Column, Columns, Floats, Mask, day_of, fold, known, number_of
+from reshelf.rules import Condition, Quota, Rules, Scalar, many
 
 # In this order, "and" is the minimum and "not" is TRUE minus the value.
 FALSE, UNKNOWN, TRUE = 0, 1, 2
@@ -21,17 +20,6 @@ Seed: TypeAlias = Mapping[str, object] | None  # None on a page that is about no
 # Thai to Khmer, kana, Han and Hangul: scripts in which a word need not stand between spaces.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W_{_UNSPACED}]"
-_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
-
-
-def fold(value: Scalar) -> str:
-    """The form in which values are compared: case, spacing and a number's type do not count."""
-    if not isinstance(value, str):
-        return name_of(value) if isinstance(value, float) else str(int(value))
-    if not value.isascii():
-        value = unicodedata.normalize("NFKC", value).translate(_QUOTES)
-    value = " ".join(value.casefold().split())
-    return "1" if value == "true" else "0" if value == "false" else value
 
 
 def tests_flag(condition: Condition) -> bool:
@@ -65,7 +53,7 @@ def holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Colu
     """Which items have any of these values of an `each` quota's attribute."""
     name = quota.attribute or ""
     absent_is_false = name in columns.flags or isinstance(values, bool)
-    return _any_value(columns[name], _among(many(values)), absent_is_false)
+    return _among(columns[name], many(values), absent_is_false)
 
 
 def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:
@@ -86,7 +74,7 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     flag = column.name in columns.flags or tests_flag(condition)
     results = []
     if condition.is_ is not None:
-        results.append(_any_value(column, _among(many(condition.is_)), flag))
+        results.append(_among(column, many(condition.is_), flag))
     if condition.contains is not None:
         words = _words(tuple(map(fold, many(condition.contains))))
         results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
@@ -122,7 +110,7 @@ def _seed_tests(
         return [np.full(size, UNKNOWN, np.int8)]
     results = []
     if condition.same is not None:
-        same = _any_value(column, _among(own), flag)
+        same = _among(column, own, flag)
         results.append(same if condition.same else TRUE - same)
     if condition.within is not None:
         if math.isnan(day := day_of(own[0])):
@@ -134,9 +122,15 @@ def _seed_tests(
     return results
 
 
-def _among(values: tuple[Scalar, ...]) -> Callable[[Scalar], bool]:
-    wanted = set(map(fold, values))
-    return lambda value: fold(value) in wanted
+def _among(column: Column, values: tuple[Scalar, ...], flag: bool) -> Truth:
+    (cells, codes), holders = column.distinct(), column.holders()
+    verdicts = np.zeros(len(cells), np.int8)
+    if None in holders:
+        verdicts[holders[None]] = TRUE * (fold(False) in map(fold, values)) if flag else UNKNOWN
+    for value in values:
+        for cell in holders.get(fold(value), ()):
+            verdicts[cell] = TRUE
+    return verdicts[codes]
 
 
 def _any_value(column: Column, test: Callable[[Scalar], bool], flag: bool) -> Truth:

@@ -4,7 +4,6 @@ That is so when the limits that made a difference are nested or disjoint: they f
 greedy basis is best in every slot.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -62,7 +61,7 @@ def _fill(limits: Limits, minimums: list[Limit], k: int) -> tuple[list[int], int
 class _Caps:
     def __init__(self, limits: Limits) -> None:
         self._sets = [limit for limit in limits.sets if limit.most != NO_CAP]
-        self._spreads = [(spread, Counter[int]()) for spread in limits.spreads]
+        self._spreads = [(spread, [0] * len(spread.values.names)) for spread in limits.spreads]
 
     def filled_by(self, rank: int, chosen: int) -> Iterator[int]:
         """Counts an item that has just been chosen. Gives the members of each cap that it fills."""
@@ -70,7 +69,7 @@ class _Caps:
             if cap.members >> rank & 1 and (cap.members & chosen).bit_count() == cap.most:
                 yield cap.members
         for spread, counts in self._spreads:
-            for value in spread.values_of(rank):
+            for value in spread.values.kinds[spread.values.codes[rank]]:
                 counts[value] += 1
                 if counts[value] == spread.most:
                     yield spread.members(value)

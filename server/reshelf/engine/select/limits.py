@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from reshelf.engine.categories import Categories, by_value
-from reshelf.engine.columns import Columns, Ints, Mask
-from reshelf.engine.conditions import TRUE, Seed, fold, holds_value, truth
+from reshelf.engine.columns import Columns, Ints, Mask, fold
+from reshelf.engine.conditions import TRUE, Seed, holds_value, truth
 from reshelf.engine.outcome import Unmet
 from reshelf.engine.reweight import places_in_group
-from reshelf.rules import MAX_K, Quota, Rules, Scalar, many, name_of
+from reshelf.rules import MAX_K, Rules, Scalar, many, name_of
 
 NO_CAP = MAX_K + 1
 
@@ -39,21 +39,20 @@ class Limit:
 class Spread:
     """A cap on each value of an attribute. Few values reach it, so their sets are made late."""
 
-    def __init__(self, values: Categories, counted: Mask, most: int) -> None:
-        items, categories, _ = values.pairs()
-        self.items, self.values = items[counted[items]], categories[counted[items]]
-        self.most = most
-        self._size = len(counted)
-        self._starts = np.searchsorted(self.items, np.arange(self._size + 1))
-
-    def values_of(self, rank: int) -> list[int]:
-        values: list[int] = self.values[self._starts[rank] : self._starts[rank + 1]].tolist()
-        return values
+    def __init__(self, values: Categories, counted: Mask | None, most: int) -> None:
+        if counted is not None:
+            codes = np.where(counted, values.codes, len(values.kinds))
+            values = Categories(values.names, [*values.kinds, ()], codes)
+        self.values, self.most = values, most
+        self._kinds_with: dict[int, list[int]] = {}
+        for index, kind in enumerate(values.kinds):
+            for value in kind:
+                self._kinds_with.setdefault(value, []).append(index)
 
     def members(self, value: int) -> int:
-        mask = np.zeros(self._size, np.bool_)
-        mask[self.items[self.values == value]] = True
-        return bits_of(mask)
+        holds = np.zeros(len(self.values.kinds), np.bool_)
+        holds.put(self._kinds_with[value], True)
+        return bits_of(holds[self.values.codes])
 
 
 @dataclass(slots=True)
@@ -110,10 +109,11 @@ class Limits:
         least = [limit.reach for limit in self.sets]
         most = [limit.most for limit in self.sets]
         for spread in self.spreads:
-            crowded = np.bincount(spread.values) > spread.most
-            binding = crowded[spread.values]
-            items.append(spread.items[binding])
-            rows.append(len(least) + crowded.cumsum()[spread.values[binding]] - 1)
+            holders, values, _ = spread.values.pairs()
+            crowded = np.bincount(values) > spread.most
+            binding = crowded[values]
+            items.append(holders[binding])
+            rows.append(len(least) + crowded.cumsum()[values[binding]] - 1)
             least += [0] * int(crowded.sum())
             most += [spread.most] * int(crowded.sum())
         none = [np.empty(0, np.intp)]
@@ -142,20 +142,18 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
             continue
         least, most = quota.at_least or 0, quota.at_most or NO_CAP
         limits.capped |= most != NO_CAP
-        counted = truth(quota, columns, seed)[order] == TRUE
         if not quota.each:
-            limits.sets.append(Limit(index, counted, least, most))
-        elif quota.values is not None:
+            members = truth(quota, columns, seed)[order] == TRUE
+            limits.sets.append(Limit(index, members, least, most))
+            continue
+        narrowed = quota.has_test or quota.negate or quota.all or quota.unless
+        counted = truth(quota, columns, seed)[order] == TRUE if narrowed else None
+        if quota.values is not None:
             for value in {fold(value): value for value in many(quota.values)}.values():
-                members = counted & (holds_value(quota, value, columns)[order] == TRUE)
+                members = holds_value(quota, value, columns)[order] == TRUE
+                members = members if counted is None else members & counted
                 limits.sets.append(Limit(index, members, least, most, value))
         elif most != NO_CAP:
-            limits.spreads.append(_spread(quota, columns, order, counted, most))
+            values = by_value(columns[quota.attribute or ""], absent=None)
+            limits.spreads.append(Spread(values.take(order), counted, most))
     return limits
-
-
-def _spread(quota: Quota, columns: Columns, order: Ints, counted: Mask, most: int) -> Spread:
-    column = columns[quota.attribute or ""]
-    cells, codes = column.distinct()
-    valued = np.array([bool(cell) for cell in cells], np.bool_)[codes[order]]
-    return Spread(by_value(column).take(order), counted & valued, most)
