@@ -1,7 +1,7 @@
 // Telling the reader what happened, and asking before what cannot be undone.
 
 import { button, fill, h, messageOf } from "/editor/dom.js";
-import { capital } from "/editor/words.js";
+import { sentence } from "./format.js";
 
 /** @import { Child } from "/editor/dom.js" */
 
@@ -41,7 +41,7 @@ export async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    show("failed", h("span", {}, capital(messageOf(error))));
+    show("failed", h("span", {}, sentence(messageOf(error))));
   }
 }
 
@@ -94,5 +94,5 @@ export function confirmed(question, consequence, verb) {
 
 /** @param {unknown} error */
 export function failure(error) {
-  return h("p", { className: "note bad", role: "alert" }, capital(messageOf(error)));
+  return h("p", { className: "note bad", role: "alert" }, sentence(messageOf(error)));
 }

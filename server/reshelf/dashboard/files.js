@@ -20,7 +20,7 @@ export function saveFile(name, contents) {
  * @param {string} name of the file
  */
 export function exportButton(text, path, name) {
-  return action(text, async () => saveFile(name, await request("GET", path)));
+  return action(text, async () => saveFile(name, await (await request("GET", path)).blob()));
 }
 
 /**

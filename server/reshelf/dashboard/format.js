@@ -1,3 +1,5 @@
+import { capital } from "/editor/words.js";
+
 const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -23,4 +25,12 @@ export function day(time) {
 /** @param {string | null} time ISO text */
 export function moment(time) {
   return time ? MOMENT.format(new Date(time)) : "";
+}
+
+/**
+ * The service's message with a capital, unless it starts with the name of a file or a host.
+ * @param {string} message
+ */
+export function sentence(message) {
+  return message.replace(/^[a-z]+(?= )/, capital);
 }

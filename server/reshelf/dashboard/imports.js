@@ -3,10 +3,10 @@
 import { fill, h, messageOf } from "/editor/dom.js";
 import { capital } from "/editor/words.js";
 import { action, failure } from "./feedback.js";
-import { counted, percent } from "./format.js";
+import { counted, percent, sentence } from "./format.js";
 import { form, labelled, quiet, row, stack } from "./layout.js";
 import { here, refresh } from "./route.js";
-import { isProblem, send, withQuery } from "./service.js";
+import { get, isProblem, send, withQuery } from "./service.js";
 
 /** @import { Query } from "./service.js" */
 
@@ -21,6 +21,9 @@ import { isProblem, send, withQuery } from "./service.js";
  * @property {Record<string, number>} skipped how many rows, by the reason
  */
 
+const IMPORT = "/v1/history/import";
+const POLL_MILLISECONDS = 300;
+
 export const importReports = h("div", { className: "stack", ariaLive: "polite" });
 
 /** @param {Summary} summary */
@@ -31,7 +34,7 @@ function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) 
     unchanged && `${unchanged.toLocaleString()} already there`,
   ].filter(Boolean);
   const reasons = Object.entries(skipped).map(([reason, count]) =>
-    h("li", {}, `${count.toLocaleString()} ${reason}`),
+    h("li", {}, `${capital(reason)}: ${count.toLocaleString()}`),
   );
   return stack(
     h(
@@ -51,7 +54,7 @@ function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) 
  * @param {(answer: Query) => Promise<void>} answer
  */
 function question(error, answer) {
-  const asked = h("p", { className: "note warn" }, capital(messageOf(error)));
+  const asked = h("p", { className: "note warn" }, sentence(messageOf(error)));
   if (isProblem(error, "choose_dates")) {
     const dayFirst = action("Day first (31/01)", () => answer({ dates: "day-first" }));
     const monthFirst = action("Month first (01/31)", () => answer({ dates: "month-first" }));
@@ -74,16 +77,19 @@ function question(error, answer) {
 async function importFile(file, box, answers = {}) {
   const name = h("h3", {}, file.name);
   const bar = h("progress", { ariaLabel: `Importing ${file.name}` });
-  const step = h("p", { className: "quiet", ariaHidden: "true" }, "Sending…");
+  const step = h("p", { className: "quiet", ariaHidden: "true" }, "Reading…");
   fill(box, name, bar, step);
-  const sent = (/** @type {number} */ share) => {
-    step.textContent = share < 1 ? `Sending… ${percent(share)}` : "Reading and storing…";
-    if (share < 1) bar.value = share;
-    else bar.removeAttribute("value");
+  /** @param {{step: string, done: number, total: number} | null} progress */
+  const show = (progress) => {
+    if (!progress?.total) return;
+    bar.value = progress.done / progress.total;
+    step.textContent = `${progress.step}… ${percent(bar.value)}`;
   };
+  // If the service has gone, the import itself says so.
+  const polling = setInterval(() => get(IMPORT).then(show, () => {}), POLL_MILLISECONDS);
   try {
-    const path = withQuery("/v1/history/import", { filename: file.name, ...answers });
-    fill(box, name, report(await send("POST", path, file, sent)));
+    const path = withQuery(IMPORT, { filename: file.name, ...answers });
+    fill(box, name, report(await send("POST", path, file)));
   } catch (error) {
     fill(
       box,
@@ -91,6 +97,8 @@ async function importFile(file, box, answers = {}) {
       question(error, (answer) => importFile(file, box, { ...answers, ...answer })),
     );
     return;
+  } finally {
+    clearInterval(polling);
   }
   if (here().view === "history") refresh();
 }

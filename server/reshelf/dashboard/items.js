@@ -35,7 +35,7 @@ export function compareLink(item) {
 /**
  * @param {Item} item
  * @param {object} [options]
- * @param {string[]} [options.facts] attributes to print beyond the usual ones
+ * @param {string[]} [options.facts] attributes to print first
  * @param {string} [options.className]
  * @param {Child} [options.remark] a line under the facts
  * @param {Child} [options.end]
@@ -45,14 +45,17 @@ export function itemRow(
   { facts = [], className = "", remark, end = compareLink(item) } = {},
 ) {
   const src = webAddress(item.image);
-  const words = describeFacts(item, facts).map(({ text }) => text);
+  const words = describeFacts(item, facts)
+    .toSorted((a, b) => Number(facts.includes(b.name)) - Number(facts.includes(a.name)))
+    .map(({ text }) => text)
+    .join(" · ");
   const picture = src && h("img", { alt: "", referrerPolicy: "no-referrer", src });
   if (picture) picture.onerror = () => picture.remove();
   return h(
     "li",
     { className: `item ${className}` },
     picture,
-    h("div", {}, itemLink(item), h("p", { className: "quiet" }, words.join(" · ")), remark),
+    h("div", {}, itemLink(item), h("p", { className: "quiet facts", title: words }, words), remark),
     end,
   );
 }

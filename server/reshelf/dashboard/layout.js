@@ -38,7 +38,7 @@ function boxes(tag, className) {
 
 export const row = boxes("div", "row");
 export const stack = boxes("div", "stack");
-export const columns = boxes("div", "columns");
+export const beforeAndAfter = boxes("div", "before-and-after");
 export const withAside = boxes("div", "with-aside");
 export const quiet = boxes("p", "quiet");
 export const empty = boxes("p", "empty");
@@ -50,7 +50,7 @@ export function command(text) {
 
 /**
  * @param {string} text
- * @param {"" | "good" | "warn" | "bad"} tone
+ * @param {"" | "strong" | "good" | "warn" | "bad"} tone
  */
 export function badge(text, tone = "") {
   return h("span", { className: `badge ${tone}` }, text);

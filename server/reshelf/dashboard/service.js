@@ -7,7 +7,7 @@ const NOT_RUNNING = "Reshelf is not running. Start it with “reshelf serve”, 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
 /** A refusal by the service, with its RFC 9457 problem's code. */
-export class Problem extends Error {
+class Problem extends Error {
   /** @param {{detail: string, code: string}} problem */
   constructor({ detail, code }) {
     super(detail);
@@ -32,7 +32,7 @@ export async function signIn(code) {
   localStorage.setItem(TOKEN, (await send("POST", "/signin", { code })).token);
 }
 
-export function signOut() {
+function signOut() {
   localStorage.removeItem(TOKEN);
   dispatchEvent(new StorageEvent("storage", { key: TOKEN }));
 }
@@ -49,31 +49,24 @@ export function withQuery(path, query) {
 }
 
 /**
- * XMLHttpRequest, because fetch cannot report an upload's progress.
  * @param {string} method
  * @param {string} path
- * @param {object} [body] a file as it is, anything else as JSON
- * @param {(share: number) => void} [progress]
- * @returns {Promise<Blob>}
+ * @param {object} [given] a file, sent as it is; or anything else, as JSON
  */
-export async function request(method, path, body, progress) {
+export async function request(method, path, given) {
   const token = localStorage.getItem(TOKEN);
-  const call = new XMLHttpRequest();
-  call.open(method, path);
-  call.responseType = "blob";
-  call.setRequestHeader("Authorization", `Bearer ${token}`);
-  const isFile = body instanceof Blob;
-  if (body)
-    call.setRequestHeader("Content-Type", `application/${isFile ? "octet-stream" : "json"}`);
-  if (progress) call.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
-  await new Promise((resolve, reject) => {
-    call.onload = resolve;
-    call.onerror = () => reject(new Problem({ detail: NOT_RUNNING, code: "not_running" }));
-    call.send(isFile ? body : JSON.stringify(body));
+  const isFile = given instanceof Blob;
+  const body = isFile ? given : JSON.stringify(given);
+  const headers = {
+    Authorization: `Bearer ${token}`,
+    "Content-Type": isFile ? "application/octet-stream" : "application/json",
+  };
+  const response = await fetch(path, { method, headers, body, credentials: "omit" }).catch(() => {
+    throw new Error(NOT_RUNNING);
   });
-  if (call.status < 400) return call.response;
-  if (call.status === 401 && token && token === localStorage.getItem(TOKEN)) signOut();
-  throw new Problem(JSON.parse(await call.response.text()));
+  if (response.ok) return response;
+  if (response.status === 401 && token && token === localStorage.getItem(TOKEN)) signOut();
+  throw new Problem(await response.json());
 }
 
 /**
@@ -81,7 +74,8 @@ export async function request(method, path, body, progress) {
  * @returns {Promise<any>} the reply's JSON, if any
  */
 export async function send(...call) {
-  return JSON.parse((await (await request(...call)).text()) || "null");
+  const response = await request(...call);
+  return response.status === 204 ? null : response.json();
 }
 
 /**

@@ -21,7 +21,7 @@ const MARGIN = 34;
 const PART_PADDING = 9;
 const REACH = 14;
 const MOST_ZOOM = 200;
-const NAMED_UP_TO = 120; // points in view
+const NAMED_UP_TO = 200; // points in view
 const LINE = 15;
 
 /** @param {Point[]} points */
@@ -94,7 +94,7 @@ export class Plot {
   /** @param {Point} point */
   centreOn({ x, y }) {
     this.#centre = { x, y };
-    this.#zoom = Math.max(this.#zoom, Math.sqrt(this.#points.length / NAMED_UP_TO) * 2);
+    this.#zoom = Math.max(this.#zoom, Math.sqrt(this.#points.length / NAMED_UP_TO) * 3);
     this.redraw();
   }
 

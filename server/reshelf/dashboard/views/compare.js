@@ -115,7 +115,7 @@ function comparison(url, site, left) {
 
 /** @param {unknown} error */
 function unreadable(error) {
-  if (!isProblem(error, "no_scraper")) return failure(error);
+  if (!isProblem(error, "no_scraper") && !isProblem(error, "no_shelf")) return failure(error);
   return h(
     "p",
     { className: "note warn", role: "alert" },

@@ -29,6 +29,7 @@ const ATTRIBUTES_SHOWN = 6;
  */
 function siteCoverage(first, signal) {
   const { site } = first;
+  const entries = counted(first.entries, "entry", "entries");
   const box = stack();
 
   /** @param {Coverage} coverage */
@@ -41,11 +42,11 @@ function siteCoverage(first, signal) {
       box,
       known.length
         ? shareChart(
-            `Latest ${recent.toLocaleString()}`,
+            recent < first.entries ? `Latest ${recent.toLocaleString()} of ${entries}` : entries,
             [{ name: "Known", whose: "reader", shares }],
             1,
           )
-        : quiet("Only their titles are known so far."),
+        : quiet(`${entries}, with no facts so far.`),
       lookingUp && h("progress", { ariaLabel: "Looking up" }),
       stopped && h("p", { className: "note warn" }, `Look-ups stopped: ${stopped}`),
     );
@@ -59,9 +60,11 @@ function siteCoverage(first, signal) {
     if (!signal.aborted) tell("The look-ups have ended.");
   };
   attempt(() => follow(first));
-  return stack(
+  return h(
+    "div",
+    { className: "stack divided" },
     row(
-      h("h3", { className: "grow" }, `${site}: ${counted(first.entries, "entry", "entries")}`),
+      h("h3", { className: "grow" }, site),
       action("Look up more", lookUp, { className: "link", ariaLabel: `Look up more on ${site}` }),
     ),
     box,

@@ -4,6 +4,7 @@ import { many, nameOf } from "/editor/words.js";
 import { action, attempt, tell } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted } from "../format.js";
+import { itemLink } from "../items.js";
 import { form, heading, labelled, panel, quiet, row, stack, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { noSiteYet, oneSite } from "../pickers.js";
@@ -80,8 +81,8 @@ function addForm(site, changed) {
 
 /** @param {string} site */
 function labelTable(site) {
-  /** @param {Label & {title?: string | null}} record */
-  function cells({ title, ...label }) {
+  /** @param {Label & {title: string | null, url: string | null}} record */
+  function cells({ title, url, ...label }) {
     const { value: stored, ...place } = label;
     let value = stored;
     const subject = `${label.name} of ${title ?? label.key}`;
@@ -100,7 +101,7 @@ function labelTable(site) {
       tell(`Deleted ${subject}.`, () => put(value).then(() => labels.show()));
     };
     return [
-      h("bdi", { className: "title" }, title ?? label.key),
+      itemLink({ id: label.key, url: url ?? "", title }),
       label.on === "id" ? "item" : nameOf(label.on),
       label.name,
       input,

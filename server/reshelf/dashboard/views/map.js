@@ -179,7 +179,7 @@ async function drawnMap(site, attribute, controls, signal) {
       legend,
       quiet(
         partsInWords(map),
-        " The map grows as you browse, or with ",
+        " Press a colour to single it out. The map grows as you browse, or with ",
         command("reshelf crawl URL --budget 500"),
         ".",
       ),

@@ -1,3 +1,4 @@
+import { h } from "/editor/dom.js";
 import { action, tell } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
 import { titleOf } from "../items.js";
@@ -67,6 +68,21 @@ async function trial(site) {
       );
 }
 
+const KINDS_OF_RULE = [
+  ["Quota", "At least five films from before 1990. If there are too few, Reshelf says so."],
+  ["Limit repeats", "At most two videos from any one channel."],
+  ["Block", "Nothing with “reaction” in its title, unless from a channel that you name."],
+  ["Match a mix", "Genres in the same proportions as in your history, or in ones that you set."],
+  ["Rank without regard", "Little-known items get the same chance as famous ones."],
+];
+
+function examples() {
+  const terms = KINDS_OF_RULE.map(([kind, example]) =>
+    h("div", {}, h("h3", {}, kind), quiet(example)),
+  );
+  return panel("What a rule can do", h("div", { className: "tiles" }, ...terms));
+}
+
 /** @type {View} */
 export async function rulesView(place) {
   /** @type {Scraper[]} */
@@ -85,7 +101,7 @@ export async function rulesView(place) {
   return [
     top,
     withAside(
-      panel(`Rules for ${site.site}`, editor),
+      stack(panel(`Rules for ${site.site}`, editor), examples()),
       stack(await trial(site.site), sharing(site.site)),
     ),
   ];

@@ -1,11 +1,11 @@
 // The parts of a comparison.
 
-import { h } from "/editor/dom.js";
+import { button, h } from "/editor/dom.js";
 import { capital, nameOf } from "/editor/words.js";
 import { shareChart } from "../chart.js";
-import { counted } from "../format.js";
-import { itemList, itemRow } from "../items.js";
-import { columns, empty, panel, quiet } from "../layout.js";
+import { counted, sentence } from "../format.js";
+import { compareLink, itemList, itemRow, titleOf } from "../items.js";
+import { badge, beforeAndAfter, empty, panel, quiet, row } from "../layout.js";
 
 /** @import { Item, Pick, Shelf } from "/editor/types.js" */
 /** @import { Series } from "../chart.js" */
@@ -34,8 +34,26 @@ export function stateOf({ complete, active, fetches, items, original }) {
 /** @param {Shelf} shelf */
 export function troubles({ unmet, notices, complete }) {
   return [...(complete ? unmet : []), ...notices].map(({ text }) =>
-    h("p", { className: "note warn" }, capital(text)),
+    h("p", { className: "note warn" }, sentence(text)),
   );
+}
+
+/**
+ * A new item gives its reason at once, and the site's own when asked.
+ * @param {Pick} item
+ * @param {string[]} facts
+ * @param {boolean} isNew
+ */
+function pickRow(item, facts, isNew) {
+  const remark = h("p", { className: "why", hidden: !isNew }, item.why.text);
+  const toggle = () => {
+    remark.hidden = !remark.hidden;
+    why.ariaExpanded = String(!remark.hidden);
+  };
+  const ariaLabel = `Why ${titleOf(item)}?`;
+  const why = button("Why?", toggle, { className: "link", ariaLabel, ariaExpanded: "false" });
+  const end = row(isNew ? badge("New", "strong") : why, compareLink(item));
+  return itemRow(item, { facts, className: isNew ? "added" : "", remark, end });
 }
 
 /** @param {Shelf} shelf */
@@ -47,18 +65,13 @@ export function lists({ items, original, open_next: next, mix, complete }) {
       : itemRow(item, {
           facts,
           className: "dropped",
-          remark: h("p", { className: "quiet" }, "Left out"),
+          end: row(badge("Left out"), compareLink(item)),
         });
-  const after = (/** @type {Pick} */ item) =>
-    itemRow(item, {
-      facts,
-      className: isAmong(item, original) ? "" : "added",
-      remark: h("p", { className: "why" }, item.why.text),
-    });
+  const after = (/** @type {Pick} */ item) => pickRow(item, facts, !isAmong(item, original));
   const listed = (/** @type {HTMLElement[]} */ rows, /** @type {string} */ nothing) =>
     rows.length ? itemList(rows) : empty(complete ? nothing : "Searching…");
   return [
-    columns(
+    beforeAndAfter(
       panel(
         "Before: the site's list",
         listed(original.map(before), "The page shows no related items."),

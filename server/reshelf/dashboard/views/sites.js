@@ -2,8 +2,9 @@
 
 import { tick } from "/editor/controls.js";
 import { h } from "/editor/dom.js";
-import { capital, nameOf } from "/editor/words.js";
+import { nameOf } from "/editor/words.js";
 import { action, attempt, confirmed, tell } from "../feedback.js";
+import { sentence } from "../format.js";
 import { badge, command, heading, panel, quiet, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
@@ -39,7 +40,7 @@ function healthOf({ state, text }) {
     "div",
     {},
     badge(name, tone),
-    trouble && h("p", { className: "quiet small" }, capital(text)),
+    trouble && h("p", { className: "quiet small" }, sentence(text)),
   );
 }
 
@@ -94,7 +95,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
     health.state === "broken"
       ? healthOf(health)
       : small(Object.keys(attributes).map(nameOf).join(", ")),
-    bundled ? (checked ? small(capital(checked)) : badge("Unchecked", "warn")) : badge("Your own"),
+    bundled ? (checked ? small(checked) : badge("Unchecked", "warn")) : badge("Your own"),
     source.endsWith(".toml") &&
       action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${name}` }),
   ];
@@ -127,7 +128,7 @@ export async function sitesView() {
         ".",
       ),
       table(
-        ["Scraper", "Facts for rules", "Checked against", "Actions"],
+        ["Scraper", "Facts for rules", "Checked on a page saved", "Actions"],
         ownFirst.map(scraperCells),
       ),
     ),
