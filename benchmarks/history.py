@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import os
 import random
 import re
 import shutil
@@ -14,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.report import header, row, verdict
+from benchmarks.running import COMMAND, environment
 from reshelf.home import Home
 from reshelf.labels import embedder, estimates
 from reshelf.labels.nearness import nearness
@@ -53,15 +54,15 @@ MEASURE = (
 )
 
 
-def table(header, rows):
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |")
-    print()
+def table(names, rows):
+    header(*names)
+    for cells in rows:
+        row(*cells)
 
 
 def imported(path, home):
-    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "reshelf", "history", "import"]
-    printed = subprocess.check_output([*command, path], env=os.environ | {"RESHELF_HOME": home})
+    command = [sys.executable, "-c", MEASURE, COMMAND, "history", "import"]
+    printed = subprocess.check_output([*command, path], env=environment(home))
     return map(float, printed.split())
 
 
@@ -80,7 +81,7 @@ def imports(folder):
                 *(f"{used[size][0]:.1f} s" for size in used),
                 f"{ratio:.1f}",
                 f"{memory:.0f} MB",
-                "met" if ratio <= 12 and memory < 500 else "missed",
+                verdict(ratio <= 12 and memory < 500),
             ]
         )
     table(["Takeout", "20,000", "200,000", "ratio (12 at most)", "memory (under 500 MB)", ""], rows)
@@ -118,7 +119,9 @@ def film_genres(embed, data):
     """Films of one genre, the same number of each."""
     genres = ["Comedy", "Documentary", "Drama", "Horror"]
     with (data / "ml-latest-small" / "movies.csv").open(encoding="utf-8") as file:
-        films = [(row["title"].rpartition(" (")[0], row["genres"]) for row in csv.DictReader(file)]
+        films = [
+            (film["title"].rpartition(" (")[0], film["genres"]) for film in csv.DictReader(file)
+        ]
     chance = random.Random(0)
     films = [f for genre in genres for f in chance.sample([f for f in films if f[1] == genre], 150)]
     chance.shuffle(films)
@@ -184,9 +187,9 @@ def main():
             reads(Path(folder))
     embed = embedder.installed(Home().models)
     if embed and options.data:
-        header = ["estimate", "titles", "estimated", "right, of those", "always the commonest"]
+        names = ["estimate", "titles", "estimated", "right, of those", "always the commonest"]
         packages = package_sections(embed) if shutil.which("apt-cache") else []
-        table(header, [*packages, *film_genres(embed, options.data)])
+        table(names, [*packages, *film_genres(embed, options.data)])
     elif options.data:
         print(f"Estimates were not measured: {embedder.HOW_TO_GET}.\n")
     if options.pages:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.history import samples
 from tests.history.manual import run_commands
+from tests.shared import needs_shared, saved_page
 
 
 def upload(live, text, **query):
@@ -86,6 +87,43 @@ def test_an_upload_contacts_no_site_and_can_be_searched(live):
     assert live.network.asked == []
 
 
+def test_correcting_a_rating_keeps_the_date(live):
+    upload(live, samples.IMDB)
+    body = {"url": "https://www.imdb.com/title/tt0000101/", "rating": 4}
+    entry = live.client.put("/v1/history", json=body).json()
+    assert (entry["rating"], entry["at"]) == (4, "2024-03-14T00:00:00Z")
+    assert upload(live, samples.IMDB).json()["unchanged"] == 2
+
+
+def test_a_running_import_shows_its_progress(live, monkeypatch):
+    shown = []
+
+    def show(items):
+        shown.append(live.client.get("/v1/history/import").json())
+
+    monkeypatch.setattr(live.service.store.history, "meet", show)
+    upload(live, samples.IMDB)
+    show([])
+    assert shown == [{"step": "Storing", "done": 2, "total": 2}, None]
+
+
+@needs_shared
+def test_films_imported_by_title_leave_a_real_shelf(live):
+    rows = "Us,2019,\nIt,1990,\nBarbarian,2022,\n"
+    upload(live, "Name,Year,Letterboxd URI\n" + rows).raise_for_status()
+    url, html = (
+        "https://letterboxd.com/film/weapons-2025/",
+        saved_page("letterboxd/weapons-2025.html.gz"),
+    )
+    shelf = live.recommend(url, {"budget": 0}, html=html, remember=False)
+    assert [item["id"] for item in shelf["items"]] == [
+        "hereditary",
+        "cobweb-2023",
+        "it-2017",
+        "longlegs",
+    ]
+
+
 def test_what_a_file_cannot_say_is_asked_for(live):
     assert upload(live, samples.NETFLIX_ACTIVITY).json()["code"] == "choose_profile"
     assert upload(live, "Title,Date\nFog,1/2/24\n").json()["code"] == "choose_dates"
@@ -109,7 +147,8 @@ def test_a_sample_is_looked_up_once_within_its_budget(live, site):
 
 
 def test_look_ups_stop_at_robots_txt(live):
-    upload(live, samples.takeout_json("abc"))
+    [coverage] = upload(live, samples.takeout_json("abc")).json()["coverage"]
+    assert coverage["attributes"] == {"channel": 1, "category": 0}
     assert "robots.txt" in enriched(live, "youtube.com")["stopped"]
     assert live.network.asked == ["https://www.youtube.com/robots.txt"]
 

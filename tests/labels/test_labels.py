@@ -10,7 +10,8 @@ from reshelf.store import Store
 from reshelf.store.labels import Label
 from reshelf.tables import Table
 from reshelf_scrapers import Item, Registry
-from tests.history.manual import example, run_commands
+from tests.history.manual import run_commands
+from tests.manual import examples
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +128,7 @@ def test_titles_are_near_by_their_words(title, near, far):
 
 def test_the_manuals_commands(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "outlets.csv").write_text(example("labels.md", "csv"))
+    (tmp_path / "outlets.csv").write_text(examples("labels.md", "csv")[0])
     *_, listed, _, exported = run_commands("labels.md")
     assert "woman" in listed
     assert exported.split()[1:] == [

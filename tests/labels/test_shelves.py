@@ -1,6 +1,6 @@
 import tomllib
 
-from tests.history.manual import example
+from tests.manual import examples
 
 HEADLINES = {
     1: "Senate passes the climate bill",
@@ -53,7 +53,9 @@ def test_a_news_shelf_with_both_leanings_from_two_domains(site, other_site, live
     leanings = f"domain,leaning\n{site.host},left\n{other_site.host},right\n"
     live.client.post("/v1/labels/import", content=leanings).raise_for_status()
     live.recommend(other_site.url(1))
-    rules = tomllib.loads(example("labels.md", "toml").replace("herald.example", other_site.host))
+    rules = tomllib.loads(
+        examples("labels.md", "toml")[0].replace("herald.example", other_site.host)
+    )
 
     shelf = live.recommend(site.url(1), rules)
     assert shelf["unmet"] == []
@@ -81,7 +83,9 @@ def test_the_queue_holds_what_is_not_labelled_yet(site, live):
     assert queue() == {"1", "4", "5", "6", "7"}
     assert live.client.delete("/v1/labels", params=query | {"key": "2"}).json() == {"deleted": 1}
     assert "2" in queue()
-    assert [each["key"] for each in live.client.get("/v1/labels", params=query).json()] == ["3"]
+    assert [each["title"] for each in live.client.get("/v1/labels", params=query).json()] == [
+        "Film 3"
+    ]
 
 
 def test_topics_without_the_model_say_how_to_get_it(site, live):

@@ -6,9 +6,9 @@ import tempfile
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
-from reshelf.api.context import Body, ServiceDep, Url, UrlQuery, json_response
+from reshelf.api.context import Body, ServiceDep, Url, UrlQuery, json_response, new_router
 from reshelf.history import visits
 from reshelf.history.exports import own
 from reshelf.history.harvest import Choices
@@ -19,7 +19,7 @@ from reshelf.service import Service
 from reshelf.sites import site_at
 from reshelf.store.entry import Rating, State, Text
 
-router = APIRouter(prefix="/history", tags=["history"])
+router = new_router("history")
 
 MAX_LISTED = 10_000
 MAX_OFFSET = 10**9
@@ -55,7 +55,7 @@ def csv_response(text: io.StringIO, name: str) -> Response:
     return Response(text.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
 
 
-@router.get("")
+@router.get("/history")
 def list_history(
     service: ServiceDep,
     site: str = "",
@@ -70,19 +70,19 @@ def list_history(
     return json_response([visits.described(entry) for entry in entries])
 
 
-@router.post("")
+@router.post("/history")
 def add_visit(service: ServiceDep, visit: Visit) -> Response:
     """Never lowers `finished` to `opened`, nor drops a rating. `previous` serves for undo."""
     return _record(service, visit, exactly=False)
 
 
-@router.put("")
+@router.put("/history")
 def set_visit(service: ServiceDep, visit: Visit) -> Response:
     """Sets the state and the rating to just these."""
     return _record(service, visit, exactly=True)
 
 
-@router.delete("")
+@router.delete("/history")
 async def forget(
     service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
 ) -> dict[str, int]:
@@ -93,7 +93,7 @@ async def forget(
     return {"forgotten": count}
 
 
-@router.post("/import", openapi_extra=RAW_FILE)
+@router.post("/history/import", openapi_extra=RAW_FILE)
 async def import_history(
     service: ServiceDep,
     request: Request,
@@ -103,16 +103,29 @@ async def import_history(
 ) -> Response:
     """The body is a site's export, or a zip of it. No site is contacted."""
     choices = Choices(profile or None, None if dates is None else dates == "day-first")
+
+    def note(step: str, done: int, total: int) -> None:
+        request.app.state.importing = {"step": step, "done": done, "total": total}
+
     with tempfile.TemporaryFile(dir=service.home.root) as file:
         async for piece in request.stream():
             file.write(piece)
-        summary = await asyncio.to_thread(
-            import_export, service.store, service.scrapers, file, filename, choices
-        )
+        try:
+            summary = await asyncio.to_thread(
+                import_export, service.store, service.scrapers, file, filename, choices, note
+            )
+        finally:
+            request.app.state.importing = None
     return json_response(summary)
 
 
-@router.get("/export", response_class=Response)
+@router.get("/history/import")
+async def import_progress(request: Request) -> Response:
+    """`{step, done, total}` of the import that is running, or null."""
+    return json_response(getattr(request.app.state, "importing", None))
+
+
+@router.get("/history/export", response_class=Response)
 def export_history(service: ServiceDep) -> Response:
     """CSV that imports again."""
     text = io.StringIO(newline="")
@@ -120,17 +133,17 @@ def export_history(service: ServiceDep) -> Response:
     return csv_response(text, "reshelf-history.csv")
 
 
-@router.get("/coverage")
+@router.get("/history/coverage")
 async def get_coverage(service: ServiceDep, request: Request, site: Host) -> Coverage:
     site = site_named(service.scrapers, site)
     task = _look_ups(request).get(site)
     looking_up = task is not None and not task.done()
     stopped = task.result() if task and not looking_up else None
-    found = await asyncio.to_thread(coverage, service.store, site)
+    found = await asyncio.to_thread(coverage, service.store, service.scrapers, site)
     return replace(found, looking_up=looking_up, stopped=stopped)
 
 
-@router.post("/enrich")
+@router.post("/history/enrich")
 async def enrich(service: ServiceDep, request: Request, body: OneSite) -> Coverage:
     """Starts to look up a sample of the history on its site. Poll the coverage for the end."""
     site, tasks = site_at(service, body.site), _look_ups(request)

@@ -3,34 +3,35 @@
 import asyncio
 import io
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
-from reshelf.api.context import ServiceDep, json_response
+from reshelf.api.context import ServiceDep, json_response, new_router
 from reshelf.api.history import MAX_LISTED, RAW_FILE, Host, Limit, Offset, csv_response
 from reshelf.labels.files import read_labels, write_labels
+from reshelf.labels.listing import unlabelled, with_titles
 from reshelf.labels.naming import make_label, site_named
-from reshelf.labels.queue import unlabelled
 from reshelf.store.labels import Label, Naming
 from reshelf.tables import Table
 
-router = APIRouter(prefix="/labels", tags=["labels"])
+router = new_router("labels")
 
 
-@router.get("")
+@router.get("/labels")
 def list_labels(
     service: ServiceDep,
     site: str = "",
     name: str = "",
     limit: Limit = MAX_LISTED,
     offset: Offset = 0,
-) -> list[Label]:
+) -> Response:
     """A site's labels include those of domains, which hold everywhere."""
     site = site_named(service.scrapers, site)
-    return service.store.labels.search(site or None, name or None, limit, offset)
+    labels = service.store.labels.search(site or None, name or None, limit, offset)
+    return json_response(with_titles(service.store, labels))
 
 
-@router.put("")
-@router.post("")
+@router.put("/labels")
+@router.post("/labels")
 def set_label(service: ServiceDep, given: Naming) -> Label:
     """The key of an item may be its id or its address."""
     label = make_label(service.scrapers, **given.model_dump())
@@ -38,7 +39,7 @@ def set_label(service: ServiceDep, given: Naming) -> Label:
     return label
 
 
-@router.delete("")
+@router.delete("/labels")
 def delete_label(
     service: ServiceDep, key: str, name: str, site: str = "", on: str = "id"
 ) -> dict[str, int]:
@@ -46,7 +47,7 @@ def delete_label(
     return {"deleted": service.store.labels.remove([label])}
 
 
-@router.post("/import", openapi_extra=RAW_FILE)
+@router.post("/labels/import", openapi_extra=RAW_FILE)
 async def import_labels(service: ServiceDep, request: Request, site: str = "") -> dict[str, int]:
     """The body is CSV. `site` serves for rows that name none."""
     body = await request.body()
@@ -59,7 +60,7 @@ async def import_labels(service: ServiceDep, request: Request, site: str = "") -
     return {"labels": await asyncio.to_thread(store)}
 
 
-@router.get("/export", response_class=Response)
+@router.get("/labels/export", response_class=Response)
 def export_labels(service: ServiceDep) -> Response:
     """CSV that imports again."""
     text = io.StringIO(newline="")
@@ -67,7 +68,7 @@ def export_labels(service: ServiceDep) -> Response:
     return csv_response(text, "reshelf-labels.csv")
 
 
-@router.get("/queue")
+@router.get("/labels/queue")
 def label_queue(service: ServiceDep, site: Host, name: Host, limit: Limit = 50) -> Response:
     """Items that lack this label, those most often offered first."""
     return json_response(unlabelled(service.store, site_named(service.scrapers, site), name, limit))

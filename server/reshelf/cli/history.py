@@ -145,7 +145,7 @@ def enrich(
                 service.store, service.oracle, place, budget, lambda: bar.advance(task)
             )
             stopped = service.run(work)
-        _print_coverage(lookups.coverage(service.store, place.site))
+        _print_coverage(lookups.coverage(service.store, service.scrapers, place.site))
     if stopped:
         raise SiteFailed(stopped)
 
@@ -158,7 +158,9 @@ def coverage(site: Site, as_json: Json = False) -> None:
     from reshelf.service import Service
 
     with Service.open() as service:
-        found = lookups.coverage(service.store, site_named(service.scrapers, site))
+        found = lookups.coverage(
+            service.store, service.scrapers, site_named(service.scrapers, site)
+        )
     (print_json if as_json else _print_coverage)(found)
 
 

@@ -56,5 +56,5 @@ def import_export(
         counts["unchanged"],
         sum(entry.state is None for entry in entries),
         dict(harvest.skipped.most_common()),
-        [coverage(store, site) for site in sites],
+        [coverage(store, scrapers, site) for site in sites],
     )

@@ -12,6 +12,7 @@ from reshelf.errors import NotFound, ReshelfError
 from reshelf.oracle import Errand, Oracle, Place
 from reshelf.store import Store
 from reshelf.store.entry import RECENT, Entry
+from reshelf_scrapers import Registry, Scraper
 
 SAMPLE = 50  # fetches
 
@@ -32,9 +33,12 @@ class Coverage:
     stopped: str | None = None
 
 
-def coverage(store: Store, site: str) -> Coverage:
+def coverage(store: Store, scrapers: Registry, site: str) -> Coverage:
     recent = store.history.search(site, "", RECENT)
     counts = Counter(name for entry in recent for name in entry.attributes)
+    scraper = scrapers.for_site(site)
+    if recent and scraper and (wanted := _wanted(store, scraper, site)):
+        counts.setdefault(wanted, 0)
     return Coverage(
         site,
         store.history.counts().get(site, 0),
@@ -45,10 +49,8 @@ def coverage(store: Store, site: str) -> Coverage:
 
 
 def lacking(store: Store, site: Place) -> list[Entry]:
-    """Recent entries without the attribute that is calibrated, or else without the site's genre."""
-    calibrate = store.rules.get(site.site).calibrate
-    usual = (name for name in _TASTE if name in site.scraper.attributes)
-    wanted = calibrate.attribute if calibrate else next(usual, None)
+    """The recent entries that a look-up could give the wanted attribute."""
+    wanted = _wanted(store, site.scraper, site.site)
     return [
         entry
         for entry in store.history.not_looked_up(site.site, RECENT)
@@ -86,6 +88,13 @@ async def look_up(
             await asyncio.to_thread(store.pages.forget, site.site, asked)
             return "the history was forgotten meanwhile"
     return None
+
+
+def _wanted(store: Store, scraper: Scraper, site: str) -> str | None:
+    """The attribute that the site's rules calibrate, or else the site's own kind of genre."""
+    calibrate = store.rules.get(site).calibrate
+    usual = (name for name in _TASTE if name in scraper.attributes)
+    return calibrate.attribute if calibrate else next(usual, None)
 
 
 def _places(site: Place, entry: Entry) -> list[Place]:
