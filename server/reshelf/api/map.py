@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel
 
-from reshelf.api.context import ServiceDep, json_response
+from reshelf.api.context import ServiceDep, json_response, new_router
 from reshelf.service import Service
 from reshelf_scrapers import Value
 
 if TYPE_CHECKING:
     from reshelf.atlas.site_map import SiteMap
 
-router = APIRouter(tags=["map"])
+router = new_router("map")
 
 Latest = Annotated[int | None, Query(ge=1, description="Map only this many of the newest pages")]
 

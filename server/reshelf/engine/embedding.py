@@ -175,7 +175,9 @@ def _rivals(
     owners = np.repeat(listers, rivals.shape[1])
     listed = graph[owners, rivals.ravel()].reshape(rivals.shape) > 0
     weights[listed | (rivals == listers[:, None])] = 0
-    return rivals, weights
+    # Those that turned out to be no rivals need not take part in every step.
+    used = np.argsort(weights == 0, kind="stable")[:, : max((weights > 0).sum(axis=1).max(), 1)]
+    return np.take_along_axis(rivals, used, 1), np.take_along_axis(weights, used, 1)
 
 
 def _spiral(graph: Graph, dimensions: int) -> Points:
