@@ -45,6 +45,12 @@ def saved_scraper(document):
             ["/collections/sale"],
         ),
         (
+            "/show.php?cat=2&p=1",
+            ["/show.php?cat=2&p=2", "/show.php?cat=3&p=3"],
+            {"/show.php?cat=9&p=4": "4"},
+            ["/show.php?cat=2"],
+        ),
+        (
             "/app?id=com.a&hl=en",
             ["/app?id=com.b", "/app?id=com.c"],
             {"/app?gl=de&id=org.d": "org.d"},

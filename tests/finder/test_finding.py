@@ -5,7 +5,7 @@ import pytest
 from benchmarks.finder import jaccard
 from reshelf_scrapers import Document, PastLimit, ScrapeError, Wall
 from reshelf_scrapers.finder import draft_scraper, find_page
-from reshelf_scrapers.finder.links import MAX_LINKS
+from reshelf_scrapers.finder.links import MAX_LINKS, MAX_TOTAL_DEPTH
 from tests.finder.pages import PATHS, URL, block, card, page, plain_list, title_of
 from tests.shared import needs_shared, saved_index, saved_page
 
@@ -124,9 +124,10 @@ def test_a_wall_is_not_called_a_page_without_a_shelf():
         find_page(Document(URL, "<title>Just a moment...</title><p>Checking your browser"))
 
 
-def test_too_many_links_are_refused():
+@pytest.mark.parametrize(("depth", "count"), [(0, MAX_LINKS + 1), (900, MAX_TOTAL_DEPTH // 900)])
+def test_too_many_links_are_refused(depth, count):
     with pytest.raises(PastLimit, match="links"):
-        find_page(Document(URL, '<a href="/x">x</a>' * (MAX_LINKS + 1)))
+        find_page(Document(URL, "<div>" * depth + '<a href="/x">x</a>' * count))
 
 
 @needs_shared

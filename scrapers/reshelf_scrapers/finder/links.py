@@ -18,6 +18,7 @@ from reshelf_scrapers.finder.nodes import (
 )
 
 MAX_LINKS = 20_000
+MAX_TOTAL_DEPTH = 600_000  # of all links together
 
 # Indexes of items and actions on them, as the common site builders spell them.
 _INDEX = re.compile(
@@ -35,7 +36,9 @@ _NO_ITEM = re.compile(
     r"|/(click|redirect|out)(/|$)|\.(jpe?g|png|gif|webp|svg|pdf|zip|mp3|xml)$",
     re.IGNORECASE,
 )
-_NO_ITEM_QUERY = re.compile(r"(^|&)(add[-_]to[-_]\w+|share|replytocom|cat|tag|author|s|q)=")
+_NO_ITEM_QUERY = re.compile(
+    r"(^|&)(add[-_]to[-_]\w+|share|replytocom)=|^(cat|tag|author|s|q)=[^&]*$"
+)
 _NO_ITEM_RELATIONS = {"tag", "author", "sponsored"}
 _TRACKING = re.compile(r"utm_|pr_|itm_|_|.*(ref|source|campaign|clid|track)|from$|variant$|hl$")
 
@@ -71,6 +74,7 @@ class Links:
         self.all: list[Link] = []
         self.holders: dict[int, Node] = {}
         self.before_title = 0  # how many links come before the page's own heading
+        self._total_depth = 0
         self._within: dict[int, list[Link]] = defaultdict(list)
         base = tree.css_first("base[href]")
         self._base = (base is not None and _resolve(url, base)) or self.page
@@ -92,6 +96,9 @@ class Links:
             return
         relations = set(attribute(node, "rel").split())
         around = list(ancestors(node))
+        self._total_depth += len(around)
+        if self._total_depth > MAX_TOTAL_DEPTH:
+            raise PastLimit("The page's links are too many and too deeply nested.")
         inner_heading = node.css_first("h1, h2, h3, h4, h5, h6")
         link = Link(
             node=node,
