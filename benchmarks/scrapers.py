@@ -15,6 +15,7 @@ from statistics import median
 
 from bs4 import BeautifulSoup
 
+from benchmarks.report import header, row, verdict
 from reshelf_scrapers import Registry
 from reshelf_scrapers.loading import BUNDLED
 from tests.scrapers.saved import is_true_list, read_saved, saved_pages
@@ -31,10 +32,6 @@ def milliseconds(work):
     return (time.process_time() - start) * 1000
 
 
-def verdict(met):
-    return "met" if met else "MISSED"
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=Path, required=True, help="the folder of saved pages")
@@ -47,16 +44,13 @@ def main():
             rounds = [[milliseconds(work) for work in both] for _ in range(ROUNDS)]
             timings[scraper.name].append([median(column) for column in zip(*rounds, strict=True)])
 
-    print(f"| scraper | pages | ours, ms | soup, ms | speed-up | worst page | {TARGET_SPEEDUP}x |")
-    print("|---|---|---|---|---|---|---|")
+    header("scraper", "pages", "ours, ms", "soup, ms", "speed-up", "worst", f"{TARGET_SPEEDUP}x")
     every_page = [page for pages in timings.values() for page in pages]
     for name, pages in [*sorted(timings.items()), ("all", every_page)]:
         ours, soup = map(median, zip(*pages, strict=True))
         ratios = [theirs / mine for mine, theirs in pages]
-        print(
-            f"| {name} | {len(pages)} | {ours:.1f} | {soup:.0f} | {median(ratios):.1f} "
-            f"| {min(ratios):.1f} | {verdict(median(ratios) >= TARGET_SPEEDUP)} |"
-        )
+        figures = (f"{each:.1f}" for each in (ours, soup, median(ratios), min(ratios)))
+        row(name, len(pages), *figures, verdict(median(ratios) >= TARGET_SPEEDUP))
 
     lines = [
         sum(len(file.read_text().splitlines()) for file in files)

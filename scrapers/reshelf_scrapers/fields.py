@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -12,7 +12,8 @@ from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers import values
 from reshelf_scrapers.document import Document, parse_json
-from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_TEXT_LENGTH
+from reshelf_scrapers.errors import PastLimit
+from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Value
 from reshelf_scrapers.spec import FieldSpec
 
@@ -141,7 +142,23 @@ def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
     if len(found) < 2:
         return found
     distinct = {each.mem_id: each for each in found}
-    return [each for key, each in distinct.items() if key != node.mem_id] or [node]
+    inside = [each for key, each in distinct.items() if key != node.mem_id][:MAX_RELATED]
+    if len(inside) > MAX_OVERLAP:
+        _check_overlap(inside, distinct.keys(), node)
+    return inside or [node]
+
+
+def _check_overlap(matches: Sequence[LexborNode], ids: Collection[int], top: LexborNode) -> None:
+    """Matches within matches are each read whole, which would take quadratic time."""
+    for match in matches:
+        around, parent = 0, match.parent
+        while parent is not None and parent.mem_id != top.mem_id:
+            around += parent.mem_id in ids
+            parent = parent.parent
+        if around > MAX_OVERLAP:
+            raise PastLimit(
+                f"The page nests more than {MAX_OVERLAP} cards or fields in each other."
+            )
 
 
 def search(path: str, data: Any) -> Any:

@@ -1,5 +1,6 @@
 """The scraper that a scraper file describes."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -36,8 +37,9 @@ class FileScraper(Scraper):
             Preset(name=each.name, description=each.description, rules=each.rules)
             for each in spec.presets
         ]
-        self.shelf = ", ".join(dict.fromkeys(each.select for each in spec.shelf if each.select))
-        self.card = ", ".join(dict.fromkeys(each.card for each in spec.shelf if each.card))
+        widgets = [each for each in spec.shelf if not each.at]
+        self.shelf = ", ".join(dict.fromkeys(each.select for each in widgets if each.select))
+        self.card = ", ".join(dict.fromkeys(each.card for each in widgets if each.card))
         on_page = _kinds(spec.page)
         on_cards = {name: kind for s in spec.shelf for name, kind in _kinds(s.fields).items()}
         self.attributes = on_cards | on_page
@@ -176,6 +178,8 @@ def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:
 
 def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
     """The cards of each element or list that may be the shelf."""
+    if layout.at and not re.search(layout.at, page.document.url):
+        return
     if layout.path:
         entries: Any = search(layout.path, page.data)
         if isinstance(entries, list):

@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from operator import itemgetter
 
 from reshelf_scrapers.errors import PastLimit
 
 MAX_PAGE_SIZE = 16_000_000
 MAX_TAGS = 300_000
 MAX_DEPTH = 1_000
+MAX_TAG_ATTRIBUTES = 500
+MAX_OVERLAP = 30  # matches of one selector, each inside the last
 MAX_URL_LENGTH = 4_096
 MAX_SHELVES = 50  # elements tried for one layout
 MAX_RELATED = 1_000
@@ -16,9 +19,12 @@ MAX_TEXT_LENGTH = 2_000
 MAX_LIST_LENGTH = 100
 
 _SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
-_CLOSED_SHAPE = r"(?:path|circle|rect|line|polygon|polyline|ellipse|use|stop)\b[^<>]*+(?<=/)>"
-# Gives each tag's name, but a shape's whole text, and nothing for a script.
-_TAG = re.compile(rf"<(?:{_SCRIPT}|({_CLOSED_SHAPE}|/?[a-zA-Z][^\s/<>]*+))")
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+# Gives each tag's name, its end, and the start of an attribute too many.
+_TAG = re.compile(
+    rf"<(?:{_SCRIPT}|(/?[a-zA-Z][^\s/>]*+)(?:{_ATTRIBUTE}){{0,{MAX_TAG_ATTRIBUTES}}}+"
+    r"[\s/]*?(/?>|([^\s/>])|\Z))"
+)
 _VOID = {"", "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
 _VOID |= {"source", "track", "wbr"}
 # Tags that need no end tag, with the open tags that each one ends.
@@ -30,16 +36,18 @@ _BLOCKS = {"article", "aside", "div", "dl", "main", "nav", "ol", "section", "tab
 
 
 def check_nesting(markup: str) -> None:
-    """Refuse markup before it reaches the parser, whose time is quadratic in the depth."""
+    """Refuse markup that would take the parser quadratic time."""
     tags = _TAG.findall(markup)
     if len(tags) > MAX_TAGS:
         raise PastLimit(f"The page has more than {MAX_TAGS:,} tags.")
+    if any(map(itemgetter(2), tags)):
+        raise PastLimit(f"A tag on the page has more than {MAX_TAG_ATTRIBUTES} attributes.")
     if len(tags) <= MAX_DEPTH:
         return
     stack = [""]
     unclosed: Counter[str] = Counter()
-    for tag in map(str.lower, tags):
-        if tag in _VOID or (tag[-1] == ">" and unclosed["svg"]):
+    for spelt, end, _ in tags:
+        if (tag := spelt.lower()) in _VOID or (end == "/>" and unclosed["svg"]):
             continue
         if tag[0] != "/":
             while tag in _ENDS and stack[-1] in _ENDS[tag]:

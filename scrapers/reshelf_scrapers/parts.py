@@ -14,6 +14,13 @@ _SIMPLE_SELECTOR = re.compile(
     r"|\[(?P<name>[\w-]+)(?:(?P<test>[*^]?)=(?P<quote>[\"']?)(?P<value>[^\"'\]]+)(?P=quote))?\])?"
 )
 _START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
+# How each kind of test sees a value between quotes, \1 being the quote.
+_TESTS = {
+    "": r"{word}\1",
+    "^": "{word}",
+    "*": "{other}*?{word}",
+    "~": r"(?:{other}*?\s)?{word}(?:\s|\1)",
+}
 _DECODER = json.JSONDecoder()
 _KEY_END = re.compile(r"\s*:\s*")
 _NO_CONTENT = {"base", "img", "input", "link", "meta"}
@@ -44,9 +51,11 @@ def compile_part(selector: str) -> Part:
         return Part(f"<{tag}", tag, None)
     if not word:
         return Part(name, tag, re.compile(rf"\s{name}[\s=/>]"))
-    before = r"""(?:[^"'>]*\s)?""" if found["class"] else r"""[^"'>]*""" * (found["test"] == "*")
-    after = "" if found["test"] else r"""[\s"'>]"""
-    return Part(word, tag, re.compile(rf"""\s{name}\s*=\s*["']?{before}{re.escape(word)}{after}"""))
+    test = "~" if found["class"] else found["test"] or ""
+    inside = _TESTS[test].format(word=re.escape(word), other="(?:(?!\\1).)")
+    bare = re.escape(word) + (r"[^\s>]*" if test in ("^", "*") else "")
+    pattern = rf"""\s{name}\s*=\s*(?:(["']){inside}|{bare}[\s>])"""
+    return Part(word, tag, re.compile(pattern, re.DOTALL))
 
 
 def cut_parts(text: str, selectors: Iterable[str]) -> str:

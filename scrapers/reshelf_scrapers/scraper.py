@@ -147,7 +147,8 @@ class Scraper:
 
     def _id_in(self, host: str, target: str) -> str | None:
         # A pattern may be written for either spelling: `\w` for "é", or `[%A-F0-9]` for its escape.
-        spellings = {readable(target), escaped(target)}
+        plain = target.isascii() and "%" not in target
+        spellings = {target} if plain else {readable(target), escaped(target)}
         for pattern in self._item_patterns:
             matches = filter(None, map(pattern.search, spellings))
             ids = [self._template.id_from({"host": host, **each.groupdict()}) for each in matches]

@@ -139,6 +139,8 @@ class ShelfSpec(_Table):
     """The card's link. The first that leads to another item of the site counts."""
     id: Fields = []
     """The card's id, where it has no link."""
+    at: Pattern | None = None
+    """The only addresses with this layout. It is read there, but the extension leaves it be."""
     fill: bool = False
     """Whether this layout only adds details to the cards that another found."""
     fields: dict[str, Fields] = {}

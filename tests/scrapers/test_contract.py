@@ -1,7 +1,5 @@
 """What holds for every bundled scraper."""
 
-from pathlib import Path
-
 import pytest
 
 from reshelf.rules import parse_rules
@@ -10,6 +8,7 @@ from reshelf_scrapers.fixtures import cases_in, expectation, fixtures_of
 from reshelf_scrapers.kit.checking import check
 from reshelf_scrapers.loading import read_toml
 from reshelf_scrapers.spec import check_selector
+from tests.manual import DOCS
 from tests.scrapers.saved import is_true_list, read_saved, saved_pages
 from tests.shared import SHARED, needs_shared
 
@@ -66,7 +65,7 @@ def test_the_extension_gets_selectors(scraper):
 
 @each_scraper
 def test_the_table_of_sites_is_current(scraper):
-    table = (Path(__file__).parents[2] / "docs/sites.md").read_text()
+    table = (DOCS / "sites.md").read_text()
     [row] = [line for line in table.splitlines() if line.startswith(f"| `{scraper.name}` |")]
     _, _, _, attributes, _, checked, _ = (cell.strip() for cell in row.split("|"))
     assert set(attributes.replace("*", "").split(", ")) == set(scraper.attributes)
@@ -84,6 +83,14 @@ def test_saved_page_gives_its_true_list(saved):
 
 @needs_shared
 @each_saved
+def test_a_browser_sends_the_same_list(saved):
+    scraper, entry, text = saved
+    resent = text if entry["kind"] == "api" else Document(entry["url"], text).tree.html
+    assert is_true_list(read_saved(scraper, entry, resent), entry)
+
+
+@needs_shared
+@each_saved
 def test_parsing_only_the_parts_loses_no_card(saved):
     scraper, entry, text = saved
     document = Document(entry["url"], text)
@@ -92,8 +99,10 @@ def test_parsing_only_the_parts_loses_no_card(saved):
         whole = FileScraper(scraper.spec.model_copy(update={"parts": []}))
         assert read_page(whole, document).related == page.related
     drawn = entry["kind"] == "rendered" or scraper.name not in ("youtube", "steam")
-    if page.related and drawn and document.json is None:
-        assert any(shelf.css_first(scraper.card) for shelf in document.tree.css(scraper.shelf))
+    if page.related and drawn and document.json is None and "/userrecs" not in entry["url"]:
+        # The extension hides the first shelf that has a card, which must not be the whole page.
+        shelf = next(each for each in document.tree.css(scraper.shelf) if each.css(scraper.card))
+        assert not shelf.css_first("h1")
 
 
 def test_stores_and_languages_are_sites_of_their_own():

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,10 @@ from reshelf_scrapers import (
     scraper_from,
 )
 from reshelf_scrapers.spec import DataSpec, FieldSpec, ScraperSpec, ShelfSpec
+from tests.manual import DOCS, examples
 from tests.scrapers.films import FILMS, URL, films, ids, page_of, read
 
-MANUAL = (Path(__file__).parents[2] / "docs/scraper-files.md").read_text()
+MANUAL = "scraper-files.md"
 
 
 def test_a_card_is_read_whole():
@@ -197,7 +197,7 @@ def test_a_file_saved_by_notepad(tmp_path):
 
 
 def test_the_manuals_examples_load():
-    whole, *additions = map(tomllib.loads, re.findall(r"(?s)```toml\n(.*?)```", MANUAL))
+    whole, *additions = map(tomllib.loads, examples(MANUAL, "toml"))
     for addition in [{}, *additions]:
         assert scraper_from(addition if "name" in addition else whole | addition).name
 
@@ -205,4 +205,4 @@ def test_the_manuals_examples_load():
 def test_the_manual_has_every_key():
     for table in (ScraperSpec, ShelfSpec, FieldSpec, DataSpec):
         for name, field in table.model_fields.items():
-            assert f"`{field.alias or name}`" in MANUAL
+            assert f"`{field.alias or name}`" in (DOCS / MANUAL).read_text()

@@ -47,9 +47,11 @@ PIECES = [
         "<LI><DD>" * 2_000,
         "<path />" * 2_000,
         "<br>" * 400_000,
+        '<ul id="related">' + "<li><ul>" * 400,
+        "<div " + " ".join(f'a{n}=">"' for n in range(100_000)),
         "x" * (MAX_PAGE_SIZE + 1),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_pathological_pages_are_refused(markup):
     with pytest.raises(PastLimit):
@@ -81,6 +83,12 @@ def test_parts_are_cut_whole():
     wanted = "<div class='a b'><div>x</div><!-- </div> --><script>'</div>'</script></div>"
     page = f'<style>.b {{}}</style><p title="b">b</p><div class="bb"></div>{wanted}<div>y</div>'
     assert cut_parts(page, [".b", "div.a"]) == wanted
+
+
+@pytest.mark.parametrize("quoted", ["""'{"name": "shelf-1"}'""", '"it\'s shelf-1"', "shelf-1"])
+def test_parts_are_found_however_attributes_are_quoted(quoted):
+    wanted = f"<p data-x={quoted}>x</p>"
+    assert cut_parts(f'<p data-x="a" title="shelf">y</p>{wanted}', ["[data-x*=shelf]"]) == wanted
 
 
 def test_fuzzed_values():

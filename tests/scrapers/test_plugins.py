@@ -1,16 +1,13 @@
 """The registry, and what it makes of other people's code."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from reshelf_scrapers import Document, Item, Page, Registry, Scraper, ScraperFault, WrongItem
 from reshelf_scrapers.fixtures import cases_in, fixtures_of
+from tests.manual import examples
 from tests.scrapers.films import FILMS, URL, films, ids, page_of, read
 
-MANUAL = (Path(__file__).parents[2] / "docs/scraper-files.md").read_text()
-[PLUGIN] = re.findall(r"(?s)```python\n(.*?)```", MANUAL)
+[PLUGIN] = examples("scraper-files.md", "python")
 
 
 def returning(result):

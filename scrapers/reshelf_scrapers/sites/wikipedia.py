@@ -25,7 +25,9 @@ _ANCHORS = {
 _HEADING = ".mw-heading:has(> :is({}))".format(
     ", ".join(f'[id="{anchor}"]' for each in _ANCHORS.values() for anchor in each.split())
 )
-_BOXES = "[role=navigation], [role=note], .side-box, .navbox, .portalbox, .reflist, .gallery, sup"
+_BOXES = (
+    "[role=navigation], [role=note], .side-box, .navbox, .portalbox, .references, .gallery, sup"
+)
 _ARTICLE_LINK = 'a:is([href*="/wiki/"], [href^="./"]):not(.extiw, .mw-file-description, .new)'
 _SECTION_END = re.compile(r'<(?:h2|div class="printfooter")[\s>]')
 _SUBSECTION_END = re.compile(r'<(?:h[23]|div class="printfooter")[\s>]')

@@ -25,6 +25,8 @@ def text_of(node: LexborNode | None) -> str | None:
     if node is None:
         return None
     child = node.first_child
+    if child is not None and child.tag == "a" and child.next is None:
+        child = child.first_child
     plain = child is None or (child.is_text_node and child.next is None)
     plain = plain or all(each.mem_id == node.mem_id for each in node.css(_NOT_PLAIN))
     return " ".join((node.text() if plain else "".join(_pieces(node))).split()) or None

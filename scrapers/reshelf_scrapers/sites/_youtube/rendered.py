@@ -14,12 +14,13 @@ SHELF = "ytd-watch-next-secondary-results-renderer"
 CARD = "yt-lockup-view-model, ytd-compact-video-renderer, ytd-compact-movie-renderer"
 
 _PARTS = (SHELF, "ytd-video-owner-renderer", "h1", "#microformat")
-_PLAYER_ID = re.compile(r'<ytd-watch-(?:flexy|grid)\s[^>]*?\bvideo-id="([\w-]+)"')
-_HEADING_ID = re.compile(r'<ytd-watch-metadata\s[^>]*?\bvideo-id="([\w-]+)"')
+_PLAYER_ID = re.compile(r'<ytd-watch-(?:flexy|grid)\s[^<>]*?\bvideo-id="([\w-]+)"')
+_HEADING_ID = re.compile(r'<ytd-watch-metadata\s[^<>]*?\bvideo-id="([\w-]+)"')
 _LINKED_ID = re.compile(r"(?:[?&]v=|/shorts/|/embed/)([\w-]{11})(?![\w-])")
 _CONTENT_ID = re.compile(r"content-id-([\w-]+)")
 _TEXTS = (
-    "yt-content-metadata-view-model span[role=text], ytd-channel-name #text, #metadata-line > span"
+    "yt-content-metadata-view-model span:is([role=text], [class*=MetadataText]),"
+    " ytd-channel-name #text, #metadata-line > span"
 )
 _BADGE = (
     "yt-thumbnail-view-model badge-shape, ytd-thumbnail-overlay-time-status-renderer #text,"
@@ -30,10 +31,9 @@ _BADGE = (
 class Rendered:
     def __init__(self, document: Document) -> None:
         self._document = document
-        # The rest is styles, scripts and pages visited earlier, which stay in the document.
+        # Before it come a megabyte of styles and the pages visited earlier.
         start = document.text.find("<ytd-watch-")
-        end = document.text.find("</ytd-watch-flexy>", start) if start >= 0 else 0
-        self._markup = document.text[max(start, 0) : end]
+        self._markup = document.text[start:] if start >= 0 else ""
         player = _PLAYER_ID.search(self._markup)
         self.id = player[1] if player else None
         self._tree = Document(document.url, self._markup).only(_PARTS)
