@@ -38,10 +38,12 @@ class Flow:
         return path[::-1]
 
 
-def flow(lists: Lists, seed: str, votes: Mapping[str, float] | None = None) -> Flow:
+def flow(
+    lists: Lists, seed: str, votes: Mapping[str, float] | None = None, both_ways: bool = True
+) -> Flow:
     """Without `votes`, the weights of further sources, the seed's own list leads in its order."""
     listers = defaultdict(list)
-    for page, listed in lists.items():
+    for page, listed in lists.items() if both_ways else ():
         for id, weight in zip(listed, rank_weights(len(listed)), strict=True):
             listers[id].append((page, weight))
     layer = {**(votes or {}), seed: 1.0}

@@ -101,13 +101,12 @@ def netflix(folder: Path) -> Dataset:
         rows = list(csv.DictReader(file))
     cards: list[_Card] = []
     for row in rows:
+        audio = {name.split(" [")[0].split(" - ")[0] for name in _split(row["Original Audio"])}
         attributes: dict[str, Value] = {
             "genre": row["Main Genre"],
             "genres": _split(row["Sub Genres"]),
             "maturity": row["Maturity Rating"],
-            "audio": sorted(
-                {name.split(" [")[0].split(" - ")[0] for name in _split(row["Original Audio"])}
-            ),
+            "audio": sorted(audio) or ["not given"],
             "year": int(row["Release Year"]) if row["Release Year"].isdigit() else "",
         }
         cards.append((row["Title"], {name: value for name, value in attributes.items() if value}))

@@ -1,6 +1,6 @@
 """A simulated site with a hidden ranking, and the loop that drives a search over it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
@@ -77,6 +77,12 @@ class SimulatedSite:
             [Seen(self.data.items[index]) for index in history],
             lambda items: [item.id for item in items if item.id in seen],
         )
+
+
+def halves(group: Mapping[str, object]) -> dict[str, object]:
+    """Rules for a list that is half in the group and half out of it."""
+    quota = {**group, "at_least": K // 2}
+    return {"k": K, "quotas": [quota, quota | {"negate": True}]}
 
 
 def hiding(pages: Pages, attribute: str) -> Pages:

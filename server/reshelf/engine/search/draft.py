@@ -16,6 +16,8 @@ from reshelf.engine.select import SOLVER_SECONDS, Selection, select
 from reshelf.rules import Rules
 from reshelf_scrapers import Item
 
+UNLINKED = 0.05  # of the score that a linked item would have in that place
+
 
 @dataclass(slots=True)
 class Draft:
@@ -55,21 +57,23 @@ class Drafter:
         cuts: Cuts | None = None,
         seconds: float = SOLVER_SECONDS,
         hopeful: bool = False,
-        unlinked: Sequence[Item] = (),
+        unlinked: Sequence[Item] | None = None,
     ) -> Draft:
-        """If `hopeful`, the list as it would be were every pending look-up to turn out well."""
+        """If `hopeful`, the list as it would be were every pending look-up to turn out well.
+
+        `unlinked` items are the last resort, and with them come the offers of no nearness.
+        """
         known, rules = self._known, self._known.rules
-        items = [*ranked, *unlinked]
+        items = [*ranked, *(unlinked or ())]
         scores = scores_by_rank(len(items), len(known.own) or known.k)
-        if unlinked:  # below any offer, however few the linked items are
-            scores[len(ranked) :] *= 0.05
-        offers = self._add_offers(items, listed := scores.tolist())
+        scores[len(ranked) :] *= UNLINKED
+        offers = self._add_offers(items, listed := scores.tolist(), unlinked is not None)
         scores = np.array(listed)
         if rules.model and known.reader.liking:
             scores = self._blend(items, scores, rules.model.weight)
         keep = np.array([not known.is_bare(item) for item in items], np.bool_)
         if hopeful:
-            rules = _allowing_unknown(rules)
+            rules = allowing_unknown(rules)
             keep = self._hopes(items, keep)
         order = [index for index in np.argsort(-scores, kind="stable").tolist() if keep[index]]
         items, scores = [items[index] for index in order], scores[order]
@@ -77,11 +81,13 @@ class Drafter:
         selection = self._select(items, scores, columns, rules, cuts, seconds)
         return Draft(items, scores, columns, selection, offers, cuts)
 
-    def _add_offers(self, items: list[Item], scores: list[float]) -> dict[tuple[str, str], Offer]:
+    def _add_offers(
+        self, items: list[Item], scores: list[float], far: bool
+    ) -> dict[tuple[str, str], Offer]:
         """Returns the offers that raised or added an item."""
         used: dict[tuple[str, str], Offer] = {}
         places = {(item.site, item.id): at for at, item in enumerate(items)} if self._offers else {}
-        for offer in self._offers:
+        for offer in (each for each in self._offers if far or each.nearness):
             key = offer.item.site, offer.item.id
             if key not in places:
                 looked_up = self._known.items.get(key[1]) if key[0] == self._known.host else None
@@ -157,6 +163,6 @@ def blocked_attributes(rules: Rules) -> set[str]:
     return {part.attribute for block in blocks for part in block.walk() if part.attribute}
 
 
-def _allowing_unknown(rules: Rules) -> Rules:
+def allowing_unknown(rules: Rules) -> Rules:
     quotas = tuple(quota.model_copy(update={"unknown": "allow"}) for quota in rules.quotas)
     return rules.model_copy(update={"quotas": quotas})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from reshelf.engine.categories import Cuts, median_cut
+from reshelf.engine.outcome import Notice
 from reshelf.engine.score import Flow, flow
 from reshelf.engine.score_personal import history_votes
 from reshelf.engine.search import lookups
@@ -80,7 +81,11 @@ class Guided:
                 draft = wider
             if not quota_needs(known, draft):
                 break
-        return Result(draft, state.flow, pages, "limit" if self._cut_short else None)
+        notices = []
+        if known.rules.personal and not self._votes:
+            text = "Not personal yet: no shelf of an item in your history is cached."
+            notices.append(Notice("no_personal_pages", text))
+        return Result(draft, state.flow, pages, "limit" if self._cut_short else None, notices)
 
     def _settle(self, lists: bool) -> tuple[_State, list[Item]]:
         """Reads what the cache can add, then names the pages worth a fetch, best first."""
@@ -94,12 +99,14 @@ class Guided:
             nearest = NEAREST_PAGES if state.quotas else NEAREST_FOR_BALANCE if wishes else -1
             if read < nearest and self._nearby.widen(state.flow.order):
                 continue
-            pages = self._prospects.ranked(state.quotas or self._worthwhile(state), lists)
+            needs = state.quotas or self._worthwhile(state)
+            pages = self._prospects.ranked(needs, state.flow.order, lists)
             best = [item.id for item in pages if item.id not in known.asked][:PROMISING_AT_ONCE]
             if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
-                cached = known.cache.lists(best)
+                near = pages[: len(known.asked) + PROMISING_AT_ONCE]
+                cached = known.cache.lists([item.id for item in near])
                 self._cut_short = bool(cached)
-                pages = [known.items[id] for id in best if id not in cached]
+                pages = [item for item in near if item.id not in cached]
             elif known.recall(best):
                 continue
             return state, list({item.id: item for item in chain(state.lookups, pages)}.values())

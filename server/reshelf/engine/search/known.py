@@ -13,6 +13,7 @@ from reshelf.engine.memory import merged
 from reshelf.rules import MAX_K, Condition, Rules
 from reshelf_scrapers import Item, Page
 
+STAND_IN = "?"  # starts the id of an imported entry whose address is not known
 DEFAULT_K = 10  # where the site shows nothing
 PAGES_TO_RULE_OUT = 4  # an undeclared attribute that this many pages lack is taken not to exist
 
@@ -30,6 +31,7 @@ class Known:
         self.version = 0  # rises with all that is learnt
         self._recalled = {self.seed_id}
         self._met: set[str] = set()
+        self._missed_at: dict[str, int] = {}  # the version at which no item had an attribute
         self.give(self.seed_id, seed)
 
         self.own = self.lists[self.seed_id]
@@ -54,7 +56,8 @@ class Known:
             return
         own = [replace(page.item, id=id)] if page.item and page.item.id != id else [page.item]
         if page.item and page.item.id != id:  # a second address of an item
-            self.hidden.add(id if page.item.id in self.items else page.item.id)
+            repeated = page.item.id in self.items or self.reader.hidden([page.item])
+            self.hidden.add(id if repeated else page.item.id)
         self._learn([*filter(None, own), *page.related])
         listed = list(dict.fromkeys(item.id for item in page.related if item.id != id))
         self.lists[id] = listed or self.lists.get(id, [])
@@ -92,7 +95,9 @@ class Known:
         return id not in self.hidden and not self.is_bare(self.items[id])
 
     def is_unread(self, item: Item) -> bool:
-        return item.id not in self.lists and item.site == (self.host or item.site)
+        """Whether the item has a page here that is yet to be read."""
+        is_here = item.site == (self.host or item.site) and not item.id.startswith(STAND_IN)
+        return is_here and item.id not in self.lists
 
     def page_may_tell(self, item: Item, attributes: Iterable[str]) -> bool:
         """Whether the item's own page may hold one of these attributes that it lacks."""
@@ -113,7 +118,10 @@ class Known:
             return False
         if attribute in (*site.attributes, *site.flags, *(site.on_item_page or ())):
             return False
-        if all(value_of(item, attribute) is None for item in self.items.values()):
+        if self._missed_at.get(attribute) == self.version or all(
+            value_of(item, attribute) is None for item in self.items.values()
+        ):
+            self._missed_at[attribute] = self.version
             return True
         self._met.add(attribute)
         return False

@@ -60,7 +60,7 @@ class Nearby:
         # The seed counts for as much as its whole list.
         seeds = [known.seed_id] * max(len(known.own), 1) if known.seed_id else []
         models = [known.items[id] for id in [*seeds, *known.own]]
-        count = 0
+        count = -1
         for pages in UNLINKED_STEPS:
             items = [item for item in self.latest(pages) if item.id not in known.items]
             if len(items) > count:

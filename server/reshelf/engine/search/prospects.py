@@ -18,14 +18,19 @@ from reshelf.engine.search.needs import Need
 from reshelf_scrapers import Item
 
 # Weights on the logarithm of a page's expected yield.
-FITS = 1.0
-NEAR_CUT = 2.0
-COMPANY = 1.0
-LIKENESS = 0.3
-REPEATS = -1.2
-RARE_TRAITS = 2.0
-FRESH_COMPANY = 0.7
-UNTOLD = 3.0
+FITS = 1.3  # the card itself is in the needed group
+NEAR_CUT = 2.5  # the quantile of its number, counted toward the group
+NEAREST_CUT = 0.7  # which matters most among the top few
+COMPANY = 1.0  # the needed share of the lists that hold it
+COMPANY_NEAR_CUT = 2.0
+LIKENESS = 0.5  # cards with its traits are more often in the group
+REPEATS = -1.75  # each further page that lists it makes its own list less new
+RARE_TRAITS = 4.5
+COMMON_TRAITS = -0.7
+FRESH_COMPANY = 1.0  # the lists that hold it hold little else that is known
+# Where cards do not tell, a fetch is a look-up, and yields the item alone.
+LISTERS_FIT = 3.0
+LOOK_UP_RANK = -0.7
 
 
 class Prospects:
@@ -39,13 +44,16 @@ class Prospects:
         self._listed: list[int] = []
         self._pages_read = 0
 
-    def ranked(self, needs: Sequence[Need], lists: bool = True) -> list[Item]:
-        """Unread items, best first. Without `lists`, only those whose look-up could help."""
+    def ranked(self, needs: Sequence[Need], order: Sequence[str], lists: bool = True) -> list[Item]:
+        """Unread items, best first. Without `lists`, only those whose look-up could help.
+
+        `order` is by relevance.
+        """
         known = self._known
+        if not (known.items and needs):
+            return []
         self._catch_up()
         items = list(known.items.values())
-        if not (items and needs):
-            return []
         columns = known.columns(items)
         evidence = _Evidence(len(items), self._pages, self._listed, self._owners, self._traits)
         newness = evidence.newness()
@@ -55,16 +63,24 @@ class Prospects:
             untold = np.zeros(len(items), np.bool_)
             for at in np.flatnonzero(fits == UNKNOWN):
                 untold[at] = known.page_may_tell(items[at], need.attributes)
-            aptness = evidence.aptness(fits == TRUE, fits != UNKNOWN, need.margin(columns))
-            # Where the cards do not tell, the fetch is a look-up, and yields the item alone.
-            yields = aptness + np.where(untold, -0.1 * newness, newness)
+            margin = need.margin(columns)
+            yields = evidence.aptness(fits == TRUE, fits != UNKNOWN, margin)
+            if untold.any():
+                ranks = np.full(len(items), len(items))
+                ranks[[self._places[id] for id in order]] = np.arange(1, len(order) + 1)
+                near = 1.0 * (fits == TRUE) + (0 if margin is None else _quantiles(margin))
+                of_pages = np.array([near[self._places.get(id, 0)] for id in known.lists])
+                look_up = LISTERS_FIT * evidence.over_listers(of_pages)
+                yields += np.where(untold, look_up + LOOK_UP_RANK * np.log(ranks), newness)
+            else:
+                yields += newness
             if not lists:
                 yields[~untold] = -np.inf
             promise = np.logaddexp(promise, np.log(need.size) + yields)
         # Where only a browser sees shelves, an item that was looked up is still worth opening.
         to_open = lists and not known.site.lists_fetchable
-        read = [id for id, listed in known.lists.items() if id and (listed or not to_open)]
-        promise[[self._places[id] for id in read]] = -np.inf
+        read = [id for id, listed in known.lists.items() if listed or not to_open]
+        promise[[self._places[id] for id in (known.seed_id, *read) if id in self._places]] = -np.inf
         order = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
         return [items[at] for at in order.tolist()]
 
@@ -94,10 +110,12 @@ class _Evidence:
         self._times_listed = np.maximum(np.bincount(self._listed, minlength=size), 1)
 
     def newness(self) -> Floats:
-        rarity = 1 / np.sqrt(np.bincount(self._traits))
+        counts = np.bincount(self._traits)
         return np.asarray(
             REPEATS * np.log(self._times_listed)
-            + RARE_TRAITS * self._over_traits(rarity)
+            + self._over_traits(
+                RARE_TRAITS / np.sqrt(counts) + COMMON_TRAITS * np.log(counts / self._size)
+            )
             + FRESH_COMPANY * self._company(1 / self._times_listed)
         )
 
@@ -109,13 +127,17 @@ class _Evidence:
         aptness = FITS * chance + COMPANY * self._company(chance)
         aptness += LIKENESS * self._over_traits(np.log(lift))
         if margin is not None:
-            aptness += NEAR_CUT * _quantiles(margin)
+            near = _quantiles(margin)
+            aptness += NEAR_CUT * near - NEAREST_CUT * np.log(1 - near + 0.5 / self._size)
+            aptness += COMPANY_NEAR_CUT * self._company(near)
         return np.asarray(aptness)
 
     def _company(self, values: Floats) -> Floats:
         """For each item, the mean value over the lists that hold it."""
-        of_page = _means(self._pages, values[self._listed], 0)
-        return _means(self._listed, of_page[self._pages], self._size)
+        return self.over_listers(_means(self._pages, values[self._listed], 0))
+
+    def over_listers(self, of_pages: Floats) -> Floats:
+        return _means(self._listed, of_pages[self._pages], self._size)
 
     def _over_traits(self, values: Floats) -> Floats:
         return _means(self._owners, values[self._traits], self._size)

@@ -149,14 +149,18 @@ class Published:
             self._last.wanted = wanted
         tally, rule = self._last.tally, known.rules.independent_of
         # What was accepted leads, in its order. The rest fills what the paper draws at random.
-        settled = tally.full and not (known.aim or rule)
+        settled = tally.full and not tally.missing and not (known.aim or rule)
         ids = tally.accepted if settled else tally.accepted | tally.met
         ranked = [known.items[id] for id in ids if id not in known.hidden]
         cuts = median_cut(known.columns(ranked)[rule.attribute]) if rule else None
         draft = self._drafter.draft(ranked, cuts)
-        pages = []
+        pages, found = [], flow(known.lists, known.seed_id, both_ways=False)
         if needs := quota_needs(known, draft):
             unread = [known.items[id] for id in dict.fromkeys([*self._last.wanted, *known.failed])]
-            pages = unread if known.site.lists_fetchable else Prospects(known).ranked(needs)
+            pages = (
+                unread
+                if known.site.lists_fetchable
+                else Prospects(known).ranked(needs, found.order)
+            )
         ended = "method" if self._last.gave_up else None
-        return Result(draft, flow(known.lists, known.seed_id), pages, ended)
+        return Result(draft, found, pages, ended)

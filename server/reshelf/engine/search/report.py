@@ -12,7 +12,7 @@ from reshelf.engine.conditions import TRUE, UNKNOWN, blocked, truth
 from reshelf.engine.explain import describe, route
 from reshelf.engine.outcome import Mix, Notice, Outcome, Pick, Unmet, Why
 from reshelf.engine.reweight import groups_of
-from reshelf.engine.search.draft import Draft
+from reshelf.engine.search.draft import Draft, allowing_unknown
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import obstacle
 from reshelf.engine.search.result import Result
@@ -47,7 +47,7 @@ def report(known: Known, result: Result, stopped: str | None) -> Outcome:
     return Outcome(
         picks,
         [_unmet(known, draft, unmet, reason) for unmet in draft.selection.unmet],
-        [*draft.selection.notices, *_notices(known, draft, reason)],
+        [*draft.selection.notices, *result.notices, *_notices(known, draft, reason)],
         _open_next(known, result, stopped),
         list(_mixes(known, draft)),
     )
@@ -55,10 +55,8 @@ def report(known: Known, result: Result, stopped: str | None) -> Outcome:
 
 def _reason(known: Known, result: Result, stopped: str | None) -> str:
     """Why the search found no more."""
-    if result.ended == "method" and known.rules.method == "post_process" and not stopped:
-        return "method"
-    if stopped or result.ended:
-        return stopped or result.ended or ""
+    if reason := stopped or result.ended:
+        return reason
     if result.pages and not known.site.lists_fetchable:
         return "browser"
     return "unreachable" if known.failed else "exhausted"
@@ -157,8 +155,7 @@ def _open_next(known: Known, result: Result, stopped: str | None) -> list[Item]:
     """Never an item that the reader has blocked, or whose page has gone."""
     gone = () if stopped in ("robots", "blocked") else known.failed
     pages = [item for item in result.pages[: 20 * OPEN_NEXT] if item.id not in gone]
-    blocks = [quota.model_copy(update={"unknown": "allow"}) for quota in known.rules.quotas]
-    rules = known.rules.model_copy(update={"quotas": tuple(blocks)})
+    rules = allowing_unknown(known.rules)
     out = blocked(rules, known.columns(pages), known.seed) if pages else None
     return [item for at, item in enumerate(pages) if out is None or not out[at]][:OPEN_NEXT]
 

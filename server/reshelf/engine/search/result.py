@@ -1,9 +1,10 @@
 """What a method has come to, before it is put into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from reshelf.engine.outcome import Notice
 from reshelf.engine.score import Flow
 from reshelf.engine.search.draft import Draft
 from reshelf_scrapers import Item
@@ -15,6 +16,7 @@ class Result:
     flow: Flow
     pages: list[Item]  # that could still improve the list, best first
     ended: str | None = None  # an unmet reason, if the method gave up of its own accord
+    notices: Sequence[Notice] = ()
 
 
 class Method(Protocol):

@@ -31,7 +31,7 @@ class Tally:
             if quota.at_least
             for value in ([None] if quota.values is None else map(fold, many(quota.values)))
         }
-        self._missing = sum(self._least.values())
+        self.missing = sum(self._least.values())
         self._groups: dict[str, list[_Group] | None] = {}  # None for a blocked item
         self._doubtful: set[str] = set()
 
@@ -66,10 +66,10 @@ class Tally:
             return
         helps = sum(self._counts[group] < self._least.get(group, 0) for group in groups)
         # Minimums that overlap can add up to more than k, until items count for several.
-        if self._missing - helps <= self._known.k - len(self.accepted) - 1 or helps > 1:
+        if self.missing - helps <= self._known.k - len(self.accepted) - 1 or helps > 1:
             self.accepted[id] = None
             self._counts.update(groups)
-            self._missing -= helps
+            self.missing -= helps
 
     def _sort(self, ids: Sequence[str]) -> None:
         known = self._known
