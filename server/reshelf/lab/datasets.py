@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import random
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -129,11 +130,15 @@ def load(name: str, folder: Path) -> Dataset:
     if name not in LOADERS:
         raise BadInput(f"There is no data set {name!r}. Choose from {', '.join(LOADERS)}.")
     try:
-        return LOADERS[name](folder)
+        data = LOADERS[name](folder)
     except (ValueError, LookupError, EOFError, csv.Error) as error:
         raise BadInput(
             f"The {name} files under {folder} are not in their published format: {error!r}"
         ) from error
+    has_users = any(len(history) > 2 for history in data.histories)
+    if len(data.items) <= CORE or not (has_users or data.lists or data.features is not None):
+        raise BadInput(f"The {name} files under {folder} hold too little for an experiment.")
+    return data
 
 
 def _find(folder: Path, name: str) -> Path:
@@ -144,11 +149,11 @@ def _find(folder: Path, name: str) -> Path:
 
 
 def _rows(
-    folder: Path, name: str, separator: str = "\t", encoding: str = "utf-8-sig"
+    folder: Path, name: str, separator: str = "\t", encoding: str = "utf-8"
 ) -> Iterator[list[str]]:
     path = _find(folder, name)
     content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    lines = (line.decode(encoding).strip() for line in content.splitlines())
+    lines = (line.decode(encoding).strip() for line in content.removeprefix(BOM_UTF8).splitlines())
     return (line.split(separator) for line in lines if line.strip(separator))
 
 

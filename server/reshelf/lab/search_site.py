@@ -44,9 +44,9 @@ class SimulatedSite:
 
     def cases(self, count: int | None = None, seed: int = 0) -> list[Case]:
         """A random sample: each user's last item but one, or without users, any item."""
-        cases = [Case(each[-2], each[:-2], each[-1]) for each in self.data.histories] or [
-            Case(index) for index in range(len(self.data.items))
-        ]
+        cases = [
+            Case(each[-2], each[:-2], each[-1]) for each in self.data.histories if len(each) > 1
+        ] or [Case(index) for index in range(len(self.data.items))]
         return [cases[at] for at in np.random.default_rng(seed).permutation(len(cases))[:count]]
 
     def hidden_order(self, index: int) -> Ints:

@@ -84,7 +84,9 @@ def _picks(known: Known, result: Result) -> Iterator[Pick]:
         if item.id in own and item.site == known.host and not (rule or "").startswith("quotas"):
             rule, purpose = None, ""
         if offer and not (item.id in known.own and item.site == known.host):
-            why = Why(f"{offer.text.rstrip('.')}. {purpose}".strip(), offer.rule, [])
+            why = Why(
+                f"{offer.text[:1].upper()}{offer.text[1:]}. {purpose}".strip(), offer.rule, []
+            )
         elif item.id in known.items:
             path = result.flow.path(item.id)
             if path[0] != known.seed_id and not (rule or "").startswith("quotas"):

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from reshelf.engine.columns import fold, value_of
 from reshelf.engine.columns import known as values_of
-from reshelf.engine.columns import value_of
-from reshelf.engine.conditions import TRUE, UNKNOWN, blocked, fold, holds_value, truth
+from reshelf.engine.conditions import TRUE, UNKNOWN, blocked, holds_value, truth
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of
 from reshelf.rules import many
