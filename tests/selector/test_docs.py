@@ -2,12 +2,11 @@ import doctest
 import json
 import re
 import tomllib
-from pathlib import Path
 
 from reshelf import rerank
 from reshelf.rules import Calibrate, IndependentOf, Quota, Rules
+from tests.manual import DOCS, examples
 
-DOCS = Path(__file__).parents[2] / "docs"
 FILMS = {
     "title": ["Reactions", "A reaction", "Third", "Fourth", "Fifth", "Sixth", "Seventh"],
     "channel": ["a", "NileRed", "b", "b", "b", "open", "c"],
@@ -19,15 +18,11 @@ FILMS = {
 }
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S)
-
-
 def test_the_example_rules_do_what_they_say():
     seed = {"channel": "open", "year": 2000}
     lists = [
         rerank(range(7, 0, -1), FILMS, {"k": 3} | tomllib.loads(text), seed=seed).indices
-        for text in blocks("rules.md", "toml")
+        for text in examples("rules.md", "toml")
     ]
     assert lists == [list(range(7)), [0, 3, 4], [1, 4, 6], [3, 5, 6], [0, 2, 3], [0, 3, 1]]
 
@@ -44,5 +39,5 @@ def test_python_examples():
 
 
 def test_rest_example(live):
-    request, response = map(json.loads, blocks("python.md", "json"))
+    request, response = map(json.loads, examples("python.md", "json"))
     assert live.client.post("/v1/rerank", json=request).json() == response

@@ -86,6 +86,7 @@ def test_values_as_programs_and_people_give_them():
         ({"budget": 10**9}, "10000"),
         ({"quotas": quota()["quotas"] * 501}, "500"),
         (quota(all=[{"all": [{"attribute": "b"}] * 50}] * 50), "2000 conditions"),
+        (quota(each=True, values=list(range(2000))), "2000 conditions"),
         (nested(9), "nest 8 deep"),
         (nested(5000), "nest 8 deep"),
         ({"quotas": {}}, "must be a list"),

@@ -1,6 +1,6 @@
 """The reader's rules, as plain data. docs/rules.md describes each key."""
 
-from reshelf.rules.reading import parse_rules, read_rules
+from reshelf.rules.reading import parse_rules, read_rules, rules_in
 from reshelf.rules.tables import Calibrate, Condition, IndependentOf, Quota, Rules
 from reshelf.rules.values import MAX_BUDGET, MAX_K, Scalar, many, name_of
 
@@ -17,4 +17,5 @@ __all__ = [
     "name_of",
     "parse_rules",
     "read_rules",
+    "rules_in",
 ]

@@ -34,14 +34,19 @@ def read_rules(path: str | Path) -> Rules:
             raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
+    return rules_in(raw, str(path))
+
+
+def rules_in(raw: bytes, source: str) -> Rules:
+    """Rules from TOML or JSON text. Errors name it as `source`."""
     if len(raw) > MAX_FILE_BYTES:
-        raise TooLarge(f"{path}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
+        raise TooLarge(f"{source}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
     try:
         text = raw.decode(json.detect_encoding(raw)).strip()
         return parse_rules(json.loads(text) if text.startswith("{") else tomllib.loads(text))
     except UnicodeDecodeError:
-        raise BadInput(f"{path}: not Unicode text; save it as UTF-8") from None
+        raise BadInput(f"{source}: not Unicode text; save it as UTF-8") from None
     except RecursionError:
-        raise BadInput(f"{path}: conditions may nest {MAX_NESTING} deep at most") from None
+        raise BadInput(f"{source}: conditions may nest {MAX_NESTING} deep at most") from None
     except ValueError as error:
-        raise BadInput(f"{path}: {error}", "bad_rules") from None
+        raise BadInput(f"{source}: {error}", "bad_rules") from None

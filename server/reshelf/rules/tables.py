@@ -19,6 +19,7 @@ from reshelf.rules.values import (
     Names,
     Target,
     Values,
+    many,
 )
 
 MAX_QUOTAS = 500
@@ -178,13 +179,17 @@ class Rules(_Table):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        nested = False
+        conditions = 0
         for index, quota in enumerate(self.quotas):
             if self.k and quota.at_least and quota.at_least > self.k:
                 raise ValueError(
                     f"quotas[{index}]: at_least = {quota.at_least} is above k = {self.k}"
                 )
-            nested = nested or bool(quota.all or quota.unless)
-        if nested and sum(1 for _ in self.conditions()) > MAX_CONDITIONS:
-            raise ValueError(f"the quotas may hold {MAX_CONDITIONS} conditions at most")
+            conditions += sum(1 for _ in quota.walk()) if quota.all or quota.unless else 1
+            if quota.values and quota.at_most != 0:  # each value is then a quota of its own
+                conditions += len(many(quota.values))
+        if conditions > MAX_CONDITIONS:
+            raise ValueError(
+                f"the quotas may hold {MAX_CONDITIONS} conditions and `values` at most"
+            )
         return self

@@ -1,8 +1,10 @@
 """The kinds of value that rules hold, as people write them."""
 
 from datetime import date
+from numbers import Real
 from typing import Annotated, Any, Literal, TypeAlias
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 MAX_K = 500
@@ -14,8 +16,8 @@ MAX_NUMBER = 2**63 - 1
 Scalar: TypeAlias = bool | int | float | str
 
 
-def _scalar(value: Any) -> Scalar:
-    if value is True or value is False or (type(value) is int and abs(value) <= MAX_NUMBER):
+def _scalar(value: object) -> Scalar:
+    if isinstance(value, int) and abs(value) <= MAX_NUMBER:
         return value
     if isinstance(value, str):
         if not 0 < len(value.strip().encode()) <= MAX_TEXT:
@@ -23,19 +25,18 @@ def _scalar(value: Any) -> Scalar:
         return str(value)
     if isinstance(value, date):  # TOML's own dates
         return value.isoformat()[:10]
-    if hasattr(value, "item"):  # numpy's scalars
-        value = value.item()
-    if not isinstance(value, int | float):
+    if isinstance(value, np.bool_ | np.integer):
+        return _scalar(value.item())
+    if not isinstance(value, Real):
         raise ValueError("must be a number, text, a date, or true or false")
-    number: int | float = value
-    if not -MAX_NUMBER <= number <= MAX_NUMBER:
+    if isinstance(value, int) or not abs(float(value)) <= MAX_NUMBER:
         raise ValueError(f"must be a finite number, at most {MAX_NUMBER} in size")
-    return number
+    return float(value)
 
 
-def _bound(value: Any) -> Scalar:
+def _bound(given: object) -> Scalar:
     """A number, or a date as ISO text."""
-    value = _scalar(_not_flag(value))
+    value = _scalar(_not_flag(given))
     if not isinstance(value, str):
         return value
     try:
@@ -80,9 +81,9 @@ def _target(to: Any) -> Any:
     shares = {}
     for category, share in to.items():
         if not (isinstance(share, float) and 0 <= share <= MAX_NUMBER):
-            share = _scalar(share)
-            if isinstance(share, bool | str) or share < 0:
+            if isinstance(share, bool) or not isinstance(share, Real) or share < 0:
                 raise ValueError(f"the share of {category!r} must be a number, 0 or more")
+            share = _scalar(share)
         shares[category if type(category) is str else name_of(_scalar(category))] = share
     if not any(shares.values()):
         raise ValueError("at least one share must be above 0")

@@ -23,9 +23,8 @@ def most_relevant(limits: Limits, k: int) -> tuple[list[int], bool, bool]:
             break
         minimums += further
     # When minimums compete for room, which of them gives way is a question of relevance.
-    best = not (missed and len(minimums) > 1)
-    for one, other in combinations(decisive, 2):
-        best = best and one & other in (0, one, other)
+    compete = missed and len(minimums) > 1
+    best = not compete and all(a & b in (0, a, b) for a, b in combinations(decisive, 2))
     return sorted(ranks), best or (len(ranks) == k and not missed), best
 
 
