@@ -11,6 +11,7 @@
  */
 
 const SMALLEST_PICTURE = 32;
+const LONGEST_SHAPE = 2.4;
 const WIDE_SHELF = 560;
 
 /** @param {Element} element */
@@ -32,19 +33,25 @@ export function upTo(element, last) {
 }
 
 /**
+ * A broken picture takes the shape of its text or its line, which no real one has.
+ * @param {Element} element
+ */
+function couldBePicture(element) {
+  const { width, height } = boxOf(element);
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  return short >= SMALLEST_PICTURE && long <= LONGEST_SHAPE * short;
+}
+
+/**
  * The card's largest picture, or the frame that waits for one.
  * @param {Element} card
  */
 export function findPicture(card) {
   const area = (/** @type {Element} */ element) => boxOf(element).width * boxOf(element).height;
-  const isLarge = (/** @type {Element} */ element) =>
-    Math.min(boxOf(element).width, boxOf(element).height) >= SMALLEST_PICTURE;
-  // A broken picture is as large as its text, which says nothing of its shape.
-  const isText = (/** @type {HTMLImageElement} */ image) =>
-    image.alt && !image.naturalWidth && getComputedStyle(image).height === "auto";
+
   return [...card.querySelectorAll("img")]
-    .filter((image) => !isText(image))
-    .flatMap((image) => upTo(image, card).slice(0, -1).find(isLarge) ?? [])
+
+    .flatMap((image) => upTo(image, card).slice(0, -1).find(couldBePicture) ?? [])
     .filter((frame) => !frame.textContent?.trim() || area(frame) < 0.8 * area(card))
     .sort((a, b) => area(b) - area(a))
     .at(0);
@@ -61,7 +68,7 @@ function frameFor(cards, wide) {
     const declared = cards[0].querySelector("img[width][height]");
     const [width, height] = ["width", "height"].map((side) => Number(declared?.getAttribute(side)));
     if (Math.min(width, height) >= SMALLEST_PICTURE) return { width, height, even: true };
-    return { width: wide ? 168 : 120, height: wide ? 126 : 80, even: false };
+    return { width: wide ? 168 : 120, height: wide ? 140 : 80, even: false };
   }
   const shapes = boxes.map(({ width, height }) => width / height);
   return {

@@ -147,7 +147,7 @@ export function measure(shelf, allCards, items) {
     "--across": pixels(layout.across, 8, 32),
     "--down": pixels(layout.down, layout.flow === "column" ? 4 : 16, 32),
     "--picture-width": pixels(frame.width, 32, 320),
-    "--picture-shape": String(Math.min(Math.max(frame.width / frame.height, 0.5), 2.4)),
+    "--picture-shape": String(frame.width / frame.height),
     "--picture-radius": picture && firstSet(upTo(picture, card), "border-radius", /^0px$/),
     "--picture-fit": contained ? "contain" : "cover",
   };

@@ -30,7 +30,9 @@ async function fetchAsReader(url, signal) {
       retry_after: response.headers.get("Retry-After"),
     };
   } catch (error) {
-    return { url, error: messageOf(error) };
+    // The browser does not say which, nor where a redirect led.
+    const unexplained = "the network failed, or it led to another site, such as a consent page";
+    return { url, error: error instanceof TypeError ? unexplained : messageOf(error) };
   }
 }
 

@@ -1,8 +1,8 @@
 // Our element's place in the page: just before the site's shelf, which a style then hides. No node
 // of the site's is moved or deleted, and its shelf is back the moment that our element goes.
 
-import { h } from "../editor/dom.js";
 import { HOST_TAG } from "./page.js";
+import { styleSheet } from "./shadow.js";
 
 const MARK = "data-reshelf-original";
 const COVER = `${HOST_TAG}[covering] ~ [${MARK}] { display: none !important }`;
@@ -25,7 +25,7 @@ function widgetOf(shelf) {
 
 export class Seat {
   #host;
-  #style = h("style", {}, COVER);
+  #style = styleSheet(COVER);
   /** @type {Element | undefined} */
   #widget;
   /** @type {number[]} */

@@ -4,6 +4,14 @@ import { HOST_TAG } from "./page.js";
 const styles = await (await fetch(chrome.runtime.getURL("content/shelf.css"))).text();
 
 /**
+ * Firefox exempts our styles from the page's content policy only if they are set this way.
+ * @param {string} textContent
+ */
+export function styleSheet(textContent) {
+  return h("style", { textContent });
+}
+
+/**
  * An element of ours, whose inside the site's styles and keyboard shortcuts do not reach.
  * @param {ShadowRootMode} mode
  * @param {Node[]} children
@@ -11,7 +19,7 @@ const styles = await (await fetch(chrome.runtime.getURL("content/shelf.css"))).t
 export function sealed(mode, ...children) {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode });
-  root.append(h("style", {}, styles), ...children);
+  root.append(styleSheet(styles), ...children);
   for (const type of ["keydown", "keypress", "keyup"]) {
     root.addEventListener(type, (event) => {
       if (event.target instanceof Element && !event.target.matches("a")) event.stopPropagation();

@@ -17,6 +17,7 @@ const TROUBLE = {
   no_shelf: "Scraper broken",
   rate_limited: "The site asked us to wait",
   blocked: "The site blocked us",
+  unreachable: "Could not reach the site",
 };
 
 /**

@@ -133,7 +133,8 @@ export class View {
   /** Draws the latest list, unless that would move cards under the reader's pointer or focus. */
   #catchUp() {
     if (!this.#status) return;
-    const inUse = this.#body.matches(":hover, :has(:focus-visible)") || this.#panel.isOpen();
+    // In a page with no doctype, a bare `:hover` matches links only.
+    const inUse = this.#body.matches("div:hover, :has(:focus-visible)") || this.#panel.isOpen();
     if (inUse || this.#drawn === this.#contents()) this.#drawBar();
     else this.#draw();
   }

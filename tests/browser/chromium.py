@@ -133,13 +133,43 @@ class Chromium:
             if page != kept.page:
                 page.close()
 
-    def manage(self, call):
+    def manage(self, *calls):
         """Does what the reader can do at chrome://extensions."""
         tab = self.open("chrome://extensions")
-        tab.run(f"chrome.developerPrivate.{call}")
+        for call in calls:
+            tab.run(f"chrome.developerPrivate.{call}")
         tab.close()
 
     def agree_to(self, extension_id, patterns):
         """Answers ahead of time the browser's own question, which no test can click."""
-        for pattern in patterns:
-            self.manage(f"addHostPermission('{extension_id}', '{pattern}')")
+        self.manage(*(f"addHostPermission('{extension_id}', '{one}')" for one in patterns))
+
+    def allow_private_windows(self, extension_id):
+        """This reloads the extension, which closes its pages."""
+        with self.context.expect_event("serviceworker"):
+            self.manage(
+                "updateProfileConfiguration({ inDeveloperMode: true })",
+                f"updateExtensionConfiguration({{ extensionId: '{extension_id}', incognitoAccess: true }})",
+            )
+
+    @contextmanager
+    def withholding_loopback(self, own_page):
+        change = "updateExtensionConfiguration({{ extensionId: '{}', hostAccess: '{}' }})"
+        extension_id = own_page.run("location.host")
+        self.manage(change.format(extension_id, "ON_CLICK"))
+        try:
+            yield
+        finally:
+            self.manage(change.format(extension_id, "ON_ALL_SITES"))
+
+    def stop_worker(self):
+        session = self.context.new_cdp_session(self.context.pages[-1])
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        session.detach()
+
+    def serve(self, url, html):
+        """Answers for a real address with a saved page, whose own scripts may not run."""
+        policy = {"Content-Security-Policy": "script-src 'none'"}
+        answer = {"body": html, "content_type": "text/html; charset=utf-8", "headers": policy}
+        self.context.route(lambda asked: asked == url, lambda route: route.fulfill(**answer))

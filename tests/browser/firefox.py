@@ -61,8 +61,8 @@ class FirefoxTab(Tab):
 class Firefox:
     name = "firefox"
 
-    def __init__(self, driver):
-        self.driver = driver
+    def __init__(self, driver, addon_id):
+        self.driver, self._addon_id = driver, addon_id
         self._current = driver.current_window_handle
 
     @classmethod
@@ -84,9 +84,7 @@ class Firefox:
         )
         with webdriver.Firefox(options, service) as driver:
             driver.set_window_size(1280, 900)
-            addon = {"path": str(extension), "temporary": True, "allowPrivateBrowsing": True}
-            driver.execute("INSTALL_ADDON", addon)
-            yield cls(driver)
+            yield cls(driver, driver.install_addon(str(extension), temporary=True))
 
     def switch_to(self, handle):
         if handle != self._current:
@@ -114,3 +112,27 @@ class Firefox:
 
     def agree_to(self, extension_id, patterns):
         """A preference has done so already."""
+
+    def allow_private_windows(self, extension_id):
+        """This reloads the extension, which closes its pages."""
+        self.open("about:blank")
+        self._in_browser("""
+            const { ExtensionPermissions } = ChromeUtils.importESModule(
+                "resource://gre/modules/ExtensionPermissions.sys.mjs");
+            const permissions = ["internal:privateBrowsingAllowed"];
+            return ExtensionPermissions.add(id, { permissions, origins: [] })
+                .then(() => AddonManager.getAddonByID(id)).then((addon) => addon.reload())
+                .then(() => WebExtensionPolicy.getByID(id).readyPromise).then(() => null)""")
+
+    @contextmanager
+    def withholding_loopback(self, own_page):
+        own_page.run("chrome.permissions.remove({ origins: ['http://127.0.0.1/*'] })")
+        yield
+
+    def stop_worker(self):
+        self._in_browser("return WebExtensionPolicy.getByID(id).extension.terminateBackground()")
+
+    def _in_browser(self, script):
+        """Runs a script in the browser's own window, with the add-on's `id`."""
+        with self.driver.context("chrome"):
+            self.driver.execute_script(f"const [id] = arguments; {script}", self._addon_id)

@@ -1,0 +1,63 @@
+"""Real saved pages at their real addresses. Their robots.txt is closed, so nothing is fetched."""
+
+import pytest
+
+from tests.browser.chromium import serious_faults
+from tests.browser.sites import chromium_only
+from tests.shared import needs_shared, saved_index, saved_page
+
+pytestmark = [needs_shared, chromium_only]
+
+
+@pytest.fixture
+def open_saved(rig):
+    def open_saved(site, name, rules=None):
+        [entry] = [entry for entry in saved_index(site) if entry["file"].startswith(name)]
+        if rules is not None:
+            host = entry["url"].split("/")[2]
+            rig.switch_on(host)
+            rig.set_rules(host, rules)
+        rig.browser.serve(entry["url"], saved_page(f"{site}/{entry['file']}"))
+        tab = rig.browser.open(entry["url"])
+        tab.settled()
+        return tab, entry
+
+    return open_saved
+
+
+def test_youtube_gets_one_video_a_channel(rig, open_saved):
+    rules = {"quotas": [{"attribute": "channel", "each": True, "at_most": 1}]}
+    tab, entry = open_saved("youtube", "watch-rendered-lockup", rules)
+    related = rig.get("/v1/related", url=entry["url"])["related"]
+    channels = {item["url"]: item["attributes"]["channel"] for item in related}
+    assert len(set(channels.values())) < len(channels)
+    assert sorted(channels[link] for link in tab.links()) == sorted(set(channels.values()))
+    assert tab.run("shown('#related yt-lockup-view-model').length") == 0
+    assert serious_faults(tab.page, "reshelf-shelf") == []
+
+
+def test_imdb_is_honest_then_meets_the_quota_from_opened_pages(rig, open_saved):
+    rules = {"quotas": [{"attribute": "year", "max": 1999, "at_least": 3}]}
+    tab, entry = open_saved("imdb", "tt26581740", rules)
+    assert tab.settled() == "1 rule not met"
+    assert "robots.txt" in tab.spoken()
+    assert tab.run("all('.next a').length") > 0
+    assert serious_faults(tab.page, "reshelf-shelf") == []
+
+    for other in ("tt3159106", "tt0436992"):
+        open_saved("imdb", other)[0].close()
+    tab.go(entry["url"])
+    assert "added" in tab.settled()
+    years = tab.run("all('.shelf .card').map((card) => +card.querySelector('.fact').textContent)")
+    assert len(years) == 12
+    assert sum(year <= 1999 for year in years) >= 3
+    assert all(url.endswith("/robots.txt") for url in rig.live.network.asked)
+
+
+def test_amazon_loses_its_adverts_and_keeps_its_own_order(rig, open_saved):
+    rules = {"quotas": [{"attribute": "advert", "is": True, "at_most": 0}]}
+    tab, entry = open_saved("amazon", "combr-catecismo", rules)
+    assert tab.ids()[:6] == entry["related"]
+    adverts = "[data-a-carousel-options][id^=sp_detail]"
+    assert tab.run(f"all('{adverts}').length > 0 && shown('{adverts}').length === 0")
+    assert serious_faults(tab.page, "reshelf-shelf") == []
