@@ -84,4 +84,4 @@ def test_memory_grows_with_the_links_and_not_with_the_items_squared():
 @needs_shared
 def test_the_adult_demonstration():
     _, features = adult_people(SHARED / "data")
-    assert disparity(features, embed(nearest_lists(features)).points) < 0.1
+    assert disparity(features, embed(nearest_lists(features)).points) < 0.03
