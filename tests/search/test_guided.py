@@ -136,7 +136,7 @@ def test_same_and_within_compare_with_the_seed():
     ("quotas", "reason", "most_fetches"),
     [
         ([{"attribute": "yaer", "below": 1990, "at_least": 1}], "unknown_attribute", 3),
-        ([OLD | {"at_least": 5}], "conflict", 0),
+        ([OLD | {"at_least": 5}], "conflict", 1),
         ([OLD | {"at_least": 3}, NEW | {"at_least": 3}], "conflict", 1),
     ],
 )

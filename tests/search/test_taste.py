@@ -106,3 +106,10 @@ def test_a_model_reorders_the_items_that_it_knows():
     who = reader(liking=lambda items: [liking.get(each.id) for each in items])
     outcome, _ = Web({"s": "abc"}).run("s", {"model": {"name": "films"}}, who=who)
     assert listed(outcome) == list("cba")
+
+
+def test_with_no_fetch_calibration_draws_on_the_rest_of_the_cache():
+    told = {id: {"genre": "war" if id in "xy" else "drama"} for id in "abxy"}
+    web = Web({"s": "ab", "u": "xy"}, told)
+    who = reader([item(f"h{n}", genre=("war", "drama")[n % 2]) for n in range(4)])
+    assert listed(web.run("s", to_history(budget=0), web.cache("u"), who)[0]) == list("ax")

@@ -69,6 +69,7 @@ def flow(
                         strongest[id], parents[id] = passed, node
         reached.update(further)
         layer = further
+    totals.pop(seed, None)
     order = sorted(totals, key=totals.__getitem__, reverse=True)
     parents.update(dict.fromkeys(lists[seed], seed))
     return Flow(order if votes else list(dict.fromkeys([*lists[seed], *order])), parents)

@@ -75,9 +75,10 @@ class Guided:
         draft = state.draft
         if any(notice.code == "solver_time" for notice in draft.selection.notices):
             draft = self._drafter.draft(state.ranked, draft.cuts)
-        for unlinked in self._nearby.unlinked() if state.quotas or state.groups else ():
+        unbalanced = state.groups or self._worthwhile(state)
+        for unlinked in self._nearby.unlinked(state.flow) if state.quotas or unbalanced else ():
             wider = self._drafter.draft(state.ranked, draft.cuts, unlinked=unlinked)
-            if state.groups or _shortfall(wider) < _shortfall(draft):
+            if unbalanced or _shortfall(wider) < _shortfall(draft):
                 draft = wider
             if not quota_needs(known, draft):
                 break
@@ -134,8 +135,10 @@ class Guided:
         cuts = self._cuts()
         draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS)
         tested = blocked_attributes(rules)
-        doubtful = chain(ranked, (offer.item for offer in draft.offers.values()))
-        if any(known.is_bare(item) or known.page_may_tell(item, tested) for item in doubtful):
+        doubtful = [*ranked, *(offer.item for offer in draft.offers.values())]
+        if any(not item.title and known.is_bare(item) for item in doubtful) or (
+            tested and any(known.page_may_tell(item, tested) for item in doubtful)
+        ):
             hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS, hopeful=True)
         due = [item for item in lookups.due(known, hoped) if item.id not in known.failed]
         groups: list[Need] = []

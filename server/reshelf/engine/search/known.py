@@ -22,7 +22,8 @@ class Known:
     def __init__(self, seed: Page, rules: Rules, cache: Cache, reader: Reader, site: Site) -> None:
         self.rules, self.cache, self.reader, self.site = rules, cache, reader, site
         self.seed_id = seed.item.id if seed.item else ""
-        self.host = next((item.site for item in [seed.item, *seed.related] if item), None)
+        near = [seed.item, *seed.related, *(offer.item for offer in reader.offers[:1])]
+        self.host = next((item.site for item in near if item), None)
         self.items: dict[str, Item] = {}
         self.lists: dict[str, Sequence[str]] = {}  # of the pages read
         self.hidden = {self.seed_id}  # seen already
@@ -60,7 +61,8 @@ class Known:
             self.hidden.add(id if repeated else page.item.id)
         self._learn([*filter(None, own), *page.related])
         listed = list(dict.fromkeys(item.id for item in page.related if item.id != id))
-        self.lists[id] = listed or self.lists.get(id, [])
+        if id in self.items or id == self.seed_id:
+            self.lists[id] = listed or self.lists.get(id, [])
 
     def recall(self, ids: Iterable[str]) -> bool:
         """Reads those of these pages that are cached. Whether there were any."""

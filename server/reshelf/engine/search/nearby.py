@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from reshelf.engine.score import by_likeness
+from reshelf.engine.score import Flow, by_likeness
 from reshelf.engine.search.known import Known
 from reshelf_scrapers import Item
 
@@ -54,15 +54,17 @@ class Nearby:
             self._latest[pages] = [items[id] for id in ids if id in items]
         return self._latest[pages]
 
-    def unlinked(self) -> Iterator[list[Item]]:
+    def unlinked(self, linked: Flow) -> Iterator[list[Item]]:
         """Ever more of the rest of the cache, those most like the seed and its list first."""
         known = self._known
         # The seed counts for as much as its whole list.
         seeds = [known.seed_id] * max(len(known.own), 1) if known.seed_id else []
         models = [known.items[id] for id in [*seeds, *known.own]]
-        count = -1
+        count, near = -1, set(linked.order)
         for pages in UNLINKED_STEPS:
-            items = [item for item in self.latest(pages) if item.id not in known.items]
+            items = [
+                known.items.get(item.id, item) for item in self.latest(pages) if item.id not in near
+            ]
             if len(items) > count:
                 count = len(items)
                 hidden = set(known.reader.hidden(items)) | known.hidden

@@ -37,10 +37,10 @@ def obstacle(known: Known, draft: Draft, index: int) -> tuple[str, str] | None:
     for name in attributes_of(quota):
         if known.never_told(name) and not quota.unless:
             return "unknown_attribute", f"no page of this site gives {name}"
-    if (quota.at_least or 0) > known.k:
-        return "conflict", f"the list has only {known.k} places"
     holds = truth(quota, draft.columns, known.seed) == TRUE
     picked = holds[draft.selection.indices].sum()
+    if picked == known.k and quota.values is None:
+        return "conflict", f"the list has only {known.k} places"
     if quota.at_least and holds.sum() > picked and _only_rivals(known, draft, quota):
         return "conflict", "the other rules leave no room for more"
     return None

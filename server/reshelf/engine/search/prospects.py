@@ -47,7 +47,7 @@ class Prospects:
     def ranked(self, needs: Sequence[Need], order: Sequence[str], lists: bool = True) -> list[Item]:
         """Unread items, best first. Without `lists`, only those whose look-up could help.
 
-        `order` is by relevance.
+        `order` holds the items linked to the seed, by relevance.
         """
         known = self._known
         if not (known.items and needs):
@@ -58,6 +58,8 @@ class Prospects:
         evidence = _Evidence(len(items), self._pages, self._listed, self._owners, self._traits)
         newness = evidence.newness()
         promise = np.full(len(items), -np.inf)
+        ranks = np.full(len(items), np.inf)
+        ranks[[self._places[id] for id in order]] = np.arange(1, len(order) + 1)
         for need in needs:
             fits = need.fits(columns)
             untold = np.zeros(len(items), np.bool_)
@@ -66,8 +68,6 @@ class Prospects:
             margin = need.margin(columns)
             yields = evidence.aptness(fits == TRUE, fits != UNKNOWN, margin)
             if untold.any():
-                ranks = np.full(len(items), len(items))
-                ranks[[self._places[id] for id in order]] = np.arange(1, len(order) + 1)
                 near = 1.0 * (fits == TRUE) + (0 if margin is None else _quantiles(margin))
                 of_pages = np.array([near[self._places.get(id, 0)] for id in known.lists])
                 look_up = LISTERS_FIT * evidence.over_listers(of_pages)
@@ -81,8 +81,9 @@ class Prospects:
         to_open = lists and not known.site.lists_fetchable
         read = [id for id, listed in known.lists.items() if listed or not to_open]
         promise[[self._places[id] for id in (known.seed_id, *read) if id in self._places]] = -np.inf
-        order = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
-        return [items[at] for at in order.tolist()]
+        promise[np.isinf(ranks)] = -np.inf  # no link leads there
+        best = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
+        return [items[at] for at in best.tolist()]
 
     def _catch_up(self) -> None:
         known, places = self._known, self._places

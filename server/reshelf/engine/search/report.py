@@ -79,6 +79,7 @@ def _why(known: Known, path: list[str], rule: str | None = None, purpose: str = 
 def _picks(known: Known, result: Result) -> Iterator[Pick]:
     draft = result.draft
     own = set([id for id in known.own if id not in known.hidden][: known.k])
+    linked = set(result.flow.order)
     for item, (rule, purpose) in zip(draft.picks, _purposes(known, draft), strict=True):
         offer = draft.offers.get((item.site, item.id))
         if item.id in own and item.site == known.host and not (rule or "").startswith("quotas"):
@@ -87,7 +88,7 @@ def _picks(known: Known, result: Result) -> Iterator[Pick]:
             why = Why(
                 f"{offer.text[:1].upper()}{offer.text[1:]}. {purpose}".strip(), offer.rule, []
             )
-        elif item.id in known.items:
+        elif item.id in linked:
             path = result.flow.path(item.id)
             if path[0] != known.seed_id and not (rule or "").startswith("quotas"):
                 rule, purpose = "personal", ""
