@@ -14,7 +14,7 @@ from reshelf.atlas.crawl import MAX_BUDGET, crawl
 from reshelf.cli import app
 from reshelf.errors import NotFound, TooLarge
 from reshelf.service import Service
-from tests.history.manual import example
+from tests.manual import examples
 
 GRAPHML = {"": "http://graphml.graphdrawing.org/xmlns"}
 
@@ -111,7 +111,7 @@ def test_exports_keep_titles_as_text(site, tmp_path):
 def test_the_manuals_commands(site, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     site.years = {film: 1950 + abs(film - 30) for film in site.lists}  # follows the ring of lists
-    lines = re.sub("(https://)?films.example", f"http://{site.host}", example("map.md", "sh"))
+    lines = re.sub("(https://)?films.example", f"http://{site.host}", examples("map.md", "sh")[0])
     _, places, leaks = (run(*shlex.split(line)[1:]).stdout for line in lines.splitlines())
     assert len(Path("links.csv").read_text().splitlines()) == 1 + 60 * 6
     assert len(places.splitlines()) == 1 + 60

@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
 import tomllib
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import jsonschema
@@ -17,14 +17,10 @@ from typer.testing import CliRunner
 from reshelf.cli import app
 from reshelf_scrapers.kit import schema_text
 from reshelf_scrapers.loading import BUNDLED
+from tests import manual
 
-DOCS = Path(__file__).parents[2] / "docs"
-TEXT = (DOCS / "writing-a-scraper.md").read_text(encoding="utf-8")
 URL = "https://kitchen.example/recipes/leek-soup"
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", TEXT, re.S)
+examples = partial(manual.examples, "writing-a-scraper.md")
 
 
 def run(line, status=0):
@@ -83,7 +79,7 @@ def test_a_plugin_is_installed_from_its_own_package(tmp_path, reshelf):
 
 
 def test_the_committed_schema_is_current_and_fits_real_files():
-    assert (DOCS / "scraper.schema.json").read_text() == schema_text()
+    assert (manual.DOCS / "scraper.schema.json").read_text() == schema_text()
     assert run("reshelf scrapers schema").stdout == schema_text()
     validator = jsonschema.Draft202012Validator(json.loads(schema_text()))
     for text in [examples("toml")[0], *(path.read_text() for path in BUNDLED.glob("*.toml"))]:
