@@ -22,7 +22,7 @@ def test_reads_first_the_page_nearest_the_cut():
     why = outcome.picks[-1].why
     assert (why.rule, why.path) == ("quotas[0]", list("scx"))
     assert "“Film c”" in why.text
-    assert outcome.mix[0].before == {"other": 1}
+    assert outcome.mix[0].before == {"other": 1, "year below 1990": 0}
     assert outcome.mix[0].after == {"other": 2 / 3, "year below 1990": 1 / 3}
 
 
@@ -167,3 +167,11 @@ def test_a_second_address_of_an_item_is_not_listed_beside_the_first():
     while id := search.want():
         search.give(id, replace(web.page(id), item=item("a", year=1950)))
     assert listed(search.outcome(None)) == ["a"]
+
+
+def test_why_names_the_quota_that_the_site_served_worst():
+    told = years(new="abx")
+    told["x"]["genre"] = "war"
+    quotas = [NEW | {"at_least": 1}, {"attribute": "genre", "is": "war", "at_least": 1}]
+    outcome, _ = Web({"s": "ab", "a": "x"}, told).run("s", {"quotas": quotas})
+    assert [pick.why.rule for pick in outcome.picks] == ["quotas[0]", "quotas[1]"]

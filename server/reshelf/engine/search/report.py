@@ -122,10 +122,17 @@ def _purposes(known: Known, draft: Draft) -> list[tuple[str | None, str]]:
                     "calibrate",
                     f"For your mix of {known.aim.attribute}: {', '.join(names)}.",
                 )
-    for index, quota in reversed(list(enumerate(rules.quotas))):
-        if quota.at_least:
-            for at in np.flatnonzero(truth(quota, picks, known.seed) == TRUE).tolist():
-                served[at] = f"quotas[{index}]", f"For your quota: {describe(quota)}."
+    # Of the minimums that a pick counts for, name the one that the site's list serves worst.
+    own = known.columns([known.items[id] for id in known.own])
+    spare = {
+        index: np.count_nonzero(truth(quota, own, known.seed) == TRUE) / quota.at_least
+        for index, quota in enumerate(rules.quotas)
+        if quota.at_least
+    }
+    for index in sorted(spare, key=spare.__getitem__)[::-1]:
+        quota = rules.quotas[index]
+        for at in np.flatnonzero(truth(quota, picks, known.seed) == TRUE).tolist():
+            served[at] = f"quotas[{index}]", f"For your quota: {describe(quota)}."
     return served
 
 
@@ -193,4 +200,5 @@ def _quota_mix(known: Known, quotas: Sequence[Quota], columns: Columns) -> dict[
         names[first] if best == TRUE else NO_CATEGORY if best == UNKNOWN else "other"
         for first, best in zip(holds.argmax(0).tolist(), holds.max(0).tolist(), strict=True)
     )
+    counts.update({describe(quota): 0 for quota in quotas if quota.at_least})
     return {name: count / columns.size for name, count in counts.most_common()}
