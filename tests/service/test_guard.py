@@ -110,6 +110,14 @@ def test_a_sign_in_code_works_once_and_expires(live, stranger, reshelf, monkeypa
     assert stranger.post("/signin", json={"code": late}).status_code == 404
 
 
+def test_signing_in_again_retires_the_old_token(live, stranger):
+    token = "none yet"
+    for _ in range(3):
+        code = {"code": live.service.store.clients.sign_in_code()}
+        token = stranger.post("/signin", json=code, headers=bearer(token)).json()["token"]
+    assert len(stranger.get("/v1/clients", headers=bearer(token)).json()) == 1
+
+
 def test_a_body_past_the_limit_is_refused_announced_or_not(live, monkeypatch):
     monkeypatch.setattr(guard, "MAX_BODY_BYTES", 1000)
     json = {"Content-Type": "application/json"}

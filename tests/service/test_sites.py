@@ -11,6 +11,13 @@ def test_locate_gives_the_selectors_or_404(live, site):
         assert live.client.get("/v1/locate", params={"url": url}).status_code == 404
 
 
+def test_rules_import_from_toml(live, site):
+    path = f"/v1/rules/{site.host}"
+    assert live.client.post(f"{path}/import", content="k = 4\r\n").json() == {"k": 4}
+    assert live.client.post(f"{path}/import", content="k = ").status_code == 422
+    assert live.client.get(path).json() == {"k": 4}
+
+
 def test_a_profile_lists_the_attributes_really_seen(live, site):
     live.recommend(site.url(1))
     profile = live.client.get(f"/v1/sites/localhost:{site.port}").json()

@@ -55,9 +55,12 @@ def collect_token(id: str, proof: PairingSecret, service: ServiceDep) -> Token:
 
 
 @public.post("/signin")
-def sign_in(proof: SignIn, service: ServiceDep) -> Token:
-    """Trade the one-time code in the dashboard's address for a token."""
-    return Token(token=service.store.clients.redeem(proof.code))
+def sign_in(proof: SignIn, request: Request, service: ServiceDep) -> Token:
+    """Trade the one-time code in the dashboard's address for a token, which replaces any sent."""
+    clients = service.store.clients
+    if token := clients.redeem(proof.code):
+        clients.retire(request.headers.get("authorization", "").removeprefix("Bearer "))
+    return Token(token=token)
 
 
 @router.get("/pairings")

@@ -1,13 +1,14 @@
 """Each site's state, and the reader's rules and settings for it."""
 
+import asyncio
 from typing import Annotated, Any
 
-from fastapi import Query
+from fastapi import Query, Request
 
 from reshelf import sites
 from reshelf.api.context import Body, ServiceDep, new_router
 from reshelf.exposure import Exposure, exposure
-from reshelf.rules import Rules, parse_rules
+from reshelf.rules import Rules, parse_rules, rules_in
 from reshelf.service import Service
 
 router = new_router("sites")
@@ -61,6 +62,13 @@ def put_rules(site: str, given: dict[str, Any], service: ServiceDep) -> dict[str
     rules = parse_rules(given)
     service.store.rules.set(_ruled(service, site), rules)
     return rules.as_data()
+
+
+@router.post("/rules/{site}/import", tags=["rules"])
+async def import_rules(site: str, request: Request, service: ServiceDep) -> dict[str, Any]:
+    """Set the rules from a TOML or JSON file, sent as the body."""
+    rules = rules_in(await request.body(), "the file")
+    return await asyncio.to_thread(put_rules, site, rules.as_data(), service)
 
 
 @router.delete("/rules/{site}", tags=["rules"], status_code=204)

@@ -52,6 +52,10 @@ class Clients:
     def revoke(self, id: str) -> None:
         self._change("DELETE FROM clients WHERE id = ?", id, "no such client")
 
+    def retire(self, token: str) -> None:
+        with self._db.write() as connection:
+            connection.execute("DELETE FROM clients WHERE digest = ?", [_digest(token)])
+
     def sign_in_code(self) -> str:
         """A one-time code for the dashboard. Whoever can make one owns the store already."""
         return self._grant("Dashboard", None, approved=True)[1]
