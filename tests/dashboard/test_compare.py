@@ -11,12 +11,14 @@ def after(dashboard):
 
 def test_the_demo_opens_on_before_and_after_and_a_rule_redraws_it(visitor, demo):
     visitor.sign_in(f"&url={demo.film_url()}")
-    visitor.shows("4 of your 10 items are new")
+    visitor.shows("10 items: 4 new, and 4 of the site's left out")
     expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Terminator 2: Judgment Day")
     old = re.compile(r"19[0-8]\d ·")
     expect(visitor.panel("Before").get_by_role("listitem").filter(has_text=old)).to_have_count(1)
     expect(after(visitor).filter(has_text=old)).to_have_count(5)
-    expect(after(visitor).locator(".why:not(:empty)")).to_have_count(10)
+    expect(after(visitor).locator(".why:visible")).to_have_count(4)
+    visitor.press("Why Jurassic Park?")
+    expect(after(visitor).first.locator(".why")).to_be_visible()
     expect(visitor.panel("The mix").get_by_role("cell", name="10%").first).to_be_visible()
     visitor.shows("reshelf extension")
 
@@ -45,7 +47,12 @@ def test_unmet_quotas_notices_and_pages_to_open_are_shown(dashboard, live, site)
     dashboard.shows(shelf["unmet"][0]["text"])
     dashboard.shows(shelf["notices"][0]["text"])
     next_pages = dashboard.panel("Worth opening next").get_by_role("listitem")
-    expect(next_pages).to_have_count(len(shelf["open_next"]))
+    expect(next_pages).to_have_text([item["title"] for item in shelf["open_next"]])
+    assert shelf["open_next"]
+
+    dashboard.compare(site.url(30))
+    dashboard.shows("yourself with the extension on")
+    expect(dashboard.page.get_by_text("Searching")).to_have_count(0)
 
 
 def test_a_site_fetched_in_the_browser_does_not_leave_it_waiting(dashboard, demo):
@@ -54,7 +61,7 @@ def test_a_site_fetched_in_the_browser_does_not_leave_it_waiting(dashboard, demo
     dashboard.shows("Your browser will fetch")
     assert dashboard.stored(f"sites/{demo.site}")["fetch_in_browser"]
     dashboard.compare(demo.film_url())
-    dashboard.shows("of your 10 items")
+    dashboard.shows("10 items: 4 new")
 
 
 def test_addresses_that_cannot_be_read_say_why(dashboard, site):

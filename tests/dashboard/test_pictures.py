@@ -26,6 +26,11 @@ def test_exposure_sets_watched_against_offered_and_shown(dashboard, live, site):
     expect(old.get_by_role("cell")).to_have_text(["0%", "17%", "50%"])
     dashboard.shows("83% of the site's mix")
 
+    live.client.post("/v1/history", json={"url": site.url(40)})  # of an unknown year
+    dashboard.open("Exposure")
+    dashboard.shows("(unknown)")
+    dashboard.shows("83% of the site's mix")
+
 
 def test_the_map_shows_parts_history_colours_and_leaks(dashboard, live, site):
     for film in site.lists:  # two rings that share no film: one old, one new
@@ -37,7 +42,7 @@ def test_the_map_shows_parts_history_colours_and_leaks(dashboard, live, site):
     dashboard.watch(site.url(7))
     dashboard.open("Map")
     page = dashboard.page
-    dashboard.shows("the 2 outlined parts, of 30, 30 items")
+    dashboard.shows("No list joins the 2 outlined parts")
     keys = page.get_by_role("group", name="Colours").get_by_role("button")
     expect(keys).to_have_text(["1970 (30)", "2000 (30)", "In your history (1)"])
     leaks = dashboard.panel("What the lists give away").get_by_role("listitem")

@@ -1,10 +1,13 @@
 """Rules, labels, history and the cache: view, edit, export, import and delete."""
 
 import json
+import threading
 
 from playwright.sync_api import expect
 
 from reshelf.demo import STARTER_RULES
+from reshelf.history.importing import import_export
+from tests.browser.tab import PATIENCE_SECONDS
 
 IMDB_RATINGS = """Const,Your Rating,Date Rated,Title,URL,Title Type,Year,Genres
 tt0000001,8,2024-01-02,First,https://www.imdb.com/title/tt0000001/,Movie,1970,"Drama, War"
@@ -48,6 +51,7 @@ def test_the_label_queue_is_worked_by_keys(dashboard, site):
         dashboard.page.keyboard.press(key)
         expect(question.get_by_role("link")).not_to_have_text(asked)
     expect(question).to_contain_text(fourth["title"])
+    expect(dashboard.panel("Your labels").get_by_role("link", name=first["title"])).to_be_visible()
     stored = {label["key"]: label["value"] for label in dashboard.stored("labels")}
     assert stored == {first["id"]: True, second["id"]: False}
 
@@ -66,19 +70,19 @@ def test_labels_are_added_edited_exported_deleted_and_imported(dashboard, site):
     value.press("Enter")
     dashboard.shows("Saved")
     label = {"site": site.host, "on": "director", "key": "Director 1", "name": "<i>mood</i>"}
-    assert dashboard.stored("labels") == [label | {"value": 3}]
+    assert dashboard.stored("backup")["labels"] == [label | {"value": 3}]
 
     exported = dashboard.download("Export all")
     dashboard.press("Delete <i>mood</i> of Director 1")
     dashboard.shows("No labels")
     dashboard.upload("Import…", exported)
     dashboard.shows("Imported 1 label")
-    assert dashboard.stored("labels") == [label | {"value": 3}]
+    assert dashboard.stored("backup")["labels"] == [label | {"value": 3}]
 
 
 def test_a_file_dropped_on_any_view_is_imported_once_with_its_summary(dashboard):
     dashboard.drop(IMDB_RATINGS, "ratings.csv")
-    dashboard.shows("3 rows, 2 added")
+    expect(dashboard.panel("ratings.csv")).to_contain_text("3 rows, 2 added")
     dashboard.shows("Skipped:")
     expect(dashboard.panel("What you have seen").get_by_role("link")).to_have_text(
         ["Second", "First"]
@@ -179,3 +183,21 @@ def test_sites_show_a_block_and_a_broken_scraper_which_can_be_deleted(dashboard,
     dashboard.confirm("Delete")
     expect(dashboard.page.get_by_role("row", name="draft")).to_have_count(0)
     assert not broken.exists()
+
+
+def test_a_long_import_shows_how_far_it_is(dashboard, monkeypatch):
+    seen = threading.Event()
+
+    def halting(store, scrapers, file, name, choices, progress):
+        progress("Storing", 1, 4)
+        seen.wait(PATIENCE_SECONDS)
+        return import_export(store, scrapers, file, name, choices)
+
+    monkeypatch.setattr("reshelf.api.history.import_export", halting)
+    dashboard.drop(IMDB_RATINGS, "ratings.csv")
+    expect(dashboard.page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    dashboard.open("Sites")
+    seen.set()
+    dashboard.shows("Imported ratings.csv")
+    dashboard.open("History")
+    dashboard.shows("2 added")

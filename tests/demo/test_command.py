@@ -11,6 +11,7 @@ import pytest
 
 from reshelf.demo import demo_site
 from tests.browser.tab import eventually
+from tests.manual import examples
 
 
 @pytest.fixture(autouse=True)
@@ -69,3 +70,11 @@ def test_the_opened_and_the_printed_link_both_sign_in_at_terminator_2(tmp_path):
             code = {"code": given["code"][0]}
             reply = httpx.post(f"{demo['Service']}/signin", json=code, trust_env=False)
             assert reply.json()["token"]
+
+
+def test_the_manuals_commands_run_against_the_demo(reshelf, tmp_path):
+    start, others = examples("dashboard.md", "sh")
+    assert start.strip() == "reshelf demo"
+    with running_demo("--no-browser") as demo:
+        for line in others.replace("http://127.0.0.1:7375", demo["Demo site"]).splitlines():
+            reshelf(*line.split()[1:], cwd=tmp_path)

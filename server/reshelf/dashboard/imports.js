@@ -1,8 +1,8 @@
 // Importing sites' exports. The reports outlive the view, so the reader may look elsewhere.
 
-import { fill, h, messageOf } from "/editor/dom.js";
+import { button, fill, h, messageOf } from "/editor/dom.js";
 import { capital } from "/editor/words.js";
-import { action, failure } from "./feedback.js";
+import { action, failure, tell } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
 import { form, labelled, quiet, row, stack } from "./layout.js";
 import { here, refresh } from "./route.js";
@@ -75,25 +75,30 @@ function question(error, answer) {
  * @param {Query} answers
  */
 async function importFile(file, box, answers = {}) {
-  const name = h("h3", {}, file.name);
+  const name = h("h2", { className: "grow" }, file.name);
+  const ariaLabel = `Dismiss the report on ${file.name}`;
+  const top = row(
+    name,
+    button("Dismiss", () => box.remove(), { className: "link", ariaLabel }),
+  );
   const bar = h("progress", { ariaLabel: `Importing ${file.name}` });
   const step = h("p", { className: "quiet", ariaHidden: "true" }, "Reading…");
-  fill(box, name, bar, step);
+  fill(box, h("h2", {}, file.name), bar, step);
   /** @param {{step: string, done: number, total: number} | null} progress */
   const show = (progress) => {
     if (!progress?.total) return;
     bar.value = progress.done / progress.total;
-    step.textContent = `${progress.step}… ${percent(bar.value)}`;
+    step.textContent = `${progress.step.replace(/ \(.*/, "")}… ${percent(bar.value)}`;
   };
   // If the service has gone, the import itself says so.
   const polling = setInterval(() => get(IMPORT).then(show, () => {}), POLL_MILLISECONDS);
   try {
     const path = withQuery(IMPORT, { filename: file.name, ...answers });
-    fill(box, name, report(await send("POST", path, file)));
+    fill(box, top, report(await send("POST", path, file)));
   } catch (error) {
     fill(
       box,
-      name,
+      top,
       question(error, (answer) => importFile(file, box, { ...answers, ...answer })),
     );
     return;
@@ -101,13 +106,15 @@ async function importFile(file, box, answers = {}) {
     clearInterval(polling);
   }
   if (here().view === "history") refresh();
+  else tell(`Imported ${file.name}. History has the summary.`);
 }
 
 /** @param {File[]} files */
 export async function importExports(files) {
   for (const file of files) {
-    const box = stack();
+    const box = h("section", { className: "panel" });
     importReports.prepend(box);
+    scrollTo(0, 0);
     await importFile(file, box);
   }
 }

@@ -56,7 +56,7 @@ async function redeemCode() {
     await signIn(code);
     note(view, query);
   } catch (error) {
-    note(view, {});
+    note(view, query, false);
     return error;
   }
 }

@@ -30,9 +30,10 @@ export function here() {
  * Changes the address alone.
  * @param {string} view
  * @param {Query} query
+ * @param {Place["chosen"]} chosen
  */
-export function note(view, query) {
-  history.replaceState("chosen", "", withQuery(`#${view}`, query));
+export function note(view, query, chosen = true) {
+  history.replaceState(chosen ? "chosen" : null, "", withQuery(`#${view}`, query));
 }
 
 /** Draws the current view again. */

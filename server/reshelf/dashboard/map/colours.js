@@ -20,7 +20,7 @@ const DISTINCT = [
   "#9c6a45",
   "#74b83c",
 ];
-const ORDERED = ["#6b3fa8", "#3d6cc4", "#1f9aae", "#35b678", "#a0c635", "#f0bf1a"];
+const ORDERED = ["#8348c2", "#3d6cc4", "#1f9aae", "#35b678", "#a0c635", "#f0bf1a"];
 const GREY = "#8d9794";
 
 /**

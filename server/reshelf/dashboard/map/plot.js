@@ -194,16 +194,17 @@ export class Plot {
   #outlineParts(ink) {
     const pen = this.#pen;
     const project = this.#projection();
+    const padding = Math.min(PART_PADDING, this.#scale / 3);
     pen.save();
     pen.setLineDash([4, 4]);
     pen.globalAlpha = 0.6;
     pen.fillStyle = ink;
     this.#parts.forEach(({ left, top, right, bottom }, part) => {
       const [from, to] = [project({ x: left, y: top }), project({ x: right, y: bottom })];
-      const [x, y] = [from.x - PART_PADDING, from.y - PART_PADDING];
-      const width = to.x + PART_PADDING - x;
-      pen.strokeRect(x, y, width, to.y + PART_PADDING - y);
-      if (width > 45) pen.fillText(`Part ${part + 1}`, x, y - 4);
+      const [x, y] = [from.x - padding, from.y - padding];
+      const width = to.x + padding - x;
+      pen.strokeRect(x, y, width, to.y + padding - y);
+      if (width > 70) pen.fillText(`Part ${part + 1}`, x, y - 4);
     });
     pen.restore();
   }

@@ -19,6 +19,22 @@ import { lists, mixCharts, stateOf, troubles } from "./shelf.js";
 const POLL_MILLISECONDS = 250;
 const RECENT_PAGES = 8;
 
+/**
+ * @param {unknown} error
+ * @param {string} url
+ */
+function wayRound(error, url) {
+  if (!isProblem(error, "robots") && !isProblem(error, "blocked")) return null;
+  const page = itemLink({ id: null, title: "the page", url });
+  return h(
+    "p",
+    { className: "note" },
+    "Open ",
+    page,
+    " yourself with the extension on, then compare again: it needs no fetch then.",
+  );
+}
+
 /** @param {string} url */
 function addressForm(url) {
   const input = h("input", {
@@ -45,7 +61,7 @@ function withScheme(typed) {
  * @param {string} url
  * @param {Site} site
  * @param {AbortSignal} signal
- * @param {(shelf: Shelf) => void} show
+ * @param {(shelf: Shelf) => Promise<void>} show
  */
 async function follow(url, site, signal, show) {
   // A list that is polled would wait for the extension to fetch this site's pages.
@@ -53,7 +69,7 @@ async function follow(url, site, signal, show) {
   let shelf = await send("POST", "/v1/recommend", { url, wait: site.fetch_in_browser });
   const path = `/v1/shelves/${shelf.id}`;
   while (!signal.aborted) {
-    show(shelf);
+    if (shelf.complete || shelf.original.length) await show(shelf);
     if (shelf.complete) return;
     if (await pause(POLL_MILLISECONDS, signal)) shelf = await get(path);
   }
@@ -74,15 +90,19 @@ function comparison(url, site, left) {
   let shown = "";
 
   /** @param {Shelf} shelf */
-  function show(shelf) {
+  async function show(shelf) {
     if (state.textContent !== stateOf(shelf)) state.textContent = stateOf(shelf);
     const contents = JSON.stringify({ ...shelf, fetches: 0 });
     if (contents === shown) return;
     shown = contents;
     if (shelf.seed) fill(title, itemLink(shelf.seed));
     fill(notes, ...troubles(shelf));
-    fill(both, ...lists(shelf));
+    fill(both, lists(shelf));
     fill(mix, mixCharts(shelf));
+    if (!rules.hidden) return;
+    // Only now that a page is read does the service know which values the attributes take.
+    fill(editor, await storedRulesEditor(await openSite(site.site), search));
+    rules.hidden = false;
   }
 
   async function search() {
@@ -92,15 +112,12 @@ function comparison(url, site, left) {
     state.textContent = "Reading the page…";
     try {
       await follow(url, site, signal, show);
-      // Only now does the service know which values this site's attributes take.
-      if (!editor.hasChildNodes() && !signal.aborted) {
-        fill(editor, await storedRulesEditor(await openSite(site.site), search));
-        rules.hidden = false;
-      }
     } catch (error) {
       if (signal.aborted) return;
       shown = state.textContent = "";
-      fill(notes, failure(error));
+      fill(notes, failure(error), wayRound(error, url));
+      fill(both);
+      fill(mix);
     }
   }
 
@@ -109,7 +126,7 @@ function comparison(url, site, left) {
   return {
     top: h("div", { className: "heading" }, h("div", {}, title, state), addressForm(url)),
     main: stack(notes, both),
-    aside: [mix, rules],
+    aside: [rules, mix],
   };
 }
 

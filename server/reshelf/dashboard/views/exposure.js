@@ -16,21 +16,24 @@ import { get } from "../service.js";
 /** @typedef {{watched: Shares, offered: Shares, shown: Shares}} Exposure */
 
 /**
+ * The mix among the items whose category is known.
+ * @param {Shares} shares
+ */
+function known({ "(unknown)": unknown = 0, ...shares }) {
+  return new Map(Object.entries(shares).map(([name, share]) => [name, share / (1 - unknown)]));
+}
+
+/**
  * The share that two mixes have in common.
  * @param {Shares} one
  * @param {Shares} other
  */
 function overlap(one, other) {
-  const theirs = new Map(Object.entries(other));
-  return Object.entries(one).reduce(
+  const theirs = known(other);
+  return [...known(one)].reduce(
     (sum, [name, share]) => sum + Math.min(share, theirs.get(name) ?? 0),
     0,
   );
-}
-
-/** @param {Shares} shares */
-function isKnown(shares) {
-  return Object.keys(shares).length > 0;
 }
 
 /**
@@ -38,18 +41,18 @@ function isKnown(shares) {
  * @param {string} site
  */
 function likeness({ watched, offered, shown }, site) {
-  if (!isKnown(watched)) {
+  if (!known(watched).size) {
     return panel(
       "Add your side",
       quiet(
-        "You have no history on this site yet. ",
-        viewLink("Import an export", "history"),
+        "Your history on this site does not tell this yet. ",
+        viewLink("Import an export or look up more", "history", { site }),
         ", or browse with the extension on.",
       ),
     );
   }
   const figure = (/** @type {Shares} */ shares, /** @type {string} */ text) =>
-    isKnown(shares) &&
+    known(shares).size > 0 &&
     h("p", {}, h("strong", { className: "figure" }, percent(overlap(watched, shares))), text);
   return panel(
     "How like your history?",
@@ -83,7 +86,7 @@ export async function exposureView(place) {
     { name: "The site offered", whose: "site", shares: exposure.offered },
     { name: "Reshelf showed", whose: "ours", shares: exposure.shown },
   ];
-  const known = series.filter(({ shares }) => isKnown(shares));
+  const present = series.filter(({ shares }) => Object.keys(shares).length);
   const by = attributePicker("By", attributes, attribute, (name) =>
     go("exposure", { site: site.site, attribute: name }),
   );
@@ -92,8 +95,8 @@ export async function exposureView(place) {
     withAside(
       panel(
         "Share of items",
-        known.length
-          ? shareChart(capital(nameOf(attribute)), known)
+        present.length
+          ? shareChart(capital(nameOf(attribute)), present)
           : empty("No list has been made on this site yet."),
       ),
       stack(likeness(exposure, site.site)),

@@ -91,7 +91,7 @@ async function entries(site) {
   let watchlist = false;
   /** @type {ReturnType<typeof listing>} */
   const list = listing({
-    columns: ["Title", "State", "Your rating", "Actions"],
+    columns: ["Title", "State", "Rating", "Actions"],
     load: (page) => get("/v1/history", { site, q: words.value.trim(), watchlist, ...page }),
     cells: (/** @type {Entry} */ entry) => cells(entry, () => list.show()),
     nothing: () =>
@@ -129,7 +129,6 @@ function adding() {
         "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon. Importing twice adds nothing.",
       ),
     ),
-    importReports,
     form(add, labelled("Or one item that you finished", url), h("button", {}, "Add")),
   );
 }
@@ -164,6 +163,7 @@ export async function historyView(place, signal) {
       "Reshelf leaves out what you have seen, and can match your lists to your taste.",
       picker,
     ),
+    importReports,
     withAside(list, stack(adding(), coverage, keeping(site))),
   ];
 }

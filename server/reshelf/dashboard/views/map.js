@@ -24,7 +24,6 @@ import { get, isProblem } from "../service.js";
 const LEAD =
   "Items that the site lists together lie together. Nothing but its lists went into this.";
 const PAGES_OF_A_LARGE_SITE = 4000;
-const PARTS_NAMED = 5;
 
 /**
  * A key for each group, which singles it out when pressed.
@@ -56,9 +55,10 @@ function legendKeys(groups, points, plot) {
 /** @param {SiteMap} map */
 function partsInWords({ parts }) {
   if (parts.length < 2) return null;
-  const sizes = parts.slice(0, PARTS_NAMED).map(({ size }) => size.toLocaleString());
-  const more = parts.length > PARTS_NAMED ? " and fewer" : "";
-  return `No list joins the ${parts.length} outlined parts, of ${sizes.join(", ")}${more} items, so distances between them mean nothing.`;
+  const largest = counted(parts[0].size, "item");
+  return quiet(
+    `No list joins the ${parts.length} outlined parts, so distances between them mean nothing. The largest has ${largest}.`,
+  );
 }
 
 /**
@@ -177,9 +177,9 @@ async function drawnMap(site, attribute, controls, signal) {
       counted(points.length, "item") + (latest ? ` on the newest ${counted(latest, "page")}` : ""),
       steerable(plot, choose, signal),
       legend,
+      partsInWords(map),
       quiet(
-        partsInWords(map),
-        " Press a colour to single it out. The map grows as you browse, or with ",
+        "Press a colour to single it out. The map grows as you browse, or with ",
         command("reshelf crawl URL --budget 500"),
         ".",
       ),

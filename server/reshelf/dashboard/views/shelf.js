@@ -4,7 +4,7 @@ import { button, h } from "/editor/dom.js";
 import { capital, nameOf } from "/editor/words.js";
 import { shareChart } from "../chart.js";
 import { counted, sentence } from "../format.js";
-import { compareLink, itemList, itemRow, titleOf } from "../items.js";
+import { compareLink, itemLink, itemList, itemRow, titleOf } from "../items.js";
 import { badge, beforeAndAfter, empty, panel, quiet, row } from "../layout.js";
 
 /** @import { Item, Pick, Shelf } from "/editor/types.js" */
@@ -27,15 +27,26 @@ export function stateOf({ complete, active, fetches, items, original }) {
   if (!complete) return `Searching… ${pages} read so far.`;
   if (!active) return "No rules yet, so your list is the site's own. Try a preset.";
   const added = items.filter((item) => !isAmong(item, original)).length;
-  const cost = fetches ? `It took ${pages} from the site.` : "No page had to be fetched.";
-  return `${added} of your ${counted(items.length, "item")} ${added === 1 ? "is" : "are"} new. ${cost}`;
+  const dropped = original.filter((item) => !isAmong(item, items)).length;
+  return `${counted(items.length, "item")}: ${added} new, and ${dropped} of the site's left out. ${pages} fetched.`;
 }
 
 /** @param {Shelf} shelf */
-export function troubles({ unmet, notices, complete }) {
-  return [...(complete ? unmet : []), ...notices].map(({ text }) =>
-    h("p", { className: "note warn" }, sentence(text)),
+export function troubles({ unmet, notices, open_next: next, complete }) {
+  const lines = [...(complete ? unmet : []), ...notices].map(({ text }) =>
+    h("p", {}, sentence(text)),
   );
+  const links = next.map((item) => h("li", {}, itemLink(item)));
+  return [
+    lines.length > 0 && h("div", { className: "note warn" }, ...lines),
+    complete &&
+      links.length > 0 &&
+      panel(
+        "Worth opening next",
+        quiet("Open these with the extension on: they are the likeliest to list what is missing."),
+        h("ul", { className: "links" }, ...links),
+      ),
+  ];
 }
 
 /**
@@ -57,7 +68,7 @@ function pickRow(item, facts, isNew) {
 }
 
 /** @param {Shelf} shelf */
-export function lists({ items, original, open_next: next, mix, complete }) {
+export function lists({ items, original, mix, complete }) {
   const facts = mix.map(({ attribute }) => attribute);
   const before = (/** @type {Item} */ item) =>
     isAmong(item, items)
@@ -70,25 +81,13 @@ export function lists({ items, original, open_next: next, mix, complete }) {
   const after = (/** @type {Pick} */ item) => pickRow(item, facts, !isAmong(item, original));
   const listed = (/** @type {HTMLElement[]} */ rows, /** @type {string} */ nothing) =>
     rows.length ? itemList(rows) : empty(complete ? nothing : "Searching…");
-  return [
-    beforeAndAfter(
-      panel(
-        "Before: the site's list",
-        listed(original.map(before), "The page shows no related items."),
-      ),
-      panel(
-        "After: your list",
-        listed(items.map(after), "Nothing found so far passes your rules."),
-      ),
+  return beforeAndAfter(
+    panel(
+      "Before: the site's list",
+      listed(original.map(before), "The page shows no related items."),
     ),
-    complete &&
-      next.length > 0 &&
-      panel(
-        "Worth opening next",
-        quiet("These pages are the likeliest to list what your rules still need."),
-        itemList(next.map((item) => itemRow(item, { facts }))),
-      ),
-  ];
+    panel("After: your list", listed(items.map(after), "Nothing found so far passes your rules.")),
+  );
 }
 
 /** @param {Shelf} shelf */
