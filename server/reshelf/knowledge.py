@@ -87,7 +87,9 @@ class Knowledge:
             earlier = stored.latest(site, RECENT) if ask.use_history else []
             weights = {seen.item.id: seen.weight for seen in earlier}
             items = [seen.item for seen in earlier if seen.item.id not in opened]
-            items = self.as_known([*items, *opened.values()][-RECENT:])
+            items = [*items, *opened.values()][-RECENT:]
+            if rules.calibrate:
+                items = self.as_known(items, unless_it_has=rules.calibrate.attribute)
             history = [Seen(item, weights.get(item.id, 1.0)) for item in items]
 
         offers: list[Offer] = []
@@ -129,6 +131,7 @@ class Knowledge:
         latest_first = dict.fromkeys(aliases.get(id, id) for id in reversed(ids))
         return {id: Item(site, id, self._place.of(id).url) for id in reversed(latest_first)}
 
-    def as_known(self, items: Sequence[Item]) -> list[Item]:
-        known = self._pages.items([item.id for item in items])
+    def as_known(self, items: Sequence[Item], unless_it_has: str = "") -> list[Item]:
+        """Items from outside the cache, each joined with what the cache knows of it."""
+        known = self._pages.items([i.id for i in items if unless_it_has not in i.attributes])
         return self.describe([merged(i, known[i.id]) if i.id in known else i for i in items])

@@ -1,9 +1,11 @@
 """Reading any page, saved or live, whether or not a scraper knows its site."""
 
+import gzip
 import time
+import zlib
 from pathlib import Path
 
-from reshelf.errors import NotFound
+from reshelf.errors import BadInput, NotFound
 from reshelf.oracle import Answer, Errand
 from reshelf.oracle.reading import explained, extract
 from reshelf.service import Service
@@ -14,8 +16,14 @@ from reshelf_scrapers.limits import MAX_PAGE_SIZE
 
 
 def read_saved(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(MAX_PAGE_SIZE + 1)  # one byte more, so that it is refused, not cut
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        try:
+            page = file.read(MAX_PAGE_SIZE + 1)  # one byte more, so that it is refused, not cut
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise BadInput(f"{path}: {error}") from None
+    if not page.strip():
+        raise BadInput(f"{path} is empty")
+    return page
 
 
 async def read_any(service: Service, url: str, saved: bytes | None) -> PageReply:

@@ -1,3 +1,4 @@
+import gzip
 import json
 import signal
 import subprocess
@@ -37,6 +38,18 @@ def test_scrape_reads_a_saved_page_with_no_fetch(reshelf, site, tmp_path):
     page = json.loads(reshelf("scrape", site.url(1), "--file", saved, "--json").stdout)
     assert (page["item"]["title"], ids(page["related"])) == ("Film 1", site.lists[1])
     assert site.requests == []
+
+
+def test_a_saved_page_may_be_gzipped_but_not_empty(reshelf, site, tmp_path):
+    saved, packed = tmp_path / "saved.html.gz", gzip.compress(site.html(1).encode())
+    for content, status, said in [
+        (packed, 0, "Film 2"),
+        (packed[:-20], 1, "saved.html.gz"),
+        (gzip.compress(b"\n"), 1, "is empty"),
+    ]:
+        saved.write_bytes(content)
+        done = reshelf("scrape", site.url(1), "--file", saved, status=status)
+        assert said in done.stdout + done.stderr
 
 
 def test_titles_stay_text_in_the_terminal(reshelf, site):
