@@ -102,7 +102,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA secure_delete = ON")
@@ -150,7 +150,9 @@ class Database:
 
     @staticmethod
     def _read_only(path: Path) -> sqlite3.Connection:
-        return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", BUSY_SECONDS, uri=True)
+        return sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True
+        )
 
     def _create(self) -> None:
         self.path.touch(0o600)  # SQLite gives its log files the same mode
