@@ -34,8 +34,8 @@ def test_rules_go_out_and_in_and_their_removal_can_be_undone(dashboard, demo):
     dashboard.upload("Import…", b'{"budgte": 1}', "typo.json")
     dashboard.shows("nearest known key")
     assert dashboard.stored(path) == STARTER_RULES
-    dashboard.upload("Import…", b'{"k": 4}', "four.json")
-    dashboard.shows("those of four.json")
+    dashboard.upload("Import…", b"k = 4", "four.toml")
+    dashboard.shows("those of four.toml")
     assert dashboard.stored(path) == {"k": 4}
 
 

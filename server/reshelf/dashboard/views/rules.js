@@ -5,7 +5,7 @@ import { titleOf } from "../items.js";
 import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { get, send } from "../service.js";
+import { get, remove, send } from "../service.js";
 import { rulesPath, storedRulesEditor } from "../site-rules.js";
 
 /** @import { View } from "../route.js" */
@@ -14,23 +14,15 @@ import { rulesPath, storedRulesEditor } from "../site-rules.js";
 
 /**
  * @param {string} site
- * @param {object} rules
+ * @param {(path: string) => Promise<unknown>} replace
  * @param {string} told
  */
-async function replaceRules(site, rules, told) {
-  const before = await get(rulesPath(site));
-  const store = (/** @type {object} */ given) => send("PUT", rulesPath(site), given).then(refresh);
-  await store(rules);
-  tell(told, () => store(before));
-}
-
-/** @param {File} file */
-async function rulesIn(file) {
-  try {
-    return JSON.parse(await file.text());
-  } catch {
-    throw new Error(`${file.name} is not a JSON file of rules, such as Export writes.`);
-  }
+async function withUndo(site, replace, told) {
+  const path = rulesPath(site);
+  const before = await get(path);
+  await replace(path);
+  refresh();
+  tell(told, () => send("PUT", path, before).then(refresh));
 }
 
 /** @param {string} site */
@@ -40,8 +32,12 @@ function sharing(site) {
     saveFile(`reshelf-rules-${site}.json`, new Blob([text], { type: "application/json" }));
   };
   const take = async (/** @type {File} */ file) =>
-    replaceRules(site, await rulesIn(file), `The rules are now those of ${file.name}.`);
-  const clear = () => replaceRules(site, {}, `Removed the rules for ${site}.`);
+    withUndo(
+      site,
+      (path) => send("POST", `${path}/import`, file),
+      `The rules are now those of ${file.name}.`,
+    );
+  const clear = () => withUndo(site, remove, `Removed the rules for ${site}.`);
   return panel(
     "Share or start over",
     quiet("Importing a file replaces this site's rules."),
