@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import binom
 
 from reshelf.engine.given import Site
 from reshelf.engine.memory import MemoryCache
@@ -86,11 +87,11 @@ def quality(both: Sequence[Scores]) -> list[str]:
 
 
 def no_worse(both: Sequence[Scores]) -> bool:
-    """No more lists unmet, and recall within two standard errors of the paired difference."""
+    """No more lists unmet, and recall not lower by a sign test at the 5% level."""
     consul, guided = both
-    gaps = np.array(guided.hits or [0, 0], int) - np.array(consul.hits or [0, 0], int)
-    noise = 2 * gaps.std(ddof=1) / len(gaps) ** 0.5
-    return sum(guided.unmet) <= sum(consul.unmet) and bool(gaps.mean() >= -noise)
+    won = [ours for ours, theirs in zip(guided.hits, consul.hits, strict=True) if ours != theirs]
+    chance = binom.cdf(sum(won), len(won), 0.5)
+    return sum(guided.unmet) <= sum(consul.unmet) and bool(chance >= 0.05)
 
 
 def row(*cells: object) -> None:

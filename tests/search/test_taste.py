@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from reshelf.engine.given import Offer, Seen
-from reshelf.engine.score_personal import history_votes
+from reshelf.engine.score_personal import Taste
 from tests.search.sites import OLD, Web, item, listed, reader, years
 
 
@@ -14,6 +14,11 @@ def tree(attributes):
     ids = list(map(str, range(2000)))
     lists = {id: ids[4 * at + 1 : 4 * at + 5] for at, id in enumerate(ids)}
     return Web(lists, {id: attributes(int(id)) for id in ids})
+
+
+def taste(history, seed, lists):
+    ids = [id for page, listed in lists.items() for id in (page, *listed)]
+    return Taste(history, seed, lists, {id: item(id) for id in ids})
 
 
 def to_history(**more):
@@ -69,7 +74,7 @@ def test_old_pages_count_only_for_a_reader_whose_order_says_nothing():
 
     def oldest_vote(order):
         *history, seed = map(str, order)
-        return history_votes([Seen(item(id)) for id in history], lists, seed)["0"]
+        return taste([Seen(item(id)) for id in history], seed, lists).votes["0"]
 
     assert oldest_vote(range(40)) < 0.001
     assert oldest_vote(sorted(range(40), key=lambda n: n % 8)) > 0.9
@@ -77,7 +82,15 @@ def test_old_pages_count_only_for_a_reader_whose_order_says_nothing():
 
 def test_a_disliked_item_has_no_vote():
     lists = dict.fromkeys("shd", "x")
-    assert set(history_votes([Seen(item("h")), Seen(item("d"), 0)], lists, "s")) == {"h"}
+    assert set(taste([Seen(item("h")), Seen(item("d"), 0)], "s", lists).votes) == {"h"}
+
+
+def test_personal_favours_the_kind_that_the_reader_chose_from_what_was_offered():
+    history = [f"h{n}" for n in range(12)]
+    told = {id: {"genre": "war"} for id in [*history, "b"]} | {"a": {"genre": "drama"}}
+    web = Web(dict.fromkeys(["s", *history], "ab"), told)
+    outcome, _ = web.run("s", {"personal": True}, web.cache(history), reader(history))
+    assert listed(outcome) == list("ba")
 
 
 def test_a_near_offer_spares_a_fetch_and_a_far_one_is_the_last_resort():

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from reshelf_scrapers import Item, Page
@@ -12,12 +11,8 @@ def merged(known: Item | None, fresh: Item) -> Item:
     """Both accounts of one item. What is unknown never overwrites what is known."""
     if known is None or known is fresh:
         return fresh
-    return replace(
-        fresh,
-        title=fresh.title or known.title,
-        image=fresh.image or known.image,
-        attributes=known.attributes | fresh.attributes,
-    )
+    title, image = fresh.title or known.title, fresh.image or known.image
+    return Item(fresh.site, fresh.id, fresh.url, title, image, known.attributes | fresh.attributes)
 
 
 class MemoryCache:

@@ -29,6 +29,7 @@ class Flow:
     """The items linked to the sources, most relevant first, and how each was reached."""
 
     order: list[str]
+    totals: dict[str, float]
     parents: dict[str, str]
 
     def path(self, id: str) -> list[str]:
@@ -72,7 +73,7 @@ def flow(
     totals.pop(seed, None)
     order = sorted(totals, key=totals.__getitem__, reverse=True)
     parents.update(dict.fromkeys(lists[seed], seed))
-    return Flow(order if votes else list(dict.fromkeys([*lists[seed], *order])), parents)
+    return Flow(order if votes else list(dict.fromkeys([*lists[seed], *order])), totals, parents)
 
 
 def scores_by_rank(count: int, shown: int) -> Floats:

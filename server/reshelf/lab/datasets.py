@@ -36,16 +36,16 @@ class Dataset:
 
 def movielens(folder: Path, min_rating: int = 1) -> Dataset:
     """MovieLens 100k, with `year`, `genres` and `popularity`."""
-    genres = [row[0] for row in _rows(folder, "u.genre", "|")]
+    genres = [row[0] for row in _rows(folder, "u.genre", 2, "|")]
     cards: dict[str, _Card] = {}
-    for key, title, released, _, _, *flags in _rows(folder, "u.item", "|", "latin-1"):
+    for key, title, released, _, _, *flags in _rows(folder, "u.item", 6, "|", "latin-1"):
         attributes: dict[str, Value] = {
             "genres": [genre for genre, flag in zip(genres, flags, strict=True) if flag == "1"]
         }
         if released:
             attributes["year"] = int(released[-4:])
         cards[key] = title, attributes
-    events = sorted(_rows(folder, "u.data"), key=lambda row: (int(row[3]), int(row[1])))
+    events = sorted(_rows(folder, "u.data", 4), key=lambda row: (int(row[3]), int(row[1])))
     histories = defaultdict(list)
     for user, key, rating, _ in events:
         if int(rating) >= min_rating:
@@ -59,13 +59,13 @@ def lastfm(folder: Path) -> Dataset:
     It has no dates, so each user's artists come in a seeded random order.
     """
     listened = defaultdict(list)
-    for user, key, _ in list(_rows(folder, "user_artists.dat"))[1:]:
+    for user, key, _ in list(_rows(folder, "user_artists.dat", 3))[1:]:
         listened[user].append(key)
     histories = _core(list(listened.values()))
     shuffler = random.Random(0)
     for history in histories:
         shuffler.shuffle(history)
-    titles = {row[0]: row[1] for row in _rows(folder, "artists.dat")}
+    titles = {row[0]: row[1] for row in _rows(folder, "artists.dat", 2)}
     tags = _artist_tags(folder)
     cards: dict[str, _Card] = {
         key: (titles.get(key), {"genres": tags[key]} if key in tags else {})
@@ -76,7 +76,7 @@ def lastfm(folder: Path) -> Dataset:
 
 def beauty(folder: Path) -> Dataset:
     """The 10-core of Amazon Beauty, with `popularity`, and brand and category codes as `genres`."""
-    histories = _core([row[1:] for row in _rows(folder, "Beauty.txt", " ")])
+    histories = _core([row[1:] for row in _rows(folder, "Beauty.txt", 2, " ")])
     codes = json.loads(_find(folder, "Beauty_item2attributes.json").read_bytes())
     cards: dict[str, _Card] = {
         key: (None, {"genres": [str(code) for code in codes[key]]})
@@ -87,7 +87,7 @@ def beauty(folder: Path) -> Dataset:
 
 def adult(folder: Path) -> Dataset:
     """The census rows, near by age, education and capital gain, with their recorded `sex`."""
-    rows = [[cell.strip() for cell in row] for row in _rows(folder, "adult.data", ",")]
+    rows = [[cell.strip() for cell in row] for row in _rows(folder, "adult.data", 15, ",")]
     features = np.array([[row[0], row[4], row[10]] for row in rows], dtype=float)
     features[:, 2] = np.log10(1 + features[:, 2])
     cards: list[_Card] = [
@@ -133,7 +133,7 @@ def load(name: str, folder: Path) -> Dataset:
         data = LOADERS[name](folder)
     except (ValueError, LookupError, EOFError, csv.Error) as error:
         raise BadInput(
-            f"The {name} files under {folder} are not in their published format: {error!r}"
+            f"The {name} files under {folder} are not in their published format: {error}"
         ) from error
     has_users = any(len(history) > 2 for history in data.histories)
     if len(data.items) <= CORE or not (has_users or data.lists or data.features is not None):
@@ -149,12 +149,18 @@ def _find(folder: Path, name: str) -> Path:
 
 
 def _rows(
-    folder: Path, name: str, separator: str = "\t", encoding: str = "utf-8"
+    folder: Path, name: str, width: int, separator: str = "\t", encoding: str = "utf-8"
 ) -> Iterator[list[str]]:
     path = _find(folder, name)
     content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     lines = (line.decode(encoding).strip() for line in content.removeprefix(BOM_UTF8).splitlines())
-    return (line.split(separator) for line in lines if line.strip(separator))
+    for number, line in enumerate(lines, 1):
+        if line.strip(separator):
+            if len(row := line.split(separator)) < width:
+                raise ValueError(
+                    f"{name}, line {number}: needs {width} fields split by {separator!r}"
+                )
+            yield row
 
 
 def _split(text: str) -> list[str]:
@@ -174,8 +180,8 @@ def _core(histories: list[list[str]]) -> list[list[str]]:
 
 def _artist_tags(folder: Path) -> dict[str, list[str]]:
     """Up to three of the commonest tags for each artist, most given first."""
-    names = {row[0]: row[1] for row in _rows(folder, "tags.dat", encoding="latin-1")}
-    given = [(row[1], names[row[2]]) for row in _rows(folder, "user_taggedartists.dat")]
+    names = {row[0]: row[1] for row in _rows(folder, "tags.dat", 2, encoding="latin-1")}
+    given = [(row[1], names[row[2]]) for row in _rows(folder, "user_taggedartists.dat", 3)]
     common = dict(Counter(tag for _, tag in given).most_common(TAGS))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for key, tag in given:

@@ -7,7 +7,7 @@ from itertools import chain
 from reshelf.engine.categories import Cuts, median_cut
 from reshelf.engine.outcome import Notice
 from reshelf.engine.score import Flow, flow
-from reshelf.engine.score_personal import history_votes
+from reshelf.engine.score_personal import Taste
 from reshelf.engine.search import lookups
 from reshelf.engine.search.balance import category_needs, group_needs
 from reshelf.engine.search.draft import Draft, Drafter, blocked_attributes
@@ -21,6 +21,7 @@ from reshelf_scrapers import Item
 NEAREST_PAGES = 100  # cached pages read in order of relevance, for a quota
 NEAREST_FOR_BALANCE = 30  # and for calibration or independence
 CACHED_PAGES = 400  # in all, with those read for their promise
+PROMISING = 100  # pages, of which any that is cached is read before one is fetched
 PROMISING_AT_ONCE = 16
 STEP_SECONDS = 0.25  # for the solver, between fetches
 WORTH_A_FETCH = 0.02  # of calibration's objective
@@ -49,11 +50,12 @@ class Guided:
         self._drafter = Drafter(known)
         self._nearby = Nearby(known)
         self._prospects = Prospects(known)
-        self._votes: dict[str, float] = {}
+        self._taste: Taste | None = None
         if known.rules.personal:
             history = known.reader.history[-HISTORY_PAGES:]
             known.recall(seen.item.id for seen in history if seen.weight > 0)
-            self._votes = history_votes(history, known.lists, known.seed_id)
+            taste = Taste(history, known.seed_id, known.lists, known.items)
+            self._taste = taste if taste.votes else None
         self._free = len(known.lists)
         self._state: _State | None = None
         self._idle_for_categories = self._idle_for_groups = 0
@@ -83,7 +85,7 @@ class Guided:
             if not quota_needs(known, draft):
                 break
         notices = []
-        if known.rules.personal and not self._votes:
+        if known.rules.personal and not self._taste:
             text = "Not personal yet: no shelf of an item in your history is cached."
             notices.append(Notice("no_personal_pages", text))
         return Result(draft, state.flow, pages, "limit" if self._cut_short else None, notices)
@@ -102,13 +104,15 @@ class Guided:
                 continue
             needs = state.quotas or self._worthwhile(state)
             pages = self._prospects.ranked(needs, state.flow.order, lists)
-            best = [item.id for item in pages if item.id not in known.asked][:PROMISING_AT_ONCE]
+            pages = pages[: len(known.asked) + PROMISING]
             if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
-                near = pages[: len(known.asked) + PROMISING_AT_ONCE]
-                cached = known.cache.lists([item.id for item in near])
+                cached = known.cache.lists([item.id for item in pages])
                 self._cut_short = bool(cached)
-                pages = [item for item in near if item.id not in cached]
-            elif known.recall(best):
+                pages = [item for item in pages if item.id not in cached]
+            elif any(
+                known.recall(item.id for item in pages[start : start + PROMISING_AT_ONCE])
+                for start in range(0, len(pages), PROMISING_AT_ONCE)
+            ):
                 continue
             return state, list({item.id: item for item in chain(state.lookups, pages)}.values())
 
@@ -130,7 +134,10 @@ class Guided:
         known, rules = self._known, self._known.rules
         if self._state and self._state.version == known.version:
             return self._state
-        found = flow(known.lists, known.seed_id, self._votes)
+        taste = self._taste
+        found = flow(known.lists, known.seed_id, taste.votes if taste else None)
+        if taste:
+            found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
         ranked = [known.items[id] for id in found.order if id not in known.hidden]
         cuts = self._cuts()
         draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS)
