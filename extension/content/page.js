@@ -19,6 +19,21 @@ export function pageHtml() {
 }
 
 /**
+ * The shelf alone, inside empty copies of its ancestors so that its selector still finds it.
+ * @param {Element} shelf
+ */
+export function shelfHtml(shelf) {
+  let html = shelf.outerHTML;
+  // A copy in a document with no window runs none of the site's custom elements.
+  const inert = document.implementation.createHTMLDocument();
+  for (let at = shelf.parentElement; at; at = at.parentElement) {
+    const end = `</${at.localName}>`;
+    html = inert.importNode(at).outerHTML.slice(0, -end.length) + html + end;
+  }
+  return `<!doctype html>${html}`;
+}
+
+/**
  * @param {Element} shelf
  * @param {Selectors} selectors
  */

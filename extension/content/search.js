@@ -1,9 +1,10 @@
 import { messageOf } from "../editor/dom.js";
 import { ask, mention } from "./ask.js";
 import { codeOf } from "./failure.js";
-import { pageHtml } from "./page.js";
+import { pageHtml, shelfHtml } from "./page.js";
 
 const POLL_MS = 300;
+const LARGE_PAGE_ELEMENTS = 3_000;
 const PAGE_PATIENCE_MS = 15_000;
 
 /**
@@ -34,6 +35,19 @@ async function fetchAsReader(url, signal) {
     const unexplained = "the network failed, or it led to another site, such as a consent page";
     return { url, error: error instanceof TypeError ? unexplained : messageOf(error) };
   }
+}
+
+/**
+ * A large page takes longer to write out and send than all else together, so its shelf goes ahead
+ * alone. The list from that is shown only if it already meets the rules.
+ * @param {string} url
+ * @param {Element} widget
+ */
+export async function sketchShelf(url, widget) {
+  if (document.getElementsByTagName("*").length < LARGE_PAGE_ELEMENTS) return null;
+  const shelf = await mention("sketch", { url, html: shelfHtml(widget) });
+  const isUsable = shelf?.original.length && shelf.items.length && !shelf.unmet.length;
+  return isUsable ? { ...shelf, complete: false } : null;
 }
 
 /**

@@ -49,7 +49,10 @@ function lineFor({ items, original, unmet, notices, complete, active, fetches })
  * @returns {Status}
  */
 export function shelfStatus(shelf, unchecked) {
-  const told = shelf.complete ? [...shelf.unmet, ...shelf.notices] : [];
+  const news = shelf.notices.filter(({ code }) =>
+    shelf.unmet.every(({ reason }) => reason !== code),
+  );
+  const told = shelf.complete ? [...shelf.unmet, ...news] : [];
   const notes = new Set(told.map(({ text }) => text));
   if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");
   return { line: lineFor(shelf), notes: [...notes] };

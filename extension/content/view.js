@@ -15,13 +15,17 @@ import { Watcher } from "./watcher.js";
 /** @import { Status } from "./status.js" */
 
 const MOST_TO_OPEN = 3;
+const RESTYLE_MS = 100;
 
 export class View {
   #page;
   #theme;
   #heading = h("h2", { dir: "auto" });
   #line = h("span", { className: "line", role: "status" });
-  #update = button("Update", () => this.#draw());
+  #update = button("Update", () => {
+    this.#draw();
+    this.#toggle.focus({ preventScroll: true });
+  });
   #retry = button("Try again", () => this.#page.retry());
   #toggle = button("Show original", () => this.#flip());
   #notes = h("div", { className: "notes", lang: "en" });
@@ -71,7 +75,11 @@ export class View {
     this.#theme = new Watcher(() => this.#followTheme(), signal);
     this.#body.onpointerleave = () => setTimeout(() => this.#catchUp());
     this.#body.addEventListener("focusout", () => setTimeout(() => this.#catchUp()));
-    const restyle = () => this.#look && this.#restyle();
+    let timer = 0;
+    const restyle = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.#look && this.#restyle(), RESTYLE_MS);
+    };
     addEventListener("resize", restyle, { signal });
     addEventListener("load", restyle, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });

@@ -3,7 +3,7 @@
 import { mention } from "./ask.js";
 import { codeOf, Failure } from "./failure.js";
 import { cardsIn, findShelf, here, linkOf } from "./page.js";
-import { followShelf } from "./search.js";
+import { followShelf, sketchShelf } from "./search.js";
 import { View } from "./view.js";
 import { Watcher } from "./watcher.js";
 
@@ -12,10 +12,11 @@ import { Watcher } from "./watcher.js";
 const EAGER_MS = 5_000; // a page that is still being built is looked at more often
 const MOST_READINGS = 8; // of one page, however its cards keep changing
 const MOST_RETRIES = 8;
+const LONGEST_PAINT_MS = 100;
 const RETRY_MS = 500;
 
 /** The cards last read in this document. A site may leave them up after the address has changed. */
-let lastRead = { url: "", links: /** @type {string[]} */ ([]) };
+let lastRead = { url: "", address: "", links: /** @type {string[]} */ ([]) };
 
 export class Visit {
   #place;
@@ -97,8 +98,8 @@ export class Visit {
       return this.#watcher.watch([[document, all]], { settle, pause: 250, eagerUntil });
     }
     this.#due ||= this.#readings < MOST_READINGS && links.some((link) => !this.#known.has(link));
-    if (this.#due) this.#read(links);
-    lastRead = { url: this.#place.url, links };
+    if (this.#due) this.#read(shelf, links);
+    lastRead = { url: this.#place.url, address: this.#address, links };
     this.#view.attach(shelf, cards);
     this.#watcher.watch(surroundings(shelf), { settle: 150, pause: 500, eagerUntil });
   }
@@ -107,14 +108,19 @@ export class Visit {
   #isLeftOver(links) {
     const shared = links.slice(0, lastRead.links.length);
     return (
+      this.#place.id !== null &&
       lastRead.url !== this.#place.url &&
+      lastRead.address !== this.#address &&
       shared.length > 0 &&
       shared.every((link, index) => link === lastRead.links[index])
     );
   }
 
-  /** @param {string[]} links */
-  async #read(links) {
+  /**
+   * @param {Element} widget
+   * @param {string[]} links
+   */
+  async #read(widget, links) {
     let asked = this.#asked;
     this.#due = this.#asked = false;
     this.#readings++;
@@ -123,6 +129,10 @@ export class Visit {
     const { signal } = (this.#search = new AbortController());
     const { trouble } = this.#place;
     if (trouble) return this.#view.fail(new Failure(trouble.code, trouble.message));
+    if (!this.#view.status()) await this.#sketch(widget, signal);
+    if (signal.aborted) return;
+    this.#due = here() !== this.#address; // then it waits until `resume` says where we are
+    if (this.#due) return;
     try {
       for await (const shelf of followShelf(this.#address, signal)) {
         this.#view.show(shelf, asked);
@@ -134,10 +144,25 @@ export class Visit {
         return this.#view.fail(error);
       }
       // The site is half way from one item to the next.
-      lastRead = { url: lastRead.url, links: [] };
+      lastRead.links = [];
       this.#readings--;
       setTimeout(() => signal.aborted || this.resume(this.#address, true), RETRY_MS);
     }
+  }
+
+  /**
+   * @param {Element} widget
+   * @param {AbortSignal} signal
+   */
+  async #sketch(widget, signal) {
+    const sketch = await sketchShelf(this.#address, widget);
+    if (!sketch || signal.aborted) return;
+    this.#view.show(sketch, false);
+    // Let it be painted before the page is written out. A hidden tab paints nothing.
+    await new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(resolve));
+      setTimeout(resolve, LONGEST_PAINT_MS);
+    });
   }
 }
 

@@ -9,7 +9,8 @@
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, properties = {}, ...children) {
-  return fill(Object.assign(document.createElement(tag), properties), ...children);
+  const element = Object.assign(document.createElement(tag), properties);
+  return children.length ? fill(element, ...children) : element;
 }
 
 /**

@@ -1,6 +1,6 @@
 // A tab's shelf: asking for it, following it, and bringing it the pages that it wants.
 
-import { call } from "../trusted/service.js";
+import { call, rulesPath } from "../trusted/service.js";
 import { keepForTab } from "../trusted/tab-memory.js";
 import { givenTo, ownAddress, ownShelf, refusal } from "./caller.js";
 
@@ -67,6 +67,19 @@ function shelfPath(id) {
  */
 export async function restock(caller, { url, html }) {
   const request = { url: ownAddress(caller, url), html, wait: false, remember: !caller.private };
+  return handOver(caller, await call("POST", "/v1/recommend", request));
+}
+
+/**
+ * A first list from the shelf's markup alone, which fetches and stores nothing. Null without rules.
+ * @param {Caller} caller
+ * @param {{url: string, html: string}} details
+ */
+export async function sketch(caller, { url, html }) {
+  const stored = await call("GET", rulesPath(caller.host));
+  if (!Object.keys(stored).length) return null;
+  const rules = { ...stored, budget: 0 };
+  const request = { url: ownAddress(caller, url), html, rules, wait: false, remember: false };
   return handOver(caller, await call("POST", "/v1/recommend", request));
 }
 

@@ -146,10 +146,11 @@ class Chromium:
 
     def allow_private_windows(self, extension_id):
         """This reloads the extension, which closes its pages."""
+        allowed = f"{{ extensionId: '{extension_id}', incognitoAccess: true }}"
         with self.context.expect_event("serviceworker"):
             self.manage(
                 "updateProfileConfiguration({ inDeveloperMode: true })",
-                f"updateExtensionConfiguration({{ extensionId: '{extension_id}', incognitoAccess: true }})",
+                f"updateExtensionConfiguration({allowed})",
             )
 
     @contextmanager

@@ -16,7 +16,6 @@ from tests.browser.sites import (
 )
 from tests.browser.tab import eventually
 
-
 NUMBER_FIELD = 'views = { select = ".views", as = "number" }\n'
 
 

@@ -87,7 +87,8 @@ def test_a_private_window_leaves_no_trace(rig, films):
     window = rig.welcome.run(f"chrome.windows.create({{ url: '{url}', incognito: true }})")
     try:
         body = """const shelf = document.querySelector("reshelf-shelf")?.shadowRoot;
-            return shelf?.querySelector("[aria-busy=false]") && shelf.querySelectorAll(".added").length"""
+            const done = shelf?.querySelector("[aria-busy=false]");
+            return done && shelf.querySelectorAll(".added").length"""
         assert eventually(lambda: as_content_script(rig, url, body)) == 2
         assert request(rig, url, "markSeen", item=films.url(2))["code"] == "forbidden"
         assert everything() == before

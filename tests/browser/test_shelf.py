@@ -1,5 +1,7 @@
 """The shelf in the page. Pairing has been done, by the first-run page, before each of these."""
 
+import json
+
 import pytest
 
 from reshelf.demo import STARTER_RULES, demo_site
@@ -158,11 +160,24 @@ def test_reasons_and_labels_reach_the_reader_but_not_the_sites_scripts(rig, film
     assert "leftish" not in tab.run("ours().map((root) => root?.innerHTML).join()")
 
 
+@chromium_only
+def test_estimates_and_unchecked_scrapers_are_marked(rig):
+    item = {"attributes": {"topic": "cooking", "mood": "calm", "estimated": ["topic"]}}
+    describe = f"({{ describeFacts }}) => describeFacts({json.dumps(item)}, ['topic', 'mood'])"
+    facts = rig.welcome.run(f"import('/editor/facts.js').then({describe})")
+    assert [fact["text"] for fact in facts] == ["topic: cooking (estimate)", "mood: calm"]
+
+    rig.welcome.go(f"{rig.origin}/pages/welcome.html")
+    marked = rig.welcome.wait("all('.sites li:has(small) span').map((name) => name.textContent)")
+    assert sorted(marked) == ["goodreads.com", "netflix.com"]
+
+
 def test_says_when_the_service_is_down_and_recovers(rig, films):
     tab = films.open(1, NO_OLD)
     tab.settled()
     with rig.service_stopped():
-        tab.go(films.url(2))
+        films.answers["/film/2?from=home"] = (200, {}, films.html(2))
+        tab.go(f"{films.url(2)}?from=home")
         assert tab.settled() == "Service not running"
         assert original_is_shown(tab)
         rig.popup(tab).wait_for_text("reshelf serve")
@@ -187,6 +202,21 @@ def test_a_shelf_that_loads_on_scroll_and_then_grows(films):
     eventually(lambda: tab.ids() == ["2", "3"])
     tab.run(more.format(card(4)))
     eventually(lambda: tab.ids() == ["2", "3", "4"])
+
+
+def test_a_large_pages_shelf_is_drawn_before_the_whole_page_is_answered(rig, films):
+    films.serve(1, "<p>Filler</p>" * 4000 + shelf_of(*map(card, range(2, 9))))
+    sketch = rig.hold("/v1/recommend")
+    rig.calls.clear()
+    tab = films.open(1, NO_OLD)
+    eventually(lambda: ("POST", "/v1/recommend") in rig.calls)
+    whole = rig.hold("/v1/recommend")
+    sketch.release()
+    eventually(lambda: tab.ids() == ["2", "3", "4", "5", "6"])
+    assert tab.run("line()") == "Searching…"
+    whole.release()
+    assert tab.settled() == "2 left out"
+    assert rig.get("/v1/related", url=films.url(1))["item"]["title"] == "Film 1"
 
 
 def test_a_shelf_known_by_the_heading_before_it(rig, films):

@@ -1,0 +1,155 @@
+"""How soon the extension draws its shelf, and what it costs a busy page. In headless Chromium."""
+
+import argparse
+import gzip
+import json
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import httpx
+
+from benchmarks.report import header, row, verdict
+from reshelf.demo import STARTER_RULES, demo_site
+from tests.browser.chromium import Chromium
+from tests.browser.rig import paired_rig
+from tests.browser.tab import eventually
+
+TARGET_MS = 150
+TARGET_SHARE = 0.005
+SAVED = {
+    "youtube/watch-rendered-lockup-2026-01.html.gz": {
+        "quotas": [{"attribute": "channel", "each": True, "at_most": 1}]
+    },
+    "imdb/tt26581740.html.gz": {"quotas": [{"attribute": "year", "max": 1999, "at_least": 3}]},
+    "amazon/combr-catecismo-also-bought.html.gz": {"k": 5},
+}
+
+# Takes the widgets out as the page is parsed, before the extension can have read them.
+HOLD_BACK = """addEventListener("readystatechange", () => {
+  window.held ??= [...document.querySelectorAll(%s)].map((widget) => {
+    const mark = new Comment();
+    widget.replaceWith(mark);
+    return [mark, widget];
+  });
+}, { capture: true })"""
+
+PUT_BACK = """new Promise((resolve) => {
+  const start = performance.now();
+  new MutationObserver(() => {
+    if (one("reshelf-shelf[covering]") && one(".shelf .card")) resolve(performance.now() - start);
+  }).observe(document, { childList: true, subtree: true });
+  for (const [mark, widget] of window.held) mark.replaceWith(widget);
+})"""
+
+MUTATE = """new Promise((resolve) => {
+  const busy = (%s).appendChild(document.createElement("span"));
+  let count = 0;
+  const timer = setInterval(() => {
+    busy.textContent = document.body.dataset.count = ++count;
+  }, 1000 / 60);
+  setTimeout(() => resolve(count, clearInterval(timer)), %d);
+})"""
+
+
+def without_widget(rig, url):
+    """A tab whose page has loaded and come to rest, all but the site's widget."""
+    tab = rig.browser.open("about:blank")
+    tab.page.add_init_script(HOLD_BACK % json.dumps(rig.get("/v1/locate", url=url)["shelf"]))
+    tab.page.goto(url)
+    tab.page.wait_for_timeout(1000)
+    return tab
+
+
+def time_to_draw(rig, url):
+    tab = without_widget(rig, url)
+    milliseconds = tab.run(PUT_BACK)
+    tab.close()
+    return milliseconds
+
+
+def cost_of_mutations(rig, tab, where, seconds):
+    """Mutations a second, the share of the time spent in our scripts, and calls to the service."""
+    events, done = [], []
+    session = tab.page.context.new_cdp_session(tab.page)
+    session.on("Tracing.dataCollected", lambda chunk: events.extend(chunk["value"]))
+    session.on("Tracing.tracingComplete", done.append)
+    session.send("Tracing.start", {"traceConfig": {"includedCategories": ["devtools.timeline"]}})
+    rig.calls.clear()
+    mutations = tab.run(MUTATE % (where, seconds * 1000))
+    calls = len(rig.calls)
+    session.send("Tracing.end")
+    eventually(lambda: done, pause=lambda _: tab.page.wait_for_timeout(50))
+    ours = [
+        event.get("tdur", 0)
+        for event in events
+        if event["name"] == "FunctionCall" and rig.origin in event["args"]["data"].get("url", "")
+    ]
+    assert ours, "the trace shows none of the extension's scripts"
+    return mutations / seconds, sum(ours) / 1e6 / seconds, calls
+
+
+def report_drawing(rig, pages, rounds):
+    header("page", "MB", "widget to shelf, median ms", "least to most", f"{TARGET_MS} ms")
+    for name, (url, size) in pages.items():
+        times = [time_to_draw(rig, url) for _ in range(rounds + 1)][1:]  # the first fills the cache
+        spread = f"{min(times):.0f} to {max(times):.0f}"
+        middle = median(times)
+        row(name, f"{size / 1e6:.2f}", f"{middle:.0f}", spread, verdict(middle <= TARGET_MS))
+
+
+def report_busy_page(rig, name, url, seconds):
+    header(f"{name}, mutating", "a second", "main thread", "calls", "under 0.5%, no call")
+
+    def report(label, where):
+        rate, share, calls = cost_of_mutations(rig, tab, where, seconds)
+        met = share < TARGET_SHARE and not calls
+        row(label, f"{rate:.0f}", f"{share:.2%}", calls, verdict(met))
+
+    tab = without_widget(rig, url)
+    tab.page.wait_for_timeout(5000)  # for its first seconds a page is watched more closely
+    report("while it has no widget", "document.body")
+    tab.run(PUT_BACK)
+    tab.settled()
+    report("outside the widget", "document.body")
+    report("inside the widget", "one('[data-reshelf-original]')")
+    tab.close()
+
+
+def serve_saved(rig, folder):
+    """Each saved page's address and size, with its site switched on."""
+    pages = {}
+    for file, rules in SAVED.items():
+        path = folder / file
+        index = json.loads(path.with_name("index.json").read_text())
+        url = next(entry["url"] for entry in index if entry["file"] == path.name)
+        html = gzip.decompress(path.read_bytes()).decode()
+        rig.switch_on(host := url.split("/")[2])
+        rig.set_rules(host, rules)
+        rig.browser.serve(url, html)
+        pages[path.parent.name] = url, len(html)
+    return pages
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=Path, help="the folder of saved pages")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seconds", type=int, default=8, help="of mutations, in each case")
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as home,
+        demo_site() as demo,
+        paired_rig(Path(home), Chromium) as rig,
+    ):
+        demo.install_scraper(rig.home / "scrapers")
+        rig.set_rules(demo.site, STARTER_RULES)
+        pages = serve_saved(rig, options.pages) if options.pages else {}
+        pages["demo"] = demo.film_url(), len(httpx.get(demo.film_url(), trust_env=False).text)
+        report_drawing(rig, pages, options.rounds)
+        name, (url, _) = next(iter(pages.items()))
+        report_busy_page(rig, name, url, options.seconds)
+
+
+if __name__ == "__main__":
+    main()
