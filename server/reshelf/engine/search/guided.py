@@ -59,7 +59,7 @@ class Guided:
         self._free = len(known.lists)
         self._state: _State | None = None
         self._idle_for_categories = self._idle_for_groups = 0
-        self._cut_short = False
+        self._passed_over: set[str] = set()  # cached, but beyond what one search may read
 
     def wants(self) -> Iterator[str]:
         while True:
@@ -88,7 +88,7 @@ class Guided:
         if known.rules.personal and not self._taste:
             text = "Not personal yet: no shelf of an item in your history is cached."
             notices.append(Notice("no_personal_pages", text))
-        return Result(draft, state.flow, pages, "limit" if self._cut_short else None, notices)
+        return Result(draft, state.flow, pages, "limit" if self._passed_over else None, notices)
 
     def _settle(self, lists: bool) -> tuple[_State, list[Item]]:
         """Reads what the cache can add, then names the pages worth a fetch, best first."""
@@ -106,9 +106,9 @@ class Guided:
             pages = self._prospects.ranked(needs, state.flow.order, lists)
             pages = pages[: len(known.asked) + PROMISING]
             if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
-                cached = known.cache.lists([item.id for item in pages])
-                self._cut_short = bool(cached)
-                pages = [item for item in pages if item.id not in cached]
+                ids = [item.id for item in pages if item.id not in self._passed_over]
+                self._passed_over.update(known.cache.lists(ids))
+                pages = [item for item in pages if item.id not in self._passed_over]
             elif any(
                 known.recall(item.id for item in pages[start : start + PROMISING_AT_ONCE])
                 for start in range(0, len(pages), PROMISING_AT_ONCE)
