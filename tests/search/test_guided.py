@@ -8,6 +8,7 @@ from reshelf_scrapers import Page
 from tests.search.sites import NEW, OLD, Web, item, listed, reader, years
 
 ONE_OLD = {"quotas": [OLD | {"at_least": 1}]}
+EACH_YEAR = {"attribute": "year", "each": True, "at_most": 3}
 LOOKING_UP = pytest.mark.parametrize("method", ["guided", "consul"])
 
 
@@ -138,6 +139,11 @@ def test_same_and_within_compare_with_the_seed():
         ([{"attribute": "yaer", "below": 1990, "at_least": 1}], "unknown_attribute", 3),
         ([OLD | {"at_least": 5}], "conflict", 1),
         ([OLD | {"at_least": 3}, NEW | {"at_least": 3}], "conflict", 1),
+        ([OLD | {"at_least": 3}, OLD | {"at_most": 1}], "conflict", 1),
+        ([OLD | {"at_least": 3}, {"attribute": "year", "max": 1995, "at_most": 2}], "conflict", 0),
+        ([OLD | {"at_least": 1}, NEW | {"negate": True, "at_most": 0}], "conflict", 1),
+        ([{"attribute": "year", "is": 1950, "at_least": 4}, EACH_YEAR], "conflict", 1),
+        ([{"attribute": "title", "max": 5, "at_least": 1}], "unknown_attribute", 0),
     ],
 )
 def test_does_not_spend_the_budget_on_what_cannot_be_had(quotas, reason, most_fetches):
@@ -175,3 +181,30 @@ def test_why_names_the_quota_that_the_site_served_worst():
     quotas = [NEW | {"at_least": 1}, {"attribute": "genre", "is": "war", "at_least": 1}]
     outcome, _ = Web({"s": "ab", "a": "x"}, told).run("s", {"quotas": quotas})
     assert [pick.why.rule for pick in outcome.picks] == ["quotas[0]", "quotas[1]"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"attribute": "year", "min": 1940, "max": 1960, "at_most": 1},
+        {"attribute": "year", "each": True, "at_most": 1},
+        {"attribute": "year", "above": 1980, "at_least": 1},
+    ],
+)
+def test_goes_on_when_the_items_so_far_clash_but_others_need_not(other):
+    web = Web({"s": "abc", "a": "x"}, years(old="ab", new="c") | {"x": {"year": 1985}})
+    outcome, _ = web.run("s", {"k": 2, "quotas": [OLD | {"at_least": 2}, other]})
+    assert (listed(outcome), outcome.unmet) == (list("ax"), [])
+
+
+def test_a_block_that_compares_text_with_a_number_costs_no_fetch():
+    block = {"attribute": "title", "max": 5, "at_most": 0}
+    outcome, log = Web({"s": "abcde"}).run("s", {"quotas": [block]})
+    assert (log, "not a number" in outcome.notices[0].text) == ([], True)
+
+
+def test_addresses_that_all_lead_to_one_page_count_once():
+    search = Web({"s": "abc"}, off_cards=("year",)).search("s", {"quotas": [NEW | {"at_most": 0}]})
+    while id := search.want():
+        search.give(id, Page(item("elsewhere", year=1950), []))
+    assert listed(search.outcome(None)) == ["a"]

@@ -28,6 +28,7 @@ METHODS = (
     "personal",
 )
 LOCAL_BUDGET = 100
+OFTEN_UNMET = 0.2  # the plot marks such methods, as a list that misses its quotas recalls more
 _PAPER_METHODS = ("oracle", "private_rank", "private_walk", "consul")
 
 
@@ -179,6 +180,9 @@ def plot(rows: Sequence[Row], path: Path) -> None:
                     axis.axhline(row.accuracy, linestyle="--", **style)
                 else:
                     axis.plot(row.pages, row.accuracy, "o", **style)
+                    if row.unmet >= OFTEN_UNMET:
+                        note = f" {row.unmet:.0%} unmet"
+                        axis.annotate(note, (row.pages, row.accuracy), size="x-small", va="bottom")
             measure = "accuracy" if own[0].ndcg is None else "recall"
             axis.set(title=name, xlabel="pages read", ylabel=measure, xscale="log")
             axis.set_ylim(0, 1.1 * max(row.accuracy for row in own) or 1)

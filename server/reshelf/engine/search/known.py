@@ -57,8 +57,8 @@ class Known:
             return
         own = [replace(page.item, id=id)] if page.item and page.item.id != id else [page.item]
         if page.item and page.item.id != id:  # a second address of an item
-            repeated = page.item.id in self.items or self.reader.hidden([page.item])
-            self.hidden.add(id if repeated else page.item.id)
+            met = page.item.id in self.items or page.item.id in self.hidden
+            self.hidden.add(id if met or self.reader.hidden([page.item]) else page.item.id)
         self._learn([*filter(None, own), *page.related])
         listed = list(dict.fromkeys(item.id for item in page.related if item.id != id))
         if id in self.items or id == self.seed_id:

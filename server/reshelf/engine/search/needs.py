@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import combinations
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from reshelf.engine.conditions import TRUE, Seed, Truth, holds_value, truth
 from reshelf.engine.search.draft import Draft, blocked_attributes
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of
+from reshelf.engine.search.obstacles import blocks_everything, obstacle
 from reshelf.rules import Condition, Quota, Scalar, many
 
 MOST_NEEDS = 6  # that steer one fetch
@@ -27,35 +27,6 @@ class Need:
     attributes: list[str]
     fits: Callable[[Columns], Truth]
     margin: Callable[[Columns], Floats | None] = lambda columns: None
-
-
-def obstacle(known: Known, draft: Draft, index: int) -> tuple[str, str] | None:
-    """The reason, with its text, why no page could help a quota."""
-    quota = known.rules.quotas[index]
-    if name := known.seed_lacks(quota):
-        return "seed_unknown", f"this page has no {name} to compare with"
-    for name in attributes_of(quota):
-        if known.never_told(name) and not quota.unless:
-            return "unknown_attribute", f"no page of this site gives {name}"
-    holds = truth(quota, draft.columns, known.seed) == TRUE
-    picked = holds[draft.selection.indices].sum()
-    if picked == known.k and quota.values is None:
-        return "conflict", f"the list has only {known.k} places"
-    if quota.at_least and holds.sum() > picked and _only_rivals(known, draft, quota):
-        return "conflict", "the other rules leave no room for more"
-    return None
-
-
-def _only_rivals(known: Known, draft: Draft, quota: Quota) -> bool:
-    """Whether all that keeps a quota's spare items out are other quotas on the same value."""
-    rivals = [each for each in known.rules.quotas if each.at_most != 0]
-    if any(attributes_of(each) != [quota.attribute] or each.each for each in rivals):
-        return False
-    cells = draft.columns[quota.attribute or ""].distinct()[0]
-    if any(cell and len(cell) > 1 for cell in cells) or len(rivals) < len(known.rules.quotas):
-        return False
-    groups = [truth(each, draft.columns, known.seed) == TRUE for each in rivals]
-    return not any((one & other).any() for one, other in combinations(groups, 2))
 
 
 def quota_needs(known: Known, draft: Draft) -> list[Need]:
@@ -74,16 +45,6 @@ def quota_needs(known: Known, draft: Draft) -> list[Need]:
     if not needs and (empty := known.k - picks.size) and not blocks_everything(known):
         needs.append(_room(known, draft, empty))
     return sorted(needs, key=lambda need: -need.size)[:MOST_NEEDS]
-
-
-def blocks_everything(known: Known) -> bool:
-    blocks = [quota for quota in known.rules.quotas if quota.fails_safe and not quota.all]
-    return any(
-        (known.seed is not None and known.seed_lacks(block))
-        or (block.has_test and not block.unless and known.never_told(block.attribute or ""))
-        for block in blocks
-        if not isinstance(block.is_, bool)
-    )
 
 
 def _counts(quota: Quota, value: Scalar | None, seed: Seed, columns: Columns) -> Truth:

@@ -30,7 +30,7 @@ COMMON_TRAITS = -0.7
 FRESH_COMPANY = 1.0  # the lists that hold it hold little else that is known
 # Where cards do not tell, a fetch is a look-up, and yields the item alone.
 LISTERS_FIT = 3.0
-LOOK_UP_RANK = -0.7
+LOOK_UP_RANK = -1.5
 
 
 class Prospects:

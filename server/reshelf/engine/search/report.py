@@ -14,7 +14,7 @@ from reshelf.engine.outcome import Mix, Notice, Outcome, Pick, Unmet, Why
 from reshelf.engine.reweight import groups_of
 from reshelf.engine.search.draft import Draft, allowing_unknown
 from reshelf.engine.search.known import Known
-from reshelf.engine.search.needs import obstacle
+from reshelf.engine.search.obstacles import CONFLICT, blocks_everything, obstacle, untestable
 from reshelf.engine.search.result import Result
 from reshelf.rules import Quota
 from reshelf_scrapers import Item
@@ -31,7 +31,7 @@ _CAUSES = {
     "method": "this method looks no further",
     "limit": "no more are among the nearest cached pages",
     "exhausted": "every page that this one leads to has been read",
-    "conflict": "the other rules leave no room for more",
+    "conflict": CONFLICT[1],
 }
 
 
@@ -153,11 +153,14 @@ def _notices(known: Known, draft: Draft, reason: str) -> Iterator[Notice]:
         if name := known.seed_lacks(quota):
             yield Notice("seed_unknown", f"This page has no {name} to compare with.")
         elif quota.fails_safe and (count := (truth(quota, own, known.seed) == UNKNOWN).sum()):
-            text = f"Left out {count} of the site's picks, not knowing if: {describe(quota)}."
+            _, cause = untestable(known, quota) or ("", f"it is not known if {describe(quota)}")
+            text = f"Left out {count} of the site's picks: {cause}."
             yield Notice("left_out", text)
     for name in filter(known.never_told, rules.attributes()):
         yield Notice("unknown_attribute", f"No page of this site gives {name}.")
     if (count := len(draft.selection.indices)) < known.k:
+        if blocks_everything(known):
+            reason = "conflict"
         yield Notice("short", f"Only {count} of {known.k} items: {_CAUSES.get(reason, reason)}.")
 
 
