@@ -15,7 +15,8 @@ from reshelf_scrapers.document import Document, parse_json
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Value
-from reshelf_scrapers.spec import FieldSpec
+from reshelf_scrapers.parts import contents, value_of
+from reshelf_scrapers.spec import DataSpec, FieldSpec
 
 _MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
 _ENTITY = re.compile(r"&#?\w+;")
@@ -65,6 +66,19 @@ class Scope:
         if spec.format is not None:
             found = (spec.format.replace("{}", str(each)) for each in found)
         return found
+
+    def embedded(self, spec: DataSpec) -> Any:
+        """The JSON that the page holds at this place."""
+        blocks = (
+            {key: value_of(text, key) for key in spec.keys} if spec.keys else parse_json(text)
+            for text in self._sources(spec)
+        )
+        return list(blocks) if spec.all else next(blocks, None)
+
+    def _sources(self, spec: DataSpec) -> Iterator[str]:
+        if spec.select is None:
+            return iter([self.document.text])
+        return self.find(FieldSpec(select=spec.select, attr=spec.attr))
 
     def _nodes(self, spec: FieldSpec) -> list[LexborNode]:
         if self.node is None or spec.select is None:
@@ -134,6 +148,11 @@ class PageScope(Scope):
     def node(self) -> LexborNode | None:  # type: ignore[override]
         """The root of the page, or of those parts of it."""
         return (self.document.only(self._parts) if self._parts else self.document.tree).root
+
+    def _sources(self, spec: DataSpec) -> Iterator[str]:
+        if self._parts and spec.select and spec.attr is None:
+            return contents(self.document.text, spec.select)
+        return super()._sources(spec)
 
 
 def select_within(node: LexborNode, selector: str) -> list[LexborNode]:

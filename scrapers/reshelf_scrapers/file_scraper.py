@@ -8,12 +8,11 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers.addresses import absolute_url
-from reshelf_scrapers.document import Document, parse_json
+from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
 from reshelf_scrapers.fields import PageScope, Scope, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, Item, Page
-from reshelf_scrapers.parts import contents, value_of
 from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
 
@@ -31,7 +30,7 @@ class FileScraper(Scraper):
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
         self.people, self.checked = spec.people, spec.checked
-        self.canonical = spec.canonical
+        self.canonical = "alias" if spec.lasting_id else spec.canonical
         self.lists_fetchable = not spec.rendered_only
         self.presets = [
             Preset(name=each.name, description=each.description, rules=each.rules)
@@ -46,7 +45,7 @@ class FileScraper(Scraper):
         self.on_item_page = set(on_page)
         # A flag that only an item's own page shows is unknown until that page is read.
         self.flags = {name for name, kind in on_cards.items() if kind == "flag"} | set(spec.hide)
-        self._layouts = [(layout, _links(layout)) for layout in spec.shelf]
+        self._layouts = [(layout, _links(layout.link)) for layout in spec.shelf]
 
     def recognises(self, document: Document) -> bool:
         marker = self.spec.recognise
@@ -77,23 +76,20 @@ class FileScraper(Scraper):
         if document.json is not None:
             return Scope(document, data=document.json)
         page = PageScope(document, self.spec.parts)
-        if data := self.spec.data:
-            if self.spec.parts and data.attr is None:
-                texts = contents(document.text, data.select)
-            else:
-                texts = page.find(FieldSpec(select=data.select, attr=data.attr))
-            blocks = (_decoded(text, data.keys) for text in texts)
-            page.data = list(blocks) if data.all else next(blocks, None)
+        if self.spec.data:
+            page.data = page.embedded(self.spec.data)
         return page
 
     def _read(self, page: Scope, here: Address) -> Page:
         """Read the page as the item that its canonical link names."""
         base = _link(page, "base[href]") or page.document.url
+        if lasting := self._lasting(page, here, base):
+            return self._page(page, lasting, base)
         own = self._canonical(page, here) or here
         read = self._page(page, own, base)
-        if own == here or self.canonical == "alias":
+        if own == here or self.spec.canonical == "alias":
             return read
-        mentioned = self.canonical == "variant" and (here.id or "") in page.document.text
+        mentioned = self.spec.canonical == "variant" and (here.id or "") in page.document.text
         if mentioned and here.id not in _ids(read.related):
             return self._page(page, here, base)
         raise WrongItem(own.id or "", read)
@@ -103,11 +99,21 @@ class FileScraper(Scraper):
         return Page(item, self._related(page, own, base))
 
     def _canonical(self, page: Scope, here: Address) -> Address | None:
-        if self.canonical == "ignore" or here.id is None:
+        if self.spec.canonical == "ignore" or here.id is None:
             return None
         link = _link(page, "link[rel~=canonical i]") or _link(page, _OPEN_GRAPH_URL, "content")
         address = self.locate(link or "")
         return address if address and address.id and address.site == here.site else None
+
+    def _lasting(self, page: Scope, here: Address, base: str) -> Address | None:
+        """Only a pair that names this very address counts, as others may be an earlier page's."""
+        for spec in self.spec.lasting_id if here.id else ():
+            for node in page.node.css(spec.select)[:MAX_RELATED] if page.node else ():
+                pair = Scope(page.document, node)
+                link = absolute_url(base, str(pair.read(_links(spec.link)) or ""))
+                if self.locate(link or "") == here and (id := pair.read(spec.id)):
+                    return self.locate(self.item_url(here.site, str(id)))
+        return None
 
     def _described_id(self, page: Scope) -> str | None:
         path = self.spec.data and self.spec.data.id
@@ -159,15 +165,11 @@ def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind
     }
 
 
-def _decoded(text: str, keys: Sequence[str]) -> Any:
-    return {key: value_of(text, key) for key in keys} if keys else parse_json(text)
-
-
-def _links(layout: ShelfSpec) -> list[FieldSpec]:
+def _links(choices: Sequence[FieldSpec]) -> list[FieldSpec]:
     """A link is read from `href` unless it says otherwise."""
     return [
         spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
-        for spec in layout.link
+        for spec in choices
     ]
 
 
@@ -181,7 +183,9 @@ def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
     if layout.at and not re.search(layout.at, page.document.url):
         return
     if layout.path:
-        entries: Any = search(layout.path, page.data)
+        entries: Any = search(layout.path, page.embedded(layout.data) if layout.data else page.data)
+        if isinstance(entries, dict):
+            entries = [{**each, "id": id} for id, each in entries.items() if isinstance(each, dict)]
         if isinstance(entries, list):
             yield [Scope(page.document, data=entry) for entry in entries[:MAX_RELATED]]
     elif page.node and layout.select and layout.card:

@@ -87,9 +87,11 @@ def value_of(data: str, key: str) -> Any:
 
 
 def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:
-    position = 0
+    position, needle = 0, part.needle
+    if not part.attribute and needle not in text:
+        needle = needle.upper()  # hand-written themes have <H1>
     for _ in range(_MOST_HITS):
-        if (hit := text.find(part.needle, position)) < 0:
+        if (hit := text.find(needle, position)) < 0:
             return
         start = text.rfind("<", position, hit + 1)
         position = hit + 1
@@ -98,14 +100,14 @@ def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:
             continue
         name = tag[1].lower()
         if part.tag in (None, name) and (not part.attribute or part.attribute.search(tag[0])):
-            position = _end_of(text, name, tag.end())
+            position = _end_of(text, tag[1], tag.end())
             yield start, position
 
 
 def _end_of(text: str, name: str, position: int) -> int:
-    if name in _NO_CONTENT:
+    if name.lower() in _NO_CONTENT:
         return position
-    if name in _RAW_TEXT:
+    if name.lower() in _RAW_TEXT:
         end = text.find(f"</{name}>", position)
         return end + len(name) + 3 if end >= 0 else len(text)
     depth = 1
@@ -120,6 +122,6 @@ def _end_of(text: str, name: str, position: int) -> int:
 def _tags_named(name: str) -> re.Pattern[str]:
     """Start and end tags of this name. Scripts and comments match whole, so as to be passed."""
     return re.compile(
-        rf"<(?:(/?){name}(?![\w-])[^<>]*+>?"
+        rf"<(?:(/?)(?:{name.lower()}|{name.upper()})(?![\w-])[^<>]*+>?"
         r"|script[\s>][^<]*+(?:<(?!/script)[^<]*+)*+|!--[^-]*+(?:-(?!->)[^-]*+)*+)"
     )

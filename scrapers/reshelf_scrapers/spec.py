@@ -114,8 +114,8 @@ Fields = Annotated[
 class DataSpec(_Table):
     """JSON inside the page."""
 
-    select: Selector
-    """The element that holds it."""
+    select: Selector | None = None
+    """The element that holds it. Without one, `keys` are looked for in the whole page."""
     attr: str | None = None
     """The attribute that holds it. Default: the element's text."""
     keys: list[str] = []
@@ -124,6 +124,12 @@ class DataSpec(_Table):
     """Whether the data is a list with the JSON of every such element, or just the first's."""
     id: JsonPath | None = None
     """The id of the item that it describes. Another item's data is not used."""
+
+    @model_validator(mode="after")
+    def _has_source(self) -> Self:
+        if self.select is None and (self.attr or not self.keys):
+            raise ValueError("needs the key `select`")
+        return self
 
 
 class ShelfSpec(_Table):
@@ -134,7 +140,9 @@ class ShelfSpec(_Table):
     card: Selector | None = None
     """Each card in it."""
     path: JsonPath | None = Field(None, alias="json")
-    """The list of cards in [data], or in a JSON reply."""
+    """The cards in [data] or in a JSON reply: a list, or an object whose keys are their `id`."""
+    data: DataSpec | None = None
+    """Where `json` is read from, if not the page's [data]."""
     link: Fields = [FieldSpec(select="a[href]")]
     """The card's link. The first that leads to another item of the site counts."""
     id: Fields = []
@@ -153,6 +161,17 @@ class ShelfSpec(_Table):
         if self.path is None and not (self.select and self.card):
             raise ValueError(f"needs the key `{'card' if self.select else 'select'}`")
         return self
+
+
+class LastingIdSpec(_Table):
+    """Elements that pair an item's address with an id that outlasts it."""
+
+    select: Selector
+    """Each such element."""
+    link: Fields = [FieldSpec()]
+    """The address. Default: the element's own link."""
+    id: Fields
+    """The id that it stands for."""
 
 
 class PresetSpec(_Table):
@@ -188,6 +207,8 @@ class ScraperSpec(_Table):
     """Where to request an item's shelf, if not at `url`."""
     canonical: Canonical = "check"
     """What a canonical link to another item means."""
+    lasting_id: list[LastingIdSpec] = []
+    """Where a page that is opened by a changeable name gives its item's real id."""
     rendered_only: bool = False
     """Whether the shelf exists only once scripts have run."""
     recognise: Selector | None = None
@@ -218,8 +239,9 @@ class ScraperSpec(_Table):
             raise ValueError("hosts: needs at least one host")
         if self.hosts and self.hosts[0].startswith("*") and not self.site_per_host:
             raise ValueError("hosts: the first is the site's name, so it cannot start with *")
-        if self.parts and self.data and not self.data.attr:
-            compile_part(self.data.select)
+        for data in (self.data, *(layout.data for layout in self.shelf)):
+            if self.parts and data and data.select and not data.attr:
+                compile_part(data.select)
         needed = Template(self.url).names - {"host"}
         for pattern in self.item:
             if missing := needed - re.compile(pattern).groupindex.keys():

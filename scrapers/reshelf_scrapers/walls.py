@@ -33,12 +33,14 @@ _ADDRESSES: dict[WallKind, str] = {
 }
 _MARKUP: dict[WallKind, str] = {
     "consent": 'form[action*="//consent."]',
-    "captcha": 'form[action*="validateCaptcha"], #captcha-container, #captcha-form, #px-captcha,'
+    "captcha": 'form[action*="validateCaptcha"], .cvf-widget-form-captcha, #captcha-container,'
+    " #captcha-form, #px-captcha,"
     ' iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"]',
     "challenge": '#challenge-container, #challenge-form, #challenge-error-text, [src^="/_fs-ch-"],'
-    ' [href^="/_fs-ch-"], script[src*="awswaf.com"][src*="challenge"]',
+    ' [href^="/_fs-ch-"], script[src*="awswaf.com"][src*="challenge"], #anubis_challenge',
+    "sign_in": 'form[action*="/ap/signin"], form[action^="/ax/claim"], form[action^="/ap/cvf/"]',
     "age_gate": "#app_agegate, .agegate_birthday_selector",
-    "unavailable": 'a[href*="cs_503"]',
+    "unavailable": 'a[href*="cs_503"], img[src*="/error/500"]',
 }
 # These also guard comment forms, so they count only where there is nothing to fill in.
 _CAPTCHA_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile"
@@ -92,7 +94,7 @@ def check_body(document: Document, *, has_attributes: bool = False) -> None:
         raise Gone("The site has no such page.")
     length = len(text_of(tree.body) or "")
     for kind, selector in _MARKUP.items():
-        most = _MOST_CONSENT_TEXT if kind in ("consent", "age_gate") else _MOST_WALL_TEXT
+        most = _MOST_CONSENT_TEXT if kind in ("consent", "age_gate", "sign_in") else _MOST_WALL_TEXT
         if length < most and tree.css_first(selector):
             raise _wall(kind)
     if length < _MOST_WALL_TEXT and not has_attributes:

@@ -78,7 +78,8 @@ def test_saved_page_gives_its_true_list(saved):
     page, entry = read_saved(*saved), saved[1]
     assert is_true_list(page, entry)
     for item, title in zip(page.related, entry["related_titles"], strict=False):
-        assert item.title == (title and " ".join(title.split()))
+        # The index has no title for a Steam game that is not drawn, but the page's script does.
+        assert item.title == " ".join(title.split()) if title else item.title
 
 
 @needs_shared

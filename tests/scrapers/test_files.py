@@ -206,3 +206,14 @@ def test_the_manual_has_every_key():
     for table in (ScraperSpec, ShelfSpec, FieldSpec, DataSpec):
         for name, field in table.model_fields.items():
             assert f"`{field.alias or name}`" in (DOCS / MANUAL).read_text()
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_parts_are_found_in_either_letter_case(case):
+    h1, div = case("h1"), case("div")
+    body = (
+        f'<{h1}>One</{h1}><{div} id="related"><{div}></{div}><li><a href="/film/2"></a></li>'
+        f'</{div}><b class="year">1999</b>'
+    )
+    page = read(body, scraper=films(parts=["h1", "#related"]))
+    assert (page.item.title, page.item.attributes, ids(page)) == ("One", {}, ["2"])

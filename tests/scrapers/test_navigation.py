@@ -108,3 +108,27 @@ def test_real_youtube_page_saved_while_the_address_ran_ahead():
     page = refusal.value.page
     assert (page.item.id, page.item.attributes["channel"]) == ("TToaf5MtiGI", "Drumsy")
     assert all({"channel", "views", "published"} <= card.attributes.keys() for card in page.related)
+
+
+BLUESKY = Registry().for_site("bsky.app")
+PROFILE = "https://bsky.app/profile/"
+FIRST_LOAD = (
+    f'<meta property="og:url" content="{PROFILE}clay.example">'
+    '<link rel="alternate" href="at://did:plc:aaaa/app.bsky.actor.profile/self">'
+)
+
+
+@pytest.mark.parametrize(
+    ("handle", "id"),
+    [
+        ("clay.example", "did:plc:aaaa"),
+        ("Wheel.example", "did:plc:bbbb"),
+        ("mould.example", "mould.example"),
+        ("did:plc:cccc", "did:plc:cccc"),
+    ],
+)
+def test_a_bluesky_handle_is_the_did_that_the_page_pairs_it_with(handle, id):
+    html = fixture(BLUESKY, "profile.html").replace("<head>", "<head>" + FIRST_LOAD)
+    page = read(html, PROFILE + handle, BLUESKY)
+    assert page.item.id == id
+    assert id not in ids(page)

@@ -94,7 +94,7 @@ def test_the_readers_scraper_wins(tmp_path):
 def test_a_shop_is_recognised_but_not_claimed_until_turned_on(tmp_path):
     registry = Registry(tmp_path)
     [bundled] = [scraper for scraper in registry.all() if scraper.name == "woocommerce"]
-    [(document, _, _)] = cases_in(fixtures_of(bundled))
+    document, _, _ = next(cases_in(fixtures_of(bundled)))
     assert registry.recognise(document).hosts == ["shop.example"]
     assert registry.recognise(Document(URL, page_of())) is None
     assert registry.find(document.url) is None

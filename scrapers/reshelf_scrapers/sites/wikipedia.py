@@ -71,6 +71,8 @@ class Wikipedia(Scraper):
         tree = document.only(
             ["link[rel=canonical]", "#firstHeading", ".shortdescription", "#mw-normal-catlinks"]
         )
+        for edit_link in tree.css("#firstHeading .mw-editsection"):
+            edit_link.decompose()
         canonical = tree.css_first("link")
         item = self.make_item(
             document,

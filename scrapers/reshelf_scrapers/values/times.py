@@ -120,7 +120,7 @@ def _durations(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
 def _months(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
     names = {
         name: number
-        for locale in _with_english(tag)
+        for locale in (locale_for("en-GB"), *_with_english(tag))  # for its "Sept"
         for context in ("format", "stand-alone")
         for width in ("wide", "abbreviated")
         for number, name in locale.months[context][width].items()

@@ -32,7 +32,9 @@ class Inline:
         locale, now = self._document.locale, self._document.now
         primary = value_of(self._data, "videoPrimaryInfoRenderer")
         owner = value_of(self._data, "videoOwnerRenderer")
-        views = _words(dig(primary, "viewCount.videoViewCountRenderer.viewCount"))
+        count = dig(primary, "viewCount.videoViewCountRenderer")
+        # A stream counts who is watching.
+        views = None if dig(count, "isLive") else _words(dig(count, "viewCount"))
         shown = Video(
             id,
             title=_words(dig(primary, "title")),

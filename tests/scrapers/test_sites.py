@@ -1,0 +1,38 @@
+"""Variations on the bundled fixtures that real pages have shown."""
+
+import json
+
+from reshelf_scrapers import Registry
+from reshelf_scrapers.fixtures import fixtures_of
+from tests.scrapers.films import read
+
+
+def test_those_watching_a_stream_are_not_its_views():
+    url = "https://www.youtube.com/watch?v=kiln-0000_A"
+    for live, attributes in ((False, {"views": 812}), (True, {})):
+        count = {"videoViewCountRenderer": {"viewCount": {"simpleText": "812"}, "isLive": live}}
+        reply = json.dumps({"videoPrimaryInfoRenderer": {"viewCount": count}})
+        assert read(reply, url, Registry().find(url)[0]).item.attributes == attributes
+
+
+def test_a_wikipedia_title_has_no_edit_link():
+    url = "https://zh.wikipedia.org/wiki/陶器"
+    page = '<h1 id="firstHeading">陶器<span class="mw-editsection">[编辑]</span></h1>'
+    assert read(page, url, Registry().find(url)[0]).item.title == "陶器"
+
+
+def test_a_letterboxd_year_may_be_in_the_longer_name():
+    url = "https://letterboxd.com/film/kiln/"
+    page = (
+        '<section class="related-films"><a href="/film/kiln/similar/"></a><ul><li>'
+        '<div data-item-link="/film/loom/" data-item-name="Loom"'
+        ' data-item-full-display-name="Loom (1984)"></div></li></ul></section>'
+    )
+    assert read(page, url, Registry().find(url)[0]).related[0].attributes == {"year": 1984}
+
+
+def test_steam_has_its_list_without_the_carousel():
+    url = "https://store.steampowered.com/app/10/"
+    steam = Registry().find(url)[0]
+    page = (fixtures_of(steam) / "served.html").read_text().replace("more_like_this", "other")
+    assert [item.id for item in read(page, url, steam).related] == ["40", "20", "50", "99"]
