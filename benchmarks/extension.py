@@ -7,8 +7,6 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-import httpx
-
 from benchmarks.report import header, row, verdict
 from reshelf.demo import STARTER_RULES, demo_site
 from tests.browser.chromium import Chromium
@@ -52,17 +50,19 @@ MUTATE = """new Promise((resolve) => {
 })"""
 
 
-def without_widget(rig, url):
+def without_widget(rig, url, html):
     """A tab whose page has loaded and come to rest, all but the site's widget."""
     tab = rig.browser.open("about:blank")
     tab.page.add_init_script(HOLD_BACK % json.dumps(rig.get("/v1/locate", url=url)["shelf"]))
+    if html:
+        tab.serve(url, html)
     tab.page.goto(url)
     tab.page.wait_for_timeout(1000)
     return tab
 
 
-def time_to_draw(rig, url):
-    tab = without_widget(rig, url)
+def time_to_draw(rig, page):
+    tab = without_widget(rig, *page)
     milliseconds = tab.run(PUT_BACK)
     tab.close()
     return milliseconds
@@ -90,15 +90,17 @@ def cost_of_mutations(rig, tab, where, seconds):
 
 
 def report_drawing(rig, pages, rounds):
-    header("page", "MB", "widget to shelf, median ms", "least to most", f"{TARGET_MS} ms")
-    for name, (url, size) in pages.items():
-        times = [time_to_draw(rig, url) for _ in range(rounds + 1)][1:]  # the first fills the cache
+    header("page", "widget to shelf, median ms", "least to most", f"{TARGET_MS} ms")
+    for name, page in pages.items():
+        times = [time_to_draw(rig, page) for _ in range(rounds + 1)][
+            1:
+        ]  # the first fills the cache
         spread = f"{min(times):.0f} to {max(times):.0f}"
         middle = median(times)
-        row(name, f"{size / 1e6:.2f}", f"{middle:.0f}", spread, verdict(middle <= TARGET_MS))
+        row(name, f"{middle:.0f}", spread, verdict(middle <= TARGET_MS))
 
 
-def report_busy_page(rig, name, url, seconds):
+def report_busy_page(rig, name, page, seconds):
     header(f"{name}, mutating", "a second", "main thread", "calls", "under 0.5%, no call")
 
     def report(label, where):
@@ -106,7 +108,7 @@ def report_busy_page(rig, name, url, seconds):
         met = share < TARGET_SHARE and not calls
         row(label, f"{rate:.0f}", f"{share:.2%}", calls, verdict(met))
 
-    tab = without_widget(rig, url)
+    tab = without_widget(rig, *page)
     tab.page.wait_for_timeout(5000)  # for its first seconds a page is watched more closely
     report("while it has no widget", "document.body")
     tab.run(PUT_BACK)
@@ -116,8 +118,8 @@ def report_busy_page(rig, name, url, seconds):
     tab.close()
 
 
-def serve_saved(rig, folder):
-    """Each saved page's address and size, with its site switched on."""
+def saved_pages(rig, folder):
+    """Each saved page's address and markup, with its site switched on."""
     pages = {}
     for file, rules in SAVED.items():
         path = folder / file
@@ -126,8 +128,7 @@ def serve_saved(rig, folder):
         html = gzip.decompress(path.read_bytes()).decode()
         rig.switch_on(host := url.split("/")[2])
         rig.set_rules(host, rules)
-        rig.browser.serve(url, html)
-        pages[path.parent.name] = url, len(html)
+        pages[f"{path.parent.name}, {len(html) / 1e6:.1f} MB"] = url, html
     return pages
 
 
@@ -144,11 +145,10 @@ def main():
     ):
         demo.install_scraper(rig.home / "scrapers")
         rig.set_rules(demo.site, STARTER_RULES)
-        pages = serve_saved(rig, options.pages) if options.pages else {}
-        pages["demo"] = demo.film_url(), len(httpx.get(demo.film_url(), trust_env=False).text)
+        pages = saved_pages(rig, options.pages) if options.pages else {}
+        pages["demo"] = demo.film_url(), None
         report_drawing(rig, pages, options.rounds)
-        name, (url, _) = next(iter(pages.items()))
-        report_busy_page(rig, name, url, options.seconds)
+        report_busy_page(rig, *next(iter(pages.items())), options.seconds)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
+import { MAKERS } from "../editor/attributes.js";
 import { button, h, webAddress } from "../editor/dom.js";
 import { factsOf, USUAL_FACTS } from "../editor/facts.js";
 import { confided } from "./shadow.js";
 
 /** @import { Item, Pick, Shelf } from "../editor/types.js" */
-
-const SHORT_FACT = 16; // characters; such a fact is not broken across lines
 
 /** @param {Item} item */
 export function titleOf(item) {
@@ -43,22 +42,14 @@ export function cardFor(item, shelf, pictured, explain) {
   if (item.site !== (shelf.seed ?? shelf.original[0] ?? item).site) {
     facts.unshift({ name: "site", text: item.site });
   }
-  /**
-   * @param {string} name
-   * @param {string} text
-   */
-  const classOf = (name, text) =>
-    Array.isArray(item.attributes[name])
-      ? "fact list"
-      : text.length <= SHORT_FACT
-        ? "fact short"
-        : "fact";
+  const classOf = (/** @type {string} */ name) =>
+    MAKERS.includes(name) || Array.isArray(item.attributes[name]) ? "fact alone" : "fact";
   const printed = facts
     .filter((fact) => fact !== badge)
     .map(({ name, text }) =>
       h(
         "span",
-        { className: classOf(name, text), dir: "auto" },
+        { className: classOf(name), dir: "auto" },
         USUAL_FACTS.includes(name) ? text : confided(text),
       ),
     );

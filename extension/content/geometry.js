@@ -12,6 +12,7 @@
 
 const SMALLEST_PICTURE = 32;
 const LONGEST_SHAPE = 2.4;
+const LONGEST_BADGE = 20; // characters; a frame with more text is not a picture's
 const WIDE_SHELF = 560;
 
 /** @param {Element} element */
@@ -52,7 +53,7 @@ export function findPicture(card) {
   return [...card.querySelectorAll("img")]
 
     .flatMap((image) => upTo(image, card).slice(0, -1).find(couldBePicture) ?? [])
-    .filter((frame) => !frame.textContent?.trim() || area(frame) < 0.8 * area(card))
+    .filter((frame) => (frame.textContent?.trim().length ?? 0) <= LONGEST_BADGE)
     .sort((a, b) => area(b) - area(a))
     .at(0);
 }

@@ -6,8 +6,8 @@ import { boxOf, findPicture, layoutOf, upTo } from "./geometry.js";
 
 /**
  * @typedef {object} Look
- * @property {string} classes for shelf.css
- * @property {Record<string, string | undefined>} variables for shelf.css
+ * @property {string} classes for the style sheets
+ * @property {Record<string, string | undefined>} variables for the style sheets
  * @property {boolean} pictured
  * @property {string} heading
  * @property {() => boolean} hasChanged whether the site's colours have, since

@@ -1,7 +1,10 @@
 import { h } from "../editor/dom.js";
 import { HOST_TAG } from "./page.js";
 
-const styles = await (await fetch(chrome.runtime.getURL("content/shelf.css"))).text();
+const sheets = ["shelf.css", "cards.css", "panel.css"].map(async (name) =>
+  (await fetch(chrome.runtime.getURL(`content/${name}`))).text(),
+);
+const styles = (await Promise.all(sheets)).join("\n");
 
 /**
  * Firefox exempts our styles from the page's content policy only if they are set this way.

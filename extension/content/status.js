@@ -7,6 +7,8 @@ import { codeOf } from "./failure.js";
 
 /** @typedef {{line: string, notes: string[]}} Status */
 
+const ENDINGS = ["robots", "budget"];
+
 /** @type {Record<string, string>} */
 const TROUBLE = {
   offline: "Service not running",
@@ -49,10 +51,9 @@ function lineFor({ items, original, unmet, notices, complete, active, fetches })
  * @returns {Status}
  */
 export function shelfStatus(shelf, unchecked) {
-  const news = shelf.notices.filter(({ code }) =>
-    shelf.unmet.every(({ reason }) => reason !== code),
-  );
-  const told = shelf.complete ? [...shelf.unmet, ...news] : [];
+  // Any other note already names what ended the search.
+  const news = [...shelf.unmet, ...shelf.notices.filter(({ code }) => !ENDINGS.includes(code))];
+  const told = !shelf.complete ? [] : news.length ? news : shelf.notices;
   const notes = new Set(told.map(({ text }) => text));
   if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");
   return { line: lineFor(shelf), notes: [...notes] };

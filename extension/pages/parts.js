@@ -2,7 +2,7 @@
 
 import { button, h, messageOf } from "../editor/dom.js";
 import { capital } from "../editor/words.js";
-import { accessTo, isLocal } from "../trusted/access.js";
+import { accessTo, switchOff } from "../trusted/access.js";
 import { serviceAccess } from "../trusted/service.js";
 
 export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -43,8 +43,7 @@ export function toggle(label, checked, change) {
  * @param {boolean} on
  */
 export function switchSite(hosts, on) {
-  if (on) return chrome.permissions.request(accessTo(hosts));
-  return chrome.permissions.remove(accessTo(hosts.filter((host) => !isLocal(host))));
+  return on ? chrome.permissions.request(accessTo(hosts)) : switchOff(hosts);
 }
 
 /** @param {() => unknown} granted */

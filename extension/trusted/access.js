@@ -14,6 +14,21 @@ export function accessTo(hosts) {
   return { origins: [...new Set(hosts.map(pattern))] };
 }
 
+/**
+ * Gives up each permission that names one of the hosts, or a domain that it is in.
+ * @param {string[]} hosts
+ */
+export async function switchOff(hosts) {
+  const { origins: granted = [] } = await chrome.permissions.getAll();
+  const names = hosts.filter((host) => !isLocal(host)).map((host) => host.replace(/:\d+$/, ""));
+  const origins = granted.filter((pattern) => {
+    const named = pattern.split("/")[2] ?? "";
+    const domain = named.startsWith("*.") && named.slice(1);
+    return names.some((name) => name === named || (domain && `.${name}`.endsWith(domain)));
+  });
+  return chrome.permissions.remove({ origins });
+}
+
 /** @param {string} host */
 export function isSwitchedOn(host) {
   return chrome.permissions.contains(accessTo([host]));

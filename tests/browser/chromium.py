@@ -76,6 +76,12 @@ class ChromiumTab(Tab):
     def go(self, url):
         self.page.goto(url, wait_until="domcontentloaded")
 
+    def serve(self, url, html):
+        """Answers for a real address with a saved page, whose own scripts may not run."""
+        policy = {"Content-Security-Policy": "script-src 'none'"}
+        answer = {"body": html, "content_type": "text/html; charset=utf-8", "headers": policy}
+        self.page.route(lambda asked: asked == url, lambda route: route.fulfill(**answer))
+
     def front(self):
         self.page.bring_to_front()
 
@@ -168,9 +174,3 @@ class Chromium:
         session.send("ServiceWorker.enable")
         session.send("ServiceWorker.stopAllWorkers")
         session.detach()
-
-    def serve(self, url, html):
-        """Answers for a real address with a saved page, whose own scripts may not run."""
-        policy = {"Content-Security-Policy": "script-src 'none'"}
-        answer = {"body": html, "content_type": "text/html; charset=utf-8", "headers": policy}
-        self.context.route(lambda asked: asked == url, lambda route: route.fulfill(**answer))

@@ -69,11 +69,12 @@ class Rig:
     def switch_on(self, host):
         """Uses the switch that the first-run page has for the host's site."""
         hosts = self.live.service.scrapers.for_site(host).hosts
-        self.browser.agree_to(self.extension_id, [f"*://{one.split(':')[0]}/*" for one in hosts])
+        patterns = [f"*://{one.split(':')[0]}/*" for one in hosts]
+        self.browser.agree_to(self.extension_id, patterns)
         self.welcome.front()
         self.welcome.go(f"{self.origin}/pages/welcome.html")
-        self.welcome.click(hosts[0].removeprefix("www."))
-        pattern = json.dumps(f"*://{host.split(':')[0]}/*")
+        self.welcome.click(hosts[0].removeprefix("www.").removeprefix("*."))
+        pattern = json.dumps(patterns[0])
         scripts = "chrome.scripting.getRegisteredContentScripts()"
         self.welcome.wait(f"{scripts}.then((all) => all[0]?.matches.includes({pattern}))")
 

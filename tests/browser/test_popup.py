@@ -1,6 +1,6 @@
 """The popup: a site's switch, presets, the rules editor and "Use Reshelf here"."""
 
-from tests.browser.sites import NO_OLD, OLD, THREE_OLD, card, original_is_shown
+from tests.browser.sites import NO_OLD, OLD, THREE_OLD, card, chromium_only, original_is_shown
 from tests.browser.tab import eventually
 
 
@@ -37,6 +37,14 @@ def test_a_site_is_untouched_until_it_is_switched_on(rig, films):
     popup.front()
     popup.click("Switch on")
     tab.wait("links().length")
+
+
+@chromium_only
+def test_switching_one_host_off_gives_up_the_wildcard_that_covers_it(rig):
+    rig.switch_on("en.wikipedia.org")
+    access = f"(await import('{rig.origin}/trusted/access.js'))"
+    assert rig.welcome.run(f"{access}.switchOff(['en.wikipedia.org'])")
+    assert not rig.welcome.run(f"{access}.isSwitchedOn('en.wikipedia.org')")
 
 
 def test_a_preset_redraws_the_shelf_and_leaves_the_readers_own_rules(rig, films):

@@ -17,8 +17,9 @@ def open_saved(rig):
             host = entry["url"].split("/")[2]
             rig.switch_on(host)
             rig.set_rules(host, rules)
-        rig.browser.serve(entry["url"], saved_page(f"{site}/{entry['file']}"))
-        tab = rig.browser.open(entry["url"])
+        tab = rig.browser.open("about:blank")
+        tab.serve(entry["url"], saved_page(f"{site}/{entry['file']}"))
+        tab.go(entry["url"])
         tab.settled()
         return tab, entry
 
@@ -29,9 +30,11 @@ def test_youtube_gets_one_video_a_channel(rig, open_saved):
     rules = {"quotas": [{"attribute": "channel", "each": True, "at_most": 1}]}
     tab, entry = open_saved("youtube", "watch-rendered-lockup", rules)
     related = rig.get("/v1/related", url=entry["url"])["related"]
-    channels = {item["url"]: item["attributes"]["channel"] for item in related}
+    channels = {item["url"]: item["attributes"].get("channel") for item in related}
     assert len(set(channels.values())) < len(channels)
-    assert sorted(channels[link] for link in tab.links()) == sorted(set(channels.values()))
+    shown = [channels[link] for link in tab.links()]
+    assert len(shown) == len(set(shown))
+    assert set(shown) == set(channels.values())
     assert tab.run("shown('#related yt-lockup-view-model').length") == 0
     assert serious_faults(tab.page, "reshelf-shelf") == []
 
