@@ -4,6 +4,7 @@
 class ReshelfError(Exception):
     status = 500
     code = "failed"
+    retry_after: int | None = None  # seconds
 
     def __init__(self, message: str, code: str | None = None) -> None:
         super().__init__(message)

@@ -60,17 +60,24 @@ class Shelves:
             elif not job.list.shelf.complete:
                 shelf = job.list.snapshot()
                 cancelled = Notice("cancelled", "The search was cancelled.")
-                return replace(shelf, complete=True, notices=[*shelf.notices, cancelled])
+                notices = [*shelf.notices, cancelled]
+                unmet = [
+                    replace(each, reason="cancelled", text=cancelled.text)
+                    if each.reason == "searching"
+                    else each
+                    for each in shelf.unmet
+                ]
+                return replace(shelf, complete=True, unmet=unmet, notices=notices)
         return job.list.snapshot()
 
     async def cancel(self, id: str) -> None:
         if (task := self._job(id).task) and task.cancel():
             await asyncio.wait([task])
 
-    async def cancel_all(self, site: str | None = None) -> None:
-        """Stop and drop the lists of a site, or of all, so none writes what is being forgotten."""
+    async def discard(self, site: str | None = None, seed: str | None = None) -> None:
+        """Stop and drop the lists for one item, or of one site, or all."""
         for id, job in list(self._jobs.items()):
-            if site in (None, job.list.site):
+            if site in (None, job.list.site) and seed in (None, job.list.errand.visit):
                 with suppress(NotFound):
                     await self.cancel(id)
                 self._jobs.pop(id, None)

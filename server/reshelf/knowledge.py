@@ -79,7 +79,7 @@ class Knowledge:
             if rules.hide_seen == "never":
                 return ()
             finished_only = rules.hide_seen == "finished"
-            seen = stored.seen(site, items, finished_only) if ask.use_history else set()
+            seen = self._seen(items, finished_only) if ask.use_history else set()
             return seen if finished_only else seen | {i.id for i in items if i.id in opened}
 
         history: list[Seen] = []
@@ -103,6 +103,14 @@ class Knowledge:
             ]
         reader = Reader(history, hidden, offers)
         return self._advised(reader, seed, ask.use_history) if rules.model else reader
+
+    def _seen(self, items: Sequence[Item], finished_only: bool) -> set[str]:
+        """The history may know an item by an id that it had before."""
+        site = self._place.site
+        former = self._pages.former_ids([item.id for item in items])
+        as_before = [Item(site, alias, "") for alias in former]
+        seen = self._store.history.seen(site, [*items, *as_before], finished_only)
+        return seen | {id for alias, id in former.items() if alias in seen}
 
     def _advised(self, reader: Reader, seed: Page, use_history: bool) -> Reader:
         from reshelf.ratings.shelf import advise

@@ -36,7 +36,8 @@ async def read_any(service: Service, url: str, saved: bytes | None) -> PageReply
         page = _found(service, answer or await service.oracle.unread(url))
     else:
         if answer is None:
-            return PageReply.of((await service.oracle.page(place, Errand(opened=url))).kept)
+            reading = await service.oracle.page(place, Errand(opened=url))
+            return PageReply.of(reading.kept, reading.trouble)
         page = extract(place, answer, from_site=True)
     return PageReply.of(Kept(page, via, time.time()))
 

@@ -59,5 +59,5 @@ class Service:
         return asyncio.run(then_stop())
 
     async def stop(self) -> None:
-        await self.shelves.cancel_all()
+        await self.shelves.discard()
         await self.oracle.fetcher.aclose()

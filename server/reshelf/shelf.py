@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from reshelf.engine.outcome import Mix, Notice, Pick, Unmet, Why
+from reshelf.errors import ReshelfError
 from reshelf.rules import Rules
 from reshelf.store.pages import Kept, Via
 from reshelf_scrapers import Item, Value
@@ -60,8 +61,10 @@ class PageReply:
     related: list[Item]
     fetched_at: datetime
     via: Via
+    notices: list[Notice] = field(default_factory=list)  # why this is an earlier copy
 
     @classmethod
-    def of(cls, kept: Kept) -> "PageReply":
+    def of(cls, kept: Kept, trouble: ReshelfError | None = None) -> "PageReply":
         when = datetime.fromtimestamp(kept.fetched_at, UTC)
-        return cls(kept.page.item, kept.page.related, when, kept.via)
+        notices = [Notice(trouble.code, str(trouble))] if trouble else []
+        return cls(kept.page.item, kept.page.related, when, kept.via, notices)

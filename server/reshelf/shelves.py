@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from reshelf.engine.outcome import Notice
 from reshelf.engine.search import Search
-from reshelf.errors import ReshelfError, Unavailable
+from reshelf.errors import NotFound, ReshelfError, Unavailable
 from reshelf.home import Home
 from reshelf.knowledge import Knowledge
 from reshelf.oracle import Answer, Errand, Oracle, Reading
@@ -45,7 +45,7 @@ class Restocking:
         self._rules = store.rules.get(site) if ask.rules is None else ask.rules
         in_browser = not ask.wait and store.rules.fetches_in_browser(site)
         via: Via = "browser" if in_browser else "service"
-        self.errand = Errand(self._rules.budget, ask.remember, via, opened=ask.url)
+        self.errand = Errand(self._rules.budget, ask.remember, via, ask.url, self._place.id)
         self.shelf = Shelf(secrets.token_urlsafe(12))
         self._ask = replace(ask, html=None)  # the page itself is never kept
         self._knowledge = Knowledge(store, home, self._place, self._rules)
@@ -75,8 +75,10 @@ class Restocking:
         while self._wanted is not None:
             page, trouble = None, None
             try:
-                reading = await self._oracle.page(self._place.of(self._wanted), self.errand)
-                page = self._note(reading)
+                place = self._place.of(self._wanted)
+                if self._oracle.is_gone(place):
+                    raise NotFound(f"{place.url}: The site has no such page.", "gone")
+                page = self._note(await self._oracle.page(place, self.errand))
             except ReshelfError as error:
                 self._tell(trouble := error)
             if trouble and trouble.code != "gone":  # a dead link is only a dead end

@@ -87,9 +87,12 @@ async def forget(
     service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
 ) -> dict[str, int]:
     """Removes entries from the database file, with the cached pages that would give them away."""
-    if site or all:  # a search that is running would write the site back
-        await service.shelves.cancel_all(site and site_named(service.scrapers, site))
     count = await asyncio.to_thread(visits.forget, service.store, service.scrapers, url, site, all)
+    found = service.scrapers.find(url or "")
+    if found:
+        await service.shelves.discard(found[1].site, found[1].id)
+    elif not url:
+        await service.shelves.discard(site_named(service.scrapers, site) if site else None)
     return {"forgotten": count}
 
 

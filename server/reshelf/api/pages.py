@@ -44,7 +44,7 @@ async def related(url: UrlQuery, service: ServiceDep, fresh: bool = False) -> Re
     """The site's own list, through the cache."""
     errand = Errand(opened=url)
     reading = await service.oracle.page(service.oracle.locate(url), errand, fresh)
-    return json_response(PageReply.of(reading.kept))
+    return json_response(PageReply.of(reading.kept, reading.trouble))
 
 
 @router.post("/pages", response_model=PageReply)
@@ -67,4 +67,4 @@ async def post_page(posted: PostedPage, service: ServiceDep) -> Response:
         if error.status < 500 or error.code.startswith("store_"):
             raise
         raise BadInput(str(error), error.code) from None  # the caller met the site, not we
-    return json_response(PageReply.of(reading.kept))
+    return json_response(PageReply.of(reading.kept, reading.trouble))

@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from reshelf.errors import ReshelfError
-from reshelf.oracle.pace import Resting
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -35,7 +34,7 @@ def problem(
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(ReshelfError)
     async def ours(_: Request, error: ReshelfError) -> Response:
-        headers = {"Retry-After": str(error.seconds)} if isinstance(error, Resting) else None
+        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else None
         return problem(error.status, error.code, str(error), headers)
 
     @app.exception_handler(RequestValidationError)

@@ -24,12 +24,12 @@ _Attributes = dict[StrictStr, _Scalar | list[_Scalar] | None]
 class Candidate(TypedDict):
     id: StrictStr | StrictInt
     score: Annotated[float, Field(strict=True, allow_inf_nan=False)]
-    attributes: NotRequired[_Attributes]
+    attributes: NotRequired[_Attributes | None]
 
 
 class RerankRequest(Body):
     candidates: list[Candidate] = Field(max_length=MAX_CANDIDATES, fail_fast=True)
-    rules: Rules = Rules()
+    rules: Rules | None = None
     seed: _Attributes | None = Field(None, description="What `same` and `within` compare with")
 
 
@@ -42,20 +42,20 @@ class Reranked(BaseModel):
 @router.post("/rerank")
 def rerank_candidates(request: RerankRequest) -> Reranked:
     """The best candidates that the rules allow, in order. `k` defaults to 10."""
-    candidates = request.candidates
+    candidates, rules = request.candidates, request.rules or Rules()
     for key, times in Counter(candidate["id"] for candidate in candidates).most_common(1):
         if times > 1:
             raise BadInput(f"{times} candidates have the id {key!r}")
-    rows = [candidate.get("attributes", {}) for candidate in candidates]
+    rows = [candidate.get("attributes") or {} for candidate in candidates]
     present = set[str]().union(*rows)
-    needed = attributes_needed(request.rules, request.seed)
+    needed = attributes_needed(rules, request.seed)
     columns: dict[str, list[Any]] = dict.fromkeys(needed, [None] * len(rows))
     columns |= {name: [row.get(name) for row in rows] for name in needed if name in present}
     if "id" not in present:
         present.add("id")
         columns["id"] = [candidate["id"] for candidate in candidates]
     scores = [candidate["score"] for candidate in candidates]
-    chosen = rerank(scores, columns, request.rules, seed=request.seed)
+    chosen = rerank(scores, columns, rules, seed=request.seed)
     absent = [
         Notice("no_such_attribute", f"No candidate has the attribute {name!r}.")
         for name, is_flag in needed.items()

@@ -1,8 +1,9 @@
 """Restocked shelves."""
 
+import asyncio
 from typing import Any
 
-from fastapi import Response
+from fastapi import Request, Response
 from pydantic import Field
 
 from reshelf.api.context import Body, ServiceDep, Url, json_response, new_router
@@ -16,7 +17,9 @@ router = new_router("shelves")
 
 class Recommend(Body):
     url: Url
-    html: str | None = Field(None, description="The open page, which then costs no fetch")
+    html: str | None = Field(
+        None, min_length=1, description="The open page, which then costs no fetch"
+    )
     rules: dict[str, Any] | None = Field(None, description="Default: those stored for the site")
     history: list[Url] | None = Field(
         None, max_length=MAX_HISTORY_URLS, description="Pages opened, oldest first; for this call"
@@ -27,12 +30,19 @@ class Recommend(Body):
 
 
 @router.post("/recommend", response_model=Shelf)
-async def recommend(body: Recommend, service: ServiceDep) -> Response:
+async def recommend(body: Recommend, request: Request, service: ServiceDep) -> Response:
     """A page's related items, restocked by the rules."""
     rules = None if body.rules is None else parse_rules(body.rules)
     history = body.history or ()
     ask = Ask(body.url, body.html, rules, history, body.use_history, body.remember, body.wait)
-    return json_response(await service.shelves.recommend(ask))
+    making = asyncio.ensure_future(service.shelves.recommend(ask))
+    hanging_up = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([making, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+        return json_response(making.result()) if making.done() else Response(status_code=204)
+    finally:
+        making.cancel()  # a caller who has left has no id to cancel by
+        hanging_up.cancel()
 
 
 @router.get("/shelves/{id}", response_model=Shelf)

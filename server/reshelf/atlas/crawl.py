@@ -93,7 +93,7 @@ class _Crawler:
                 rest = oracle.pace.rest_of(place.site)
                 seconds = rest.until - time.time() if rest else 0
                 if isinstance(error, Resting):  # which a long Crawl-delay also gives
-                    seconds = error.seconds
+                    seconds = error.retry_after or 0
                 spent = self._errand.fetches >= self._errand.budget
                 if spent or not 0 < seconds <= LONGEST_WAIT or waits == WAITS_FOR_ONE_PAGE:
                     raise

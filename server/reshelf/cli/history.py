@@ -124,6 +124,8 @@ def forget(
         url, site = (what, None) if "/" in what.rstrip("/") else (None, what)
     with Service.open() as service:
         count = visits.forget(service.store, service.scrapers, url, site, everything)
+        for copy in service.store.db.damaged_copies():
+            say(f"{copy} was kept aside as damaged, and may still hold this: delete it too.")
     print(f"Forgot {count:,} {'entry' if count == 1 else 'entries'}.")
 
 

@@ -63,6 +63,8 @@ def scrape(url: str, saved: Saved = None, as_json: AsJson = False) -> None:
     with Service.open() as service:
         page = service.run(read_any(service, url, body))
         found = service.scrapers.find(url)
+    for notice in page.notices:
+        say(notice.text)
     if found and page.item and found[1].id not in (None, page.item.id):
         say(f"This page is about {page.item.url}, not the item at its address.")
     if as_json:

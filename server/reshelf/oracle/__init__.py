@@ -1,6 +1,7 @@
 """A site as a source of pages: from the cache if it can be, else by a polite fetch."""
 
 import asyncio
+import time
 from functools import partial
 
 import httpx
@@ -17,13 +18,15 @@ from reshelf.oracle.place import Place
 from reshelf.oracle.reading import Keeper, Reading, extract
 from reshelf.oracle.sharing import Sharing
 from reshelf.store import Store
-from reshelf.store.pages import Kept, Via
+from reshelf.store.pages import Kept
 from reshelf_scrapers import Page, Registry, split_url
 
 __all__ = ["Answer", "Errand", "Oracle", "Place", "Reading"]
 
 # Failures that tell of the site's state, not of one page or of our scraper.
-_SITE_IN_TROUBLE = ("blocked", "rate_limited", "unreachable")
+_SITE_IN_TROUBLE = ("blocked", "rate_limited", "unreachable", "redirect")
+GONE_SECONDS = 3600
+MAX_GONE = 10_000
 
 
 class Oracle:
@@ -38,6 +41,7 @@ class Oracle:
         self.fetcher = Fetcher(transport or GuardedTransport(), notebook, self.pace)
         self._keeper = Keeper(store, self.watch)
         self._sharing: Sharing[Reading] = Sharing()
+        self._gone: dict[str, float] = {}
 
     def locate(self, url: str) -> Place:
         return Place.find(self._scrapers, url)
@@ -45,14 +49,22 @@ class Oracle:
     def cached(self, place: Place, expired_too: bool = False) -> Kept | None:
         pages = self._store.pages
         kept = pages.get(place.site, place.id) if place.id else None
-        return kept if kept and (expired_too or not pages.expired(kept, place.revision)) else None
+        if kept is None or expired_too:
+            return kept
+        # The browser may have sent its page before the shelf was drawn.
+        early = kept.via == "browser" and not kept.page.related and place.scraper.lists_fetchable
+        return None if early or pages.expired(kept, place.revision) else kept
+
+    def is_gone(self, place: Place) -> bool:
+        """Whether the site has lately said that it has no such page."""
+        return self._gone.get(place.url, 0) > time.time() - GONE_SECONDS
 
     def receive(
         self, place: Place, answer: Answer, remember: bool, fetched: bool = False
     ) -> Reading:
         """Read a page that the browser has open, or has fetched."""
-        page = self._extract(place, answer, "browser", remember, from_site=fetched)
-        return self._keeper.keep(place, page, "browser", remember)
+        errand = Errand(remember=remember, via="browser")
+        return self._keeper.keep(place, self._extract(place, answer, errand, fetched), errand)
 
     async def posted(
         self, place: Place, url: str, result: Answer | str, remember: bool, fetched: bool
@@ -78,11 +90,16 @@ class Oracle:
             while True:
                 key = (place.site, place.url, errand.via, errand.remember, fresh)
                 try:
-                    return await self._sharing.run(key, partial(self._get, place, errand, fresh))
+                    get = partial(self._get, place, errand, fresh)
+                    return await self._sharing.run(key, get, needs_starter=errand.via == "browser")
                 except OutOfBudget:
                     if errand.fetches > spent or errand.fetches >= errand.budget:
                         raise  # otherwise it was the budget of whoever asked first
         except NotFound:
+            if errand.remember:
+                self._gone[place.url] = time.time()
+                if len(self._gone) > MAX_GONE:
+                    del self._gone[next(iter(self._gone))]
             raise
         except ReshelfError as error:
             if old := await asyncio.to_thread(self.cached, place, expired_too=True):
@@ -104,20 +121,19 @@ class Oracle:
     async def _get(self, place: Place, errand: Errand, fresh: bool) -> Reading:
         if not fresh and (kept := await asyncio.to_thread(self.cached, place)):
             return Reading(kept)
+        self._keeper.may_store(errand)
         page = Page(None, [])
         for url in place.to_fetch(errand.opened):
             part = await self._fetch(place, url, errand)
             item = merged(page.item, part.item) if part.item else page.item
             page = Page(item, page.related or part.related)
-        return await asyncio.to_thread(self._keeper.keep, place, page, errand.via, errand.remember)
+        return await asyncio.to_thread(self._keeper.keep, place, page, errand)
 
     async def _fetch(self, place: Place, url: str, errand: Errand) -> Page:
         on_site = partial(place.scraper.may_fetch, place.site)
         answer = await self.fetcher.get(place.site, url, errand, on_site)
         try:
-            page = await asyncio.to_thread(
-                self._extract, place, answer, errand.via, errand.remember
-            )
+            page = await asyncio.to_thread(self._extract, place, answer, errand, True)
         except ReshelfError as error:
             if error.code in _SITE_IN_TROUBLE:
                 await self.fetcher.failed(place.site, error, errand, answer)
@@ -127,12 +143,13 @@ class Oracle:
         self.pace.succeeded(place.site)
         return page
 
-    def _extract(
-        self, place: Place, answer: Answer, via: Via, remember: bool, from_site: bool = True
-    ) -> Page:
+    def _extract(self, place: Place, answer: Answer, errand: Errand, from_site: bool) -> Page:
         try:
-            return extract(place, answer, from_site)
+            page = extract(place, answer, from_site)
         except SiteFailed as error:
-            if remember and error.code == "scraper_broken":
-                self.watch.broke(place.site, via, str(error))
+            if errand.remember and error.code == "scraper_broken":
+                self.watch.broke(place.site, errand.via, str(error).replace(answer.url, "a page"))
             raise
+        if from_site:
+            self._keeper.check_move(place, page, answer)
+        return page

@@ -1,5 +1,6 @@
 """One caller's terms for fetching, and its count of pages requested."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -18,6 +19,8 @@ class Errand:
     via: Via = "service"
     # The address that the reader used. A local copy of a site is read there, not at its first host.
     opened: str = ""
+    visit: str | None = None  # the item whose shelf this is for
+    started: float = field(default_factory=time.time)
     fetches: int = 0
     # Addresses leased to the browser that it has not been told of yet.
     wanted: list[str] = field(default_factory=list)

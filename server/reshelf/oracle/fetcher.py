@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import httpx
@@ -16,6 +17,7 @@ from reshelf_scrapers import wall_at
 
 MAX_REDIRECTS = 5
 LEASE_SECONDS = 30
+LATE_SECONDS = 300
 
 
 class Fetcher:
@@ -30,6 +32,7 @@ class Fetcher:
     ) -> Answer:
         """The answer at the end of the redirects. Each hop is a fetch, and must be `on_site`."""
         visited: list[str] = []
+        detoured = False
         while True:
             errand.check(url)
             self._pace.refuse_if_resting(site)
@@ -55,8 +58,8 @@ class Fetcher:
                 await self.failed(site, error, errand, answer)
                 raise
             if answer.location is None:
-                return answer
-            url = target
+                return replace(answer, detoured=detoured)
+            url, detoured = target, detoured or answer.status not in (301, 308)
             await asyncio.sleep(
                 min(retry_seconds(answer.headers.get("retry-after")) or 0, LONGEST_CRAWL_DELAY)
             )
@@ -74,6 +77,8 @@ class Fetcher:
             if lease and not lease.done():
                 lease.set_result(result)
                 return errand
+            if lease and private:  # too late for its search, but still not to be stored
+                return errand
         return None
 
     async def _lease(self, site: str, url: str, errand: Errand) -> Answer:
@@ -87,7 +92,7 @@ class Fetcher:
         except TimeoutError:
             raise SiteFailed(f"the browser did not bring {url}", "browser") from None
         finally:
-            self._leases.pop(key, None)
+            asyncio.get_running_loop().call_later(LATE_SECONDS, self._drop_lease, key, lease)
             if url in errand.wanted:  # never handed out, so never requested
                 errand.wanted.remove(url)
                 errand.fetches -= 1
@@ -96,6 +101,10 @@ class Fetcher:
             raise browser_failed(url, result)
         errand.fetches += result.url != url  # the browser followed a redirect
         return result
+
+    def _drop_lease(self, key: tuple[str, bool], lease: asyncio.Future[Answer | str]) -> None:
+        if key in self._leases and self._leases[key][1] is lease:
+            del self._leases[key]
 
     async def aclose(self) -> None:
         await self._transport.aclose()

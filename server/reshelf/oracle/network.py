@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import socket
 import urllib.request
+import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,7 @@ from reshelf_scrapers.limits import MAX_PAGE_SIZE
 PRODUCT = "Reshelf"
 SECONDS_PER_REQUEST = 10  # for the whole answer, so that dripping bytes cannot hold us
 _LOCAL_ENDINGS = (".local", ".lan", ".home.arpa", ".internal")
+_FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -30,6 +32,7 @@ class Answer:
     status: int
     headers: Mapping[str, str]
     body: bytes | str
+    detoured: bool = False  # whether a temporary redirect led here
 
     @property
     def location(self) -> str | None:
@@ -135,20 +138,24 @@ async def download(
                 await response.aclose()
     except (TimeoutError, httpx.TimeoutException):
         raise SiteFailed(f"{url} took too long to answer", "timeout") from None
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
+    except _FAILURES as error:
         cause = str(error) or type(error).__name__
         raise SiteFailed(f"{url} could not be read: {cause}", "unreachable") from None
     return Answer(url, response.status_code, response.headers, body)
 
 
 async def _body(url: str, response: httpx.Response) -> bytes:
-    # Each further layer, or a stronger codec, multiplies what a single chunk can expand to.
+    # Not httpx's own decoding, which has no limit on size and passes a stream that was cut short.
     packing = response.headers.get("content-encoding", "").strip().lower()
-    if packing not in ("", "identity", "gzip", "deflate"):
+    if packing not in ("", "identity", "gzip"):
         raise SiteFailed(f"{url} came packed as {packing!r}, unasked", "unreachable")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 16) if packing == "gzip" else None
+    assert isinstance(response.stream, httpx.AsyncByteStream)
     body = bytearray()
-    async for chunk in response.aiter_bytes():
-        if len(body) + len(chunk) > MAX_PAGE_SIZE:
+    async for chunk in response.stream:
+        body += unpacker.decompress(chunk, MAX_PAGE_SIZE + 1 - len(body)) if unpacker else chunk
+        if len(body) > MAX_PAGE_SIZE:
             raise SiteFailed(f"{url} is larger than {MAX_PAGE_SIZE // 10**6} MB", "too_large")
-        body += chunk
+    if unpacker and body and not unpacker.eof:
+        raise SiteFailed(f"{url} was cut short", "unreachable")
     return bytes(body)

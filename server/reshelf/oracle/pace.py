@@ -21,6 +21,11 @@ FAILURES_BEFORE_REST = 3
 # These rest a site at once; other failures only when they come in a row.
 _REST_SECONDS = {"blocked": 600.0, "rate_limited": 60.0, "timeout": 30.0}
 _USUAL_REST = 30.0
+_CAUSES = {
+    "blocked": "it served a bot wall or a refusal",
+    "rate_limited": "it asked for fewer requests",
+    "timeout": "it took too long to answer",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +37,10 @@ class Rest:
 
 class Resting(Unavailable):
     def __init__(self, site: str, rest: Rest) -> None:
-        self.seconds = math.ceil(rest.until - time.time())
-        super().__init__(f"{site} is left alone for {self.seconds} s more: {rest.text}", rest.code)
+        self.retry_after = math.ceil(rest.until - time.time())
+        super().__init__(
+            f"{site} is left alone for {self.retry_after} s more: {rest.text}", rest.code
+        )
 
 
 def retry_seconds(header: str | None) -> float | None:
@@ -96,7 +103,9 @@ class Pace:
             seconds = _USUAL_REST
         if seconds is not None:
             self._failures.pop(site, None)
-            rest = [time.time() + seconds, error.code, str(error)]
+            error.retry_after = math.ceil(seconds)
+            # Not the error's own words: they name a page, and so a visit.
+            rest = [time.time() + seconds, error.code, _CAUSES.get(error.code, "it kept failing")]
             self._notebook.set(site, "rest", rest, remember)
 
     def lift_block(self, site: str) -> None:

@@ -4,11 +4,12 @@ import time
 from dataclasses import dataclass, replace
 
 from reshelf.errors import BadInput, NotFound, ReshelfError, SiteFailed, TooLarge, Unavailable
+from reshelf.oracle.errand import Errand
 from reshelf.oracle.health import Watch
 from reshelf.oracle.network import Answer
 from reshelf.oracle.place import Place
 from reshelf.store import Store
-from reshelf.store.pages import Kept, Via, items_of
+from reshelf.store.pages import Kept, items_of
 from reshelf_scrapers import (
     Document,
     Gone,
@@ -56,10 +57,24 @@ class Keeper:
         self._store = store
         self._watch = watch
 
-    def keep(self, place: Place, page: Page, via: Via, remember: bool) -> Reading:
+    def may_store(self, errand: Errand) -> bool:
+        """A search must not write back what the reader has forgotten since it began."""
+        errand.remember = errand.remember and errand.started > self._store.pages.forgotten_at()
+        return errand.remember
+
+    def check_move(self, place: Place, page: Page, answer: Answer) -> None:
+        """Refuse a page that stands in for the item, such as "Back soon", and is not it."""
+        if page.item is None or place.id in (None, page.item.id):
+            return
+        others = self._store.pages.site(place.site).former_ids([page.item.id]).keys() - {place.id}
+        if (place.scraper.lists_fetchable and not page.related) or (answer.detoured and others):
+            raise SiteFailed(f"{place.url} leads to {page.item.url}, which is not it", "redirect")
+
+    def keep(self, place: Place, page: Page, errand: Errand) -> Reading:
         """Join the page with what is known, and cache it. A good list outlives an empty one."""
-        pages = self._store.pages
-        new = Kept(pages.completed(place.site, page), via, time.time(), place.revision)
+        pages, via = self._store.pages, errand.via
+        whole = pages.completed(place.site, page, place.revision)
+        new = Kept(whole, via, time.time(), place.revision, errand.visit)
         reading, old = Reading(new), None
         expects_shelf = via == "browser" or place.scraper.lists_fetchable
         if page.item and not page.related:
@@ -70,10 +85,12 @@ class Keeper:
             )
             trouble = SiteFailed(lost, "scraper_broken") if expects_shelf else None
             reading = Reading(replace(old, page=Page(new.page.item, old.page.related)), trouble)
-        if not remember:
+        if not errand.remember:
             return reading
         try:
             with self._store.db.write():
+                if not self.may_store(errand):
+                    return reading
                 pages.put(new, place.scraper.facts)
                 if place.id and page.item and page.item.id != place.id:
                     pages.add_alias(place.site, place.id, page.item.id)

@@ -20,16 +20,23 @@ class Sharing(Generic[T]):
     def __init__(self) -> None:
         self._flights: dict[Hashable, _Flight[T]] = {}
 
-    async def run(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        flight = self._flights.get(key)
-        if flight is None or flight.task.done():
-            flight = self._flights[key] = _Flight(asyncio.create_task(work()))
-        flight.waiters += 1
-        try:
-            return await asyncio.shield(flight.task)
-        finally:
-            flight.waiters -= 1
-            if not flight.waiters:
-                flight.task.cancel()
-                if self._flights.get(key) is flight:
-                    del self._flights[key]
+    async def run(
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], needs_starter: bool = False
+    ) -> T:
+        """If the work `needs_starter` and that caller leaves, one who still waits starts anew."""
+        while True:
+            flight = self._flights.get(key)
+            started = flight is None or flight.task.done()
+            if flight is None or started:
+                flight = self._flights[key] = _Flight(asyncio.create_task(work()))
+            flight.waiters += 1
+            try:
+                await asyncio.wait([flight.task])
+            finally:
+                flight.waiters -= 1
+                if not flight.waiters or (started and needs_starter):
+                    flight.task.cancel()
+                    if self._flights.get(key) is flight:
+                        del self._flights[key]
+            if not flight.task.cancelled():
+                return flight.task.result()

@@ -96,6 +96,9 @@ class Database:
         self._suspect.touch(0o600)
         return found
 
+    def damaged_copies(self) -> list[Path]:
+        return sorted(self.path.parent.glob(f"{self.path.name}.damaged-*"))
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()

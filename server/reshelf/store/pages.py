@@ -1,14 +1,16 @@
 """The cache of extracted pages: writing, evicting and forgetting. Never the pages themselves."""
 
+import math
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import orjson
 
 from reshelf.engine.memory import merged
+from reshelf.store import pruning
 from reshelf.store.database import Database
 from reshelf.store.site_cache import SiteCache, as_json
 from reshelf_scrapers import Item, Page
@@ -17,6 +19,7 @@ Via = Literal["browser", "service"]
 
 DEFAULT_CAP_BYTES = 1000 * 2**20
 DEFAULT_EXPIRY_SECONDS = 7 * 86400
+BARE_PAGE_SECONDS = 600  # a page with no shelf may be a passing fault of the site's
 _ROW_BYTES = 120  # what rows and index entries add to an item's own text
 
 
@@ -27,7 +30,8 @@ class Kept:
     page: Page
     via: Via
     fetched_at: float
-    scraper: str = ""
+    scraper: str = ""  # the revision that read it
+    visit: str | None = None  # the item for whose shelf it was fetched
 
 
 def items_of(page: Page) -> list[Item]:
@@ -49,10 +53,13 @@ class Pages:
         """All cached pages or, given the scraper's revision, those that have not expired."""
         if revision is None:
             return SiteCache(self._db, site)
-        return SiteCache(self._db, site, time.time() - self.expiry_seconds, revision)
+        return SiteCache(self._db, site, revision, self._since(False), self._since(True))
 
     def expired(self, kept: Kept, revision: str) -> bool:
-        return kept.scraper != revision or kept.fetched_at < time.time() - self.expiry_seconds
+        return kept.scraper != revision or kept.fetched_at < self._since(not kept.page.related)
+
+    def _since(self, bare: bool) -> float:
+        return time.time() - min(self.expiry_seconds, BARE_PAGE_SECONDS if bare else math.inf)
 
     def has_expired(self, site: str, revision: str) -> bool:
         """Whether any of the site's pages has. The oldest would be the first."""
@@ -61,14 +68,15 @@ class Pages:
                 "SELECT fetched_at, scraper FROM pages WHERE site = ? ORDER BY fetched_at LIMIT 1",
                 [site],
             ).fetchone()
-        return bool(oldest) and self.expired(Kept(Page(None, []), "service", *oldest), revision)
+        return bool(oldest) and (oldest[0] < self._since(False) or oldest[1] != revision)
 
     def get(self, site: str, id: str) -> Kept | None:
         cache = self.site(site)
         id = cache.aliases([id]).get(id, id)
         with self._db.read() as connection:
             row = connection.execute(
-                "SELECT related, via, fetched_at, scraper FROM pages WHERE site = ? AND id = ?",
+                "SELECT related, via, fetched_at, scraper, visit FROM pages "
+                "WHERE site = ? AND id = ?",
                 (site, id),
             ).fetchone()
         if row is None:
@@ -79,11 +87,11 @@ class Pages:
             return None
         return Kept(Page(items[id], [items[each] for each in related if each in items]), *row[1:])
 
-    def completed(self, site: str, page: Page) -> Page:
-        """The page with aliases resolved, and with all that is already known of its items."""
+    def completed(self, site: str, page: Page, revision: str) -> Page:
+        """The page with aliases resolved, and with what this scraper has read of its items."""
         cache = self.site(site)
         aliases = cache.aliases([item.id for item in page.related])
-        known = cache.items([*(item.id for item in items_of(page)), *aliases.values()])
+        known = cache.items([*(item.id for item in items_of(page)), *aliases.values()], revision)
         related: dict[str, Item] = {}
         for item in page.related:
             if target := known.get(aliases.get(item.id, "")):
@@ -95,46 +103,58 @@ class Pages:
         return Page(merged(known.get(page.item.id), page.item), list(related.values()))
 
     def put(self, kept: Kept, facts: Mapping[str, str] | None = None) -> None:
-        """Keep a page. An empty list never replaces a good one, nor ours the browser's."""
         own = kept.page.item
         if own is None:
             return
+        key, ids = (own.site, own.id), [item.id for item in kept.page.related]
         with self._db.write() as connection:
-            size = self._put_items(connection, own.site, items_of(kept.page), facts or {})
-            old = connection.execute(
-                "SELECT related, via, fetched_at, scraper FROM pages WHERE site = ? AND id = ?",
-                (own.site, own.id),
-            ).fetchone()
-            ids = [item.id for item in kept.page.related]
-            if old and old[0] != "[]":
-                preferred = (old[1], kept.via) == ("browser", "service") and not self.expired(
-                    Kept(kept.page, *old[1:]), kept.scraper
-                )
-                if not ids or preferred or old[2] > kept.fetched_at:
-                    return
-            row = (own.site, own.id, as_json(ids), kept.via, kept.fetched_at, kept.scraper, size)
-            if old and old[0] == row[2]:
+            old = self.get(*key)
+            old = old if old and old.page.item and old.page.item.id == own.id else None
+            old_ids = [item.id for item in old.page.related] if old else []
+            stays = old is not None and self._outlives(old, old_ids, kept, ids)
+            size = self._put_items(connection, own.site, kept, facts or {})
+            if stays:
+                pruning.drop_orphans(connection, own.site, ids)
+            elif old and old_ids == ids:
                 connection.execute(
                     "UPDATE pages SET via = ?, fetched_at = ?, scraper = ? "
                     "WHERE site = ? AND id = ?",
-                    (*row[3:6], *row[:2]),
+                    (kept.via, kept.fetched_at, kept.scraper, *key),
                 )
-                return
-            connection.execute("DELETE FROM pages WHERE site = ? AND id = ?", row[:2])
-            connection.execute("DELETE FROM aliases WHERE site = ? AND alias = ?", row[:2])
-            connection.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            if old:
-                self._drop_orphans(connection, own.site, orjson.loads(old[0]))
-            self._evict(connection)
+            else:
+                connection.execute("DELETE FROM pages WHERE site = ? AND id = ?", key)
+                connection.execute("DELETE FROM aliases WHERE site = ? AND alias = ?", key)
+                connection.execute(
+                    "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    (*key, as_json(ids), kept.via, kept.fetched_at, kept.scraper, kept.visit, size),
+                )
+                pruning.drop_orphans(connection, own.site, old_ids)
+                pruning.evict(connection, self.cap_bytes)
+
+    def _outlives(self, old: Kept, old_ids: list[str], new: Kept, ids: list[str]) -> bool:
+        """A good list is never replaced by an empty one, nor while fresh by a half-drawn one.
+        Nor is the browser's replaced by ours, since it is what the reader sees."""
+        if not old_ids:
+            return False
+        if not ids or old.fetched_at > new.fetched_at:
+            return True
+        half_drawn = len(ids) < len(old_ids) and old_ids[: len(ids)] == ids
+        lesser = half_drawn if new.via == "browser" else old.via == "browser"
+        return lesser and not self.expired(old, new.scraper)
 
     def add_alias(self, site: str, alias: str, id: str) -> None:
         """Note that one id leads to another, and mend the lists that hold the first."""
         with self._db.write() as connection:
-            connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", (site, alias, id))
-            for source in self._listing(connection, site, [alias]):
+            row = (site, alias, id, time.time() + self.expiry_seconds)
+            connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?, ?)", row)
+            for source in pruning.listing(connection, site, [alias]):
                 if kept := self.get(site, source):
-                    self.put(replace(kept, page=self.completed(site, kept.page)))
-            self.drop(site, [alias])
+                    page = self.completed(site, kept.page, kept.scraper)
+                    connection.execute(
+                        "DELETE FROM pages WHERE site = ? AND id = ?", (site, source)
+                    )
+                    self.put(replace(kept, page=page))
+            pruning.drop_pages(connection, site, [alias])
 
     def note_shelf(self, site: str, offered: Sequence[str], shown: Sequence[str]) -> None:
         with self._db.write() as connection:
@@ -156,7 +176,7 @@ class Pages:
 
     def size(self) -> int:
         with self._db.read() as connection:
-            return int(connection.execute("SELECT bytes FROM cache_size").fetchone()[0])
+            return pruning.size(connection)
 
     def browse(self, site: str | None, limit: int = -1, offset: int = 0) -> Iterator[Kept]:
         """Cached pages, newest first."""
@@ -172,55 +192,41 @@ class Pages:
         """Remove these pages, or a site's, or all."""
         with self._db.write() as connection:
             if site is None or ids is None:
-                for table in ("links", "pages", "items", "aliases", "facts"):
-                    connection.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR site = ?1", [site])
-                return
-            lists = self.site(site).lists(ids)
-            connection.executemany(
-                "DELETE FROM pages WHERE site = ? AND id = ?", [(site, id) for id in ids]
-            )
-            self._drop_orphans(connection, site, set(ids).union(*lists.values()))
+                pruning.drop_site(connection, site)
+            else:
+                pruning.drop_pages(connection, site, ids)
 
     def forget(self, site: str | None, ids: Collection[str] | None = None) -> None:
         """Remove all that would give away a visit to these items, or to a site, or to any."""
         with self._db.write() as connection:
+            connection.execute("UPDATE cache_state SET forgotten_at = ?", [time.time()])
             if site is None or ids is None:
-                self.drop(site)
+                pruning.drop_site(connection, site)
                 connection.execute("DELETE FROM site_notes WHERE ?1 IS NULL OR site = ?1", [site])
-                return
-            # Pages read because of the visit, and pages that name the item.
-            followed = self.site(site).lists(ids).values()
-            self.drop(site, {*ids, *self._listing(connection, site, ids)}.union(*followed))
+            else:
+                pruning.drop_traces(connection, site, ids)
 
-    @staticmethod
-    def _listing(connection: sqlite3.Connection, site: str, ids: Collection[str]) -> list[str]:
-        rows = connection.execute(
-            "SELECT DISTINCT source FROM links "
-            "WHERE site = ? AND target IN (SELECT value FROM json_each(?))",
-            (site, as_json(ids)),
-        )
-        return [source for (source,) in rows]
+    def forgotten_at(self) -> float:
+        with self._db.read() as connection:
+            return float(connection.execute("SELECT forgotten_at FROM cache_state").fetchone()[0])
 
     def _put_items(
-        self,
-        connection: sqlite3.Connection,
-        site: str,
-        items: Sequence[Item],
-        facts: Mapping[str, str],
+        self, connection: sqlite3.Connection, site: str, kept: Kept, facts: Mapping[str, str]
     ) -> int:
-        """Merge the items in, and return about how many bytes they take."""
-        known = self.site(site).items([item.id for item in items])
+        """Merge the page's items in, and return about how many bytes they take."""
+        items = items_of(kept.page)
+        known = self.site(site).items([item.id for item in items], kept.scraper)
         size, changed = 0, []
         for item in items:
             item = merged(known.get(item.id), item)
             row = (site, item.id, item.url, item.title, item.image, _json(item.attributes))
             size += _ROW_BYTES + sum(len(text or "") for text in row)
             if item != known.get(item.id):
-                changed.append(row)
+                changed.append((*row, kept.scraper))
         connection.executemany(
-            "INSERT INTO items (site, id, url, title, image, attributes) "
-            "VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (site, id) "
-            "DO UPDATE SET url = ?3, title = ?4, image = ?5, attributes = ?6",
+            "INSERT INTO items (site, id, url, title, image, attributes, scraper) "
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (site, id) "
+            "DO UPDATE SET url = ?3, title = ?4, image = ?5, attributes = ?6, scraper = ?7",
             changed,
         )
         connection.executemany(
@@ -233,23 +239,6 @@ class Pages:
             ],
         )
         return size
-
-    @staticmethod
-    def _drop_orphans(connection: sqlite3.Connection, site: str, ids: Iterable[str]) -> None:
-        orphans = connection.execute(
-            "SELECT ?1, value FROM json_each(?2) AS wanted "
-            "WHERE NOT EXISTS (SELECT 1 FROM links WHERE site = ?1 AND target = wanted.value) "
-            "AND NOT EXISTS (SELECT 1 FROM pages WHERE site = ?1 AND pages.id = wanted.value)",
-            (site, as_json(ids)),
-        ).fetchall()
-        for table, column in (("items", "id"), ("aliases", "id"), ("facts", "source")):
-            connection.executemany(f"DELETE FROM {table} WHERE site = ? AND {column} = ?", orphans)
-
-    def _evict(self, connection: sqlite3.Connection) -> None:
-        while self.size() > self.cap_bytes:
-            oldest = "SELECT site, id FROM pages ORDER BY fetched_at LIMIT 1"
-            site, id = connection.execute(oldest).fetchone()
-            self.drop(site, [id])
 
 
 def _json(value: object) -> str:

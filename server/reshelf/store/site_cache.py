@@ -1,5 +1,6 @@
 """Reading one site's cached pages. Every read goes through an index and has a bounded answer."""
 
+import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,8 @@ from reshelf_scrapers import Item
 
 _ITEM = "id, url, title, image, attributes"
 _ANY_OF = "IN (SELECT value FROM json_each(:ids))"
-_CURRENT = "fetched_at >= :since AND scraper = coalesce(:revision, scraper)"
+_REVISION = "scraper = coalesce(:revision, scraper)"
+_CURRENT = f"fetched_at >= iif(related = '[]', :bare_since, :since) AND {_REVISION}"
 
 
 def as_json(ids: Iterable[str]) -> str:
@@ -19,14 +21,20 @@ def as_json(ids: Iterable[str]) -> str:
 
 
 class SiteCache:
-    """The engine's `Cache`. Pages older than `since`, or from another revision, are held back."""
+    """The engine's `Cache`. Pages from another revision are held back, as are those older than
+    `since` or, if they have no shelf, than `bare_since`."""
 
     def __init__(
-        self, db: Database, site: str, since: float = 0, revision: str | None = None
+        self,
+        db: Database,
+        site: str,
+        revision: str | None = None,
+        since: float = 0,
+        bare_since: float = 0,
     ) -> None:
         self._db = db
         self._site = site
-        self._scope = {"site": site, "since": since, "revision": revision}
+        self._scope = {"site": site, "since": since, "bare_since": bare_since, "revision": revision}
 
     def lists(self, ids: Collection[str]) -> dict[str, list[str]]:
         rows = self._rows(
@@ -47,13 +55,15 @@ class SiteCache:
         )
         return {id: orjson.loads(sources) for id, sources in rows if sources != "[]"}
 
-    def items(self, ids: Collection[str]) -> dict[str, Item]:
-        query = f"SELECT {_ITEM} FROM items WHERE site = :site AND id {_ANY_OF}"
-        return {row[0]: self._item(row) for row in self._rows(query, ids=as_json(ids))}
+    def items(self, ids: Collection[str], revision: str | None = None) -> dict[str, Item]:
+        """Given a revision of the scraper, only the items that it has read."""
+        query = f"SELECT {_ITEM} FROM items WHERE site = :site AND id {_ANY_OF} AND {_REVISION}"
+        rows = self._rows(query, ids=as_json(ids), revision=revision)
+        return {row[0]: self._item(row) for row in rows}
 
     def latest(self, limit: int) -> list[str]:
         rows = self._rows(
-            "SELECT id FROM (SELECT id, fetched_at, scraper FROM pages WHERE site = :site "
+            "SELECT id FROM (SELECT id, related, fetched_at, scraper FROM pages WHERE site = :site "
             f"ORDER BY fetched_at DESC LIMIT :limit) WHERE {_CURRENT}",
             limit=limit,
         )
@@ -74,7 +84,13 @@ class SiteCache:
         return [(self._item(row), row[5], row[6]) for row in rows]
 
     def aliases(self, ids: Collection[str]) -> dict[str, str]:
+        """Where each of these ids leads, if to another."""
         query = f"SELECT alias, id FROM aliases WHERE site = :site AND alias {_ANY_OF}"
+        return dict(self._rows(f"{query} AND expires_at > :now", ids=as_json(ids), now=time.time()))
+
+    def former_ids(self, ids: Collection[str]) -> dict[str, str]:
+        """The aliases that lead to any of these ids, each with its id."""
+        query = f"SELECT alias, id FROM aliases WHERE site = :site AND id {_ANY_OF}"
         return dict(self._rows(query, ids=as_json(ids)))
 
     def with_facts(self, items: Sequence[Item], facts: Mapping[str, str]) -> list[Item]:

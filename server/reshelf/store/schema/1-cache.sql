@@ -6,6 +6,7 @@ CREATE TABLE items (
     title TEXT,
     image TEXT,
     attributes TEXT NOT NULL,            -- a JSON object
+    scraper TEXT NOT NULL,               -- the revision of the scraper that read them
     offered INTEGER NOT NULL DEFAULT 0,  -- times on the site's own shelf
     shown INTEGER NOT NULL DEFAULT 0,    -- times on ours
     UNIQUE (site, id)
@@ -20,6 +21,7 @@ CREATE TABLE pages (
     via TEXT NOT NULL,      -- browser or service
     fetched_at REAL NOT NULL,
     scraper TEXT NOT NULL,  -- the revision of the scraper that read it
+    visit TEXT,             -- the item for whose shelf it was fetched
     bytes INTEGER NOT NULL,
     UNIQUE (site, id)
 );
@@ -35,25 +37,26 @@ CREATE TABLE links (
     PRIMARY KEY (site, target, rank, source)
 ) WITHOUT ROWID;
 
-CREATE TABLE cache_size (bytes INTEGER NOT NULL);
-INSERT INTO cache_size VALUES (0);
+CREATE TABLE cache_state (bytes INTEGER NOT NULL, forgotten_at REAL NOT NULL);
+INSERT INTO cache_state VALUES (0, 0);
 
 CREATE TRIGGER page_added AFTER INSERT ON pages BEGIN
     INSERT INTO links SELECT new.site, value, key, new.id FROM json_each(new.related);
-    UPDATE cache_size SET bytes = bytes + new.bytes;
+    UPDATE cache_state SET bytes = bytes + new.bytes;
 END;
 
 CREATE TRIGGER page_removed AFTER DELETE ON pages BEGIN
     DELETE FROM links
     WHERE site = old.site AND source = old.id
         AND target IN (SELECT value FROM json_each(old.related));
-    UPDATE cache_size SET bytes = bytes - old.bytes;
+    UPDATE cache_state SET bytes = bytes - old.bytes;
 END;
 
 CREATE TABLE aliases (
     site TEXT NOT NULL,
     alias TEXT NOT NULL,
     id TEXT NOT NULL,
+    expires_at REAL NOT NULL,
     PRIMARY KEY (site, alias)
 ) WITHOUT ROWID;
 CREATE INDEX aliases_by_item ON aliases (site, id);
