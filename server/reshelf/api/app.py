@@ -1,7 +1,5 @@
 """The FastAPI application: routes, static files and offline docs."""
 
-import importlib
-import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -14,9 +12,19 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-import reshelf.api
 from reshelf import packing
-from reshelf.api import pairing
+from reshelf.api import (
+    history,
+    labels,
+    map,
+    pages,
+    pairing,
+    rerank,
+    scrapers,
+    shelves,
+    sites,
+    storage,
+)
 from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
 from reshelf.service import Service
@@ -47,11 +55,8 @@ def create_app(service: Service) -> FastAPI:
 
     # The guard checks the token; this only tells the docs about it.
     v1 = APIRouter(prefix="/v1", dependencies=[Security(HTTPBearer(auto_error=False))])
-    for module in pkgutil.iter_modules(reshelf.api.__path__):
-        if module.name not in ("app", "running"):
-            found = getattr(importlib.import_module(f"reshelf.api.{module.name}"), "router", None)
-            if found:
-                v1.include_router(found)
+    for part in (shelves, pages, rerank, sites, history, labels, scrapers, map, storage, pairing):
+        v1.include_router(part.router)
     app.include_router(v1)
     app.include_router(pairing.public)
 
@@ -77,6 +82,6 @@ def create_app(service: Service) -> FastAPI:
         return page
 
     app.mount("/docs", StaticFiles(directory=str(files("fastapi_offline") / "static")))
-    app.mount("/static", StaticFiles(directory=_DASHBOARD, check_dir=False))
+    app.mount("/static", StaticFiles(directory=_DASHBOARD))
     app.mount("/editor", StaticFiles(directory=packing.SOURCE / "editor"))
     return app

@@ -1,11 +1,22 @@
 """The `reshelf` command. Its modules import heavy packages only inside their commands."""
 
-import importlib
-import pkgutil
 import sys
 
 import typer
 
+from reshelf.cli import (
+    crawl,
+    demo,
+    extension,
+    history,
+    lab,
+    labels,
+    ratings,
+    recommend,
+    scrapers,
+    serve,
+    upkeep,
+)
 from reshelf.cli.output import plain
 from reshelf.errors import ReshelfError
 
@@ -17,10 +28,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for _module in pkgutil.iter_modules(__path__):
-    _commands = getattr(importlib.import_module(f"{__name__}.{_module.name}"), "app", None)
-    if _commands:
-        app.add_typer(_commands)
+_FOR_READERS = (demo, serve, extension, recommend, history, labels, scrapers, upkeep)
+for _module in (*_FOR_READERS, ratings, crawl, lab):
+    app.add_typer(_module.app)
 
 
 def main() -> None:
