@@ -1,8 +1,9 @@
 """The scraper that a scraper file describes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -122,10 +123,13 @@ class FileScraper(Scraper):
 
     def _related(self, page: Scope, own: Address, base: str) -> list[Item]:
         related: dict[str, Item] = {}
+        # A layout that fills names the same items again.
+        with_id = cache(lambda id: self.locate(self.item_url(own.site, id)))
         for layout, links in self._layouts:
             if related and not layout.fill:
                 continue
-            found = self._read_layout(page, layout, links, own, base)
+            targets = partial(self._targets, layout.id, links, with_id, base)
+            found = _read_layout(page, layout, targets, own, base)
             if not related:
                 related = found
                 continue
@@ -133,28 +137,38 @@ class FileScraper(Scraper):
                 related[id] = _merged(related[id], found[id])
         return list(related.values())
 
-    def _read_layout(
-        self, page: Scope, layout: ShelfSpec, links: Sequence[FieldSpec], own: Address, base: str
-    ) -> dict[str, Item]:
-        found: dict[str, Item] = {}
-        for cards in _shelves(page, layout):
-            for card in cards[:MAX_RELATED]:
-                for address in self._targets(card, layout, links, own.site, base):
-                    if address and address.site == own.site and address.id not in (None, own.id):
-                        item = describe(address, card, layout.fields, base)
-                        found[item.id] = _merged(found.get(item.id, item), item)
-                        break
-            if found:
-                break
-        return found
-
     def _targets(
-        self, card: Scope, layout: ShelfSpec, links: Sequence[FieldSpec], site: str, base: str
+        self,
+        ids: Sequence[FieldSpec],
+        links: Sequence[FieldSpec],
+        with_id: Callable[[str], Address | None],
+        base: str,
+        card: Scope,
     ) -> Iterator[Address | None]:
-        for spec in layout.id:
-            yield from (self.locate(self.item_url(site, str(id))) for id in card.find(spec))
+        for spec in ids:
+            yield from (with_id(str(id)) for id in card.find(spec))
         for spec in links:
             yield from (self.locate(absolute_url(base, str(to)) or "") for to in card.find(spec))
+
+
+def _read_layout(
+    page: Scope,
+    layout: ShelfSpec,
+    targets: Callable[[Scope], Iterator[Address | None]],
+    own: Address,
+    base: str,
+) -> dict[str, Item]:
+    found: dict[str, Item] = {}
+    for cards in _shelves(page, layout):
+        for card in cards[:MAX_RELATED]:
+            for address in targets(card):
+                if address and address.site == own.site and address.id not in (None, own.id):
+                    item = describe(address, card, layout.fields, base)
+                    found[item.id] = _merged(found.get(item.id, item), item)
+                    break
+        if found:
+            break
+    return found
 
 
 def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind]:

@@ -37,7 +37,8 @@ _MARKUP: dict[WallKind, str] = {
     " #captcha-form, #px-captcha,"
     ' iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"]',
     "challenge": '#challenge-container, #challenge-form, #challenge-error-text, [src^="/_fs-ch-"],'
-    ' [href^="/_fs-ch-"], script[src*="awswaf.com"][src*="challenge"], #anubis_challenge',
+    ' [href^="/_fs-ch-"], script[src*="awswaf.com"][src*="challenge"], #anubis_challenge,'
+    " form#sec #sol",
     "sign_in": 'form[action*="/ap/signin"], form[action^="/ax/claim"], form[action^="/ap/cvf/"]',
     "age_gate": "#app_agegate, .agegate_birthday_selector",
     "unavailable": 'a[href*="cs_503"], img[src*="/error/500"]',

@@ -52,6 +52,7 @@ def test_saved_walls_on_any_site_with_or_without_their_status(entry):
         ('<h1>Sign in</h1><form action="https://www.amazon.de/ap/signin">', 200, {}, "sign_in"),
         ('<img src="https://img.example/G/15/error/500-title.png">', 200, {}, "unavailable"),
         ('<h1>Wait</h1><script id="anubis_challenge">{}</script>', 200, {}, "challenge"),
+        ('<h1>豆瓣</h1><form id="sec"><input id="sol">', 200, {}, "challenge"),
         ("<title>豆瓣 - 登录跳转页</title>", 403, {}, "sign_in"),
         ('{"error": 29, "message": "Rate limit exceeded"}', 200, {}, "rate_limit"),
         ('{"error": "InvalidRequest", "message": "Actor not found"}', 400, {}, "gone"),

@@ -10,7 +10,9 @@ from reshelf_scrapers.parts import value_of
 from reshelf_scrapers.sites._youtube.video import Video, dig, list_at, text_at
 from reshelf_scrapers.values import read_date, read_number
 
-_ASSIGNED = re.compile(r"""["'\]]*\s*=\s*\{""")
+_ASSIGNED = re.compile(r"""["'\]]*\s*=\s*(\{|'\\x7b)""")
+_ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|(.))")
+_OLDER_CARDS = ("compactVideoRenderer", "compactMovieRenderer", "videoWithContextRenderer")
 
 
 class Inline:
@@ -26,7 +28,10 @@ class Inline:
     @cached_property
     def cards(self) -> list[Video]:
         shelf = value_of(self._data, "secondaryResults")
-        return list(self._cards(list_at(shelf, "secondaryResults.results")))
+        entries = list_at(shelf, "secondaryResults.results") or list_at(
+            value_of(self._data, "singleColumnWatchNextResults"), "results.results.contents"
+        )
+        return list(self._cards(entries))
 
     def video(self, id: str) -> Video:
         locale, now = self._document.locale, self._document.now
@@ -85,14 +90,16 @@ class Inline:
         position = 0
         while (position := text.find(variable, position) + 1) > 0:
             if assigned := _ASSIGNED.match(text, position + len(variable) - 1):
-                return text[assigned.end() : text.find("</script>", position)]
+                script = text[assigned.end() : text.find("</script>", position)]
+                # The mobile site has its JSON inside a JavaScript string.
+                return script if assigned[1] == "{" else _ESCAPE.sub(_unescaped, script)
         return ""
 
     def _cards(self, entries: list[Any]) -> Iterator[Video]:
         for entry in entries:
             if dig(entry, "lockupViewModel.contentType") == "LOCKUP_CONTENT_TYPE_VIDEO":
                 yield self._lockup(entry["lockupViewModel"])
-            elif card := dig(entry, "compactVideoRenderer") or dig(entry, "compactMovieRenderer"):
+            elif card := next(filter(None, (dig(entry, kind) for kind in _OLDER_CARDS)), None):
                 yield self._compact(card)
             else:
                 yield from self._cards(
@@ -123,12 +130,18 @@ class Inline:
 
     def _compact(self, card: Any) -> Video:
         byline = _words(dig(card, "longBylineText") or dig(card, "shortBylineText"))
-        video = Video(text_at(card, "videoId") or "", _words(dig(card, "title")), byline)
+        title = _words(dig(card, "title") or dig(card, "headline"))
+        video = Video(text_at(card, "videoId") or "", title, byline)
         video.short = bool(dig(card, "navigationEndpoint.reelWatchEndpoint"))
         live = "LIVE" in str(dig(card, "badges.0.metadataBadgeRenderer.style"))
-        facts = (_words(dig(card, key)) for key in ("viewCountText", "publishedTimeText"))
+        views = dig(card, "viewCountText") or dig(card, "shortViewCountText")
+        facts = map(_words, (views, dig(card, "publishedTimeText")))
         video.read_card(self._document, "LIVE" if live else _words(dig(card, "lengthText")), facts)
         return video
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else escape[2]
 
 
 def _words(text: Any) -> str | None:
