@@ -208,3 +208,9 @@ def test_addresses_that_all_lead_to_one_page_count_once():
     while id := search.want():
         search.give(id, Page(item("elsewhere", year=1950), []))
     assert listed(search.outcome(None)) == ["a"]
+
+
+def test_a_caps_gap_is_filled_with_an_item_known_not_to_count():
+    web = Web({"s": "ab", "a": "xy"}, years(old="ab", new="y"))
+    outcome, _ = web.run("s", {"quotas": [OLD | {"at_most": 1}]}, web.cache("a"))
+    assert listed(outcome) == list("ay")

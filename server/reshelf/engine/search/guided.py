@@ -139,6 +139,7 @@ class Guided:
         if taste:
             found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
         ranked = [known.items[id] for id in found.order if id not in known.hidden]
+        ranked = lookups.told_first(known, ranked)
         cuts = self._cuts()
         draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS)
         tested = blocked_attributes(rules)

@@ -15,6 +15,17 @@ def attributes_of(condition: Condition) -> list[str]:
     return list(dict.fromkeys(part.attribute for part in condition.walk() if part.attribute))
 
 
+def told_first(known: Known, ranked: list[Item]) -> list[Item]:
+    """An item of which a cap cannot tell would slip past it, so beyond the site's own it waits."""
+    caps = [quota for quota in known.rules.quotas if quota.at_most]
+    if not caps:
+        return ranked
+    columns, own = known.columns(ranked), set(known.own)
+    untold = np.any([truth(cap, columns, known.seed) == UNKNOWN for cap in caps], axis=0)
+    waits = untold & np.array([item.id not in own for item in ranked], np.bool_)
+    return [ranked[at] for at in np.argsort(waits, kind="stable").tolist()]
+
+
 def due(known: Known, draft: Draft) -> list[Item]:
     """Most relevant first: picks that a rule may yet refuse, and the site's that it may want."""
     rules = known.rules
