@@ -92,9 +92,7 @@ def cost_of_mutations(rig, tab, where, seconds):
 def report_drawing(rig, pages, rounds):
     header("page", "widget to shelf, median ms", "least to most", f"{TARGET_MS} ms")
     for name, page in pages.items():
-        times = [time_to_draw(rig, page) for _ in range(rounds + 1)][
-            1:
-        ]  # the first fills the cache
+        times = [time_to_draw(rig, page) for _ in range(rounds + 1)][1:]  # after a warm-up
         spread = f"{min(times):.0f} to {max(times):.0f}"
         middle = median(times)
         row(name, f"{middle:.0f}", spread, verdict(middle <= TARGET_MS))

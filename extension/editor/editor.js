@@ -57,7 +57,7 @@ export function createEditor({ site, rules: given, save: store }) {
   let saved = JSON.stringify(finished(rules));
   let saving = Promise.resolve();
   const opened = new WeakSet();
-  const presets = presetsFor(site);
+  const presets = presetsFor(site, rules);
   const problem = h("p", { className: "problem", role: "alert" });
   const presetRow = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
   const quotas = h("div", { className: "stack" });

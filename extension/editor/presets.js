@@ -3,16 +3,21 @@
 import { isOrdered, MAKERS, middle, POPULARITY } from "./attributes.js";
 import { many, nameOf } from "./words.js";
 
-/** @import { Attribute, Preset, Rules, Site } from "./types.js" */
+/** @import { Attribute, Preset, Quota, Rules, Site } from "./types.js" */
 
 /**
  * Two items each from before, in and after the decade that the site shows most.
  * @param {Attribute} year
+ * @param {Quota[]} present
  */
-function acrossTheDecades(year) {
+function acrossTheDecades(year, present) {
   const thisYear = new Date().getFullYear();
   const usual = Math.min(Number(year.median ?? thisYear), thisYear - 10);
-  const start = Math.floor(usual / 10) * 10;
+  const earlier = present.find(
+    ({ attribute, min, max, at_least: least }) =>
+      attribute === year.name && least === 2 && max === Number(min) + 9,
+  );
+  const start = Number(earlier?.min ?? Math.floor(usual / 10) * 10);
   const spans = [{ max: start - 1 }, { min: start, max: start + 9 }, { min: start + 10 }];
   return {
     name: "Across the decades",
@@ -22,10 +27,28 @@ function acrossTheDecades(year) {
 }
 
 /**
+ * @param {Attribute} count
+ * @param {Quota[]} present
+ */
+function hiddenGems(count, present) {
+  const quota = { attribute: count.name, at_least: 4 };
+  const earlier = present.find(
+    ({ below, ...rest }) => below && canonical(rest) === canonical(quota),
+  );
+  return {
+    name: "Hidden gems",
+    description: `At least four with fewer ${count.name} than most here`,
+    rules: { quotas: [{ ...quota, below: earlier?.below ?? middle(count) }] },
+  };
+}
+
+/**
+ * A site's medians drift as more is seen, so a preset that is on keeps the numbers it began with.
  * @param {Attribute[]} attributes
+ * @param {Quota[]} present
  * @returns {(Preset | undefined | false)[]}
  */
-function general(attributes) {
+function general(attributes, present) {
   /** @param {string[]} names */
   const first = (names) => names.flatMap((name) => attributes.filter((a) => a.name === name)).at(0);
   const popularity = first(POPULARITY);
@@ -37,13 +60,8 @@ function general(attributes) {
     maker;
   const counted = popularity && isOrdered(popularity) && popularity;
   return [
-    counted &&
-      counted.median != null && {
-        name: "Hidden gems",
-        description: `At least four with fewer ${counted.name} than most here`,
-        rules: { quotas: [{ attribute: counted.name, below: middle(counted), at_least: 4 }] },
-      },
-    year && acrossTheDecades(year),
+    counted && counted.median != null && hiddenGems(counted, present),
+    year && acrossTheDecades(year, present),
     taste && {
       name: "Like my history",
       description: `The same mix of ${nameOf(taste.name)} as in your history`,
@@ -78,16 +96,17 @@ function canonical(value) {
 /**
  * The scraper's own presets, then the general ones that the site's attributes allow.
  * @param {Site} site
+ * @param {Rules} rules
  * @returns {Preset[]}
  */
-export function presetsFor(site) {
+export function presetsFor(site, { quotas = [] }) {
   const isNew = (/** @type {Preset} */ preset) =>
     site.presets.every(
       (own) =>
         own.name.toLowerCase() !== preset.name.toLowerCase() &&
         canonical(own.rules) !== canonical(preset.rules),
     );
-  const offered = /** @type {Preset[]} */ (general(site.attributes).filter(Boolean));
+  const offered = /** @type {Preset[]} */ (general(site.attributes, quotas).filter(Boolean));
   return [...site.presets, ...offered.filter(isNew)];
 }
 

@@ -5,9 +5,11 @@ import { forget, keep, recall } from "./vault.js";
 
 const PATIENCE_MS = 20_000; // Firefox drops a reply that takes 30 seconds
 
+const written = fetch("/service.json").then((response) => response.json());
+
 /** @returns {Promise<string>} the address that the reader typed, else the one written out */
 export async function serviceAddress() {
-  return (await recall("address")) ?? (await (await fetch("/service.json")).json()).address;
+  return (await recall("address")) ?? (await written).address;
 }
 
 /** @param {string} typed */

@@ -29,13 +29,16 @@ def _manifest(browser: Browser) -> dict[str, Any]:
     return manifest
 
 
-def _files(browser: Browser) -> dict[str, bytes]:
+def _files(browser: Browser | None) -> dict[str, bytes]:
+    """With no browser, the manifest has the keys of both."""
     files = {
         path.relative_to(SOURCE).as_posix(): path.read_bytes()
         for path in sorted(SOURCE.rglob("[!.]*"))
         if path.is_file()
     }
-    return files | {"manifest.json": json.dumps(_manifest(browser), indent=2).encode()}
+    if browser:
+        files["manifest.json"] = json.dumps(_manifest(browser), indent=2).encode()
+    return files
 
 
 def write_folder(home: Home, browser: Browser) -> Path:
@@ -65,9 +68,11 @@ def write_folder(home: Home, browser: Browser) -> Path:
 
 def write_zip(home: Home, browser: Browser) -> Path:
     """The same bytes on any machine: it has the default address, and no dates."""
+    # Chromium ignores Firefox's keys, and web-ext cannot check a zip that lacks them.
+    files = _files(browser if browser == "firefox" else None)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in _files(browser).items():
+        for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     path = home.root / "extension" / f"reshelf-{browser}.zip"
     path.parent.mkdir(mode=0o700, exist_ok=True)

@@ -47,11 +47,12 @@ def test_a_zip_holds_nothing_of_this_machine(reshelf):
     assert "worker/main.js" in zipfile.ZipFile(first).namelist()
 
 
-def test_web_ext_finds_no_fault_in_the_firefox_zip(reshelf):
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_web_ext_finds_no_error_in_the_zip(reshelf, browser):
     program = NODE_MODULES / ".bin" / "web-ext"
     if not program.exists():
         pytest.skip("web-ext is missing: run npm ci")
-    archive = reshelf("extension", "--zip", "--browser", "firefox").stdout.strip()
+    archive = reshelf("extension", "--zip", "--browser", browser).stdout.strip()
     command = [program, "lint", "--no-config-discovery", "--output=json", "--source-dir", archive]
     report = json.loads(subprocess.run(command, capture_output=True, text=True).stdout)
     assert report["errors"] == []

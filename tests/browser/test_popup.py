@@ -15,6 +15,29 @@ def saved(rig, films, rules):
     eventually(lambda: rig.get(f"/v1/rules/{films.host}") == rules, f"the rules to be {rules}")
 
 
+def test_a_revoked_browser_says_so_and_gets_in_again_only_if_approved(rig, films):
+    tab = films.open(1, NO_OLD)
+    tab.settled()
+    for client in rig.get("/v1/clients"):
+        rig.client.delete(f"/v1/clients/{client['id']}").raise_for_status()
+    try:
+        tab.go(films.url(2))
+        assert tab.settled() == "Not paired"
+        assert original_is_shown(tab)
+
+        rig.welcome.front()
+        rig.welcome.go(f"{rig.origin}/pages/welcome.html")
+        rig.welcome.click("Pair")
+        [asking] = eventually(lambda: rig.get("/v1/pairings"))
+        rig.client.delete(f"/v1/pairings/{asking['id']}").raise_for_status()
+        rig.welcome.wait_for_text("denied")
+        assert rig.get("/v1/clients") == []
+    finally:
+        rig.browser.close_tabs_but(rig.welcome)
+        rig.welcome.go(f"{rig.origin}/pages/welcome.html")
+        rig.pair()
+
+
 def test_a_site_is_untouched_until_it_is_switched_on(rig, films):
     host = f"films.localhost:{films.port}"
     films.teach(swap=(films.host, host))
@@ -56,7 +79,11 @@ def test_a_preset_redraws_the_shelf_and_leaves_the_readers_own_rules(rig, films)
     popup.click("Across the decades")
     eventually(lambda: "9" in tab.ids())
     assert "2" not in tab.ids()
-    assert popup.run("named('Across the decades').ariaPressed") == "true"
+
+    for film in range(21, 56, 6):  # the site's usual decade moves on
+        rig.get("/v1/related", url=films.url(film))
+    popup = rig.popup(tab)
+    assert popup.wait("named('Across the decades')?.ariaPressed") == "true"
 
     popup.click("Across the decades")
     saved(rig, films, own)
