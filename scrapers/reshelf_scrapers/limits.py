@@ -1,7 +1,8 @@
 """Bounds on what a page may hold, all well above real use."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Collection
 from operator import itemgetter
 
 from reshelf_scrapers.errors import PastLimit
@@ -20,11 +21,14 @@ MAX_LIST_LENGTH = 100
 
 _SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
-# Gives each tag's name, its end, and the start of an attribute too many.
+_MOST = f"{{0,{MAX_TAG_ATTRIBUTES}}}+"
+# Gives each tag's name, and its end or the start of an attribute too many. The tidy spelling that
+# most tags have is tried first, being far quicker to match.
 _TAG = re.compile(
-    rf"<(?:{_SCRIPT}|(/?[a-zA-Z][^\s/>]*+)(?:{_ATTRIBUTE}){{0,{MAX_TAG_ATTRIBUTES}}}+"
-    r"[\s/]*?(/?>|([^\s/>])|\Z))"
+    rf"<(?:{_SCRIPT}|(/?[a-zA-Z][^\s/>]*+)"
+    rf"""(?:>|(?: [a-z-]++="[^"]*+"){_MOST}>|(?:{_ATTRIBUTE}){_MOST}[\s/]*?(/?>|[^\s/>]|\Z)))"""
 )
+_TAG_ENDS = {"", ">", "/>"}
 _VOID = {"", "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
 _VOID |= {"source", "track", "wbr"}
 # Tags that need no end tag, with the open tags that each one ends.
@@ -40,24 +44,33 @@ def check_nesting(markup: str) -> None:
     tags = _TAG.findall(markup)
     if len(tags) > MAX_TAGS:
         raise PastLimit(f"The page has more than {MAX_TAGS:,} tags.")
-    if any(map(itemgetter(2), tags)):
+    if not _TAG_ENDS.issuperset(map(itemgetter(1), tags)):
         raise PastLimit(f"A tag on the page has more than {MAX_TAG_ATTRIBUTES} attributes.")
     if len(tags) <= MAX_DEPTH:
         return
     stack = [""]
-    unclosed: Counter[str] = Counter()
-    for spelt, end, _ in tags:
-        if (tag := spelt.lower()) in _VOID or (end == "/>" and unclosed["svg"]):
+    unclosed: defaultdict[str, int] = defaultdict(int)
+    kinds = {spelt: _kind(spelt.lower()) for spelt in set(map(itemgetter(0), tags))}
+    for spelt, end in tags:
+        name, closes, ends = kinds[spelt]
+        if name is None or (end == "/>" and unclosed["svg"]):
             continue
-        if tag[0] != "/":
-            while tag in _ENDS and stack[-1] in _ENDS[tag]:
+        if not closes:
+            while stack[-1] in ends:
                 unclosed[stack.pop()] -= 1
-            stack.append(tag)
-            unclosed[tag] += 1
+            stack.append(name)
+            unclosed[name] += 1
             if len(stack) > MAX_DEPTH:
                 raise PastLimit(f"The page's elements are nested more than {MAX_DEPTH:,} deep.")
-        elif unclosed[name := tag[1:]]:
+        elif stack[-1] == name:
+            unclosed[stack.pop()] -= 1
+        elif unclosed[name]:
             while name in _BLOCKS or stack[-1] not in _BLOCKS:
                 unclosed[last := stack.pop()] -= 1
                 if last == name:
                     break
+
+
+def _kind(tag: str) -> tuple[str | None, bool, Collection[str]]:
+    """A tag's element unless it is void, whether it is an end tag, and the open tags it ends."""
+    return None if tag in _VOID else tag.removeprefix("/"), tag[:1] == "/", _ENDS.get(tag, ())
