@@ -5,11 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from reshelf.engine.outcome import Notice
 from reshelf.errors import NotFound, TooOften
 from reshelf.shelf import Ask, Shelf
-from reshelf.shelves import Restocking
+
+if TYPE_CHECKING:
+    from reshelf.shelves import Restocking
 
 IDLE_SECONDS = 10.0
 MAX_RUNNING = 500
@@ -18,7 +21,7 @@ KEEP_FINISHED = 200
 
 @dataclass(slots=True)
 class _Job:
-    list: Restocking
+    list: "Restocking"
     task: asyncio.Task[None] | None = None
     polled_at: float = field(default_factory=time.monotonic)
 
@@ -28,7 +31,7 @@ class _Job:
 
 
 class Shelves:
-    def __init__(self, begin: Callable[[Ask], Restocking]) -> None:
+    def __init__(self, begin: Callable[[Ask], "Restocking"]) -> None:
         self._begin = begin
         self._jobs: dict[str, _Job] = {}
 

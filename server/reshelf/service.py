@@ -4,23 +4,27 @@ import asyncio
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
-
-import httpx
+from typing import TYPE_CHECKING, TypeVar
 
 from reshelf.home import Home, setting
 from reshelf.jobs import Shelves
 from reshelf.oracle import Oracle
 from reshelf.oracle.health import Health
-from reshelf.shelves import Restocking
+from reshelf.oracle.line import Line
+from reshelf.shelf import Ask
 from reshelf.store import Store
 from reshelf_scrapers import Registry
+
+if TYPE_CHECKING:
+    from httpx import AsyncBaseTransport
+
+    from reshelf.shelves import Restocking
 
 T = TypeVar("T")
 
 
 class Service:
-    def __init__(self, home: Home, transport: httpx.AsyncBaseTransport | None = None) -> None:
+    def __init__(self, home: Home, transport: "AsyncBaseTransport | None" = None) -> None:
         self.home = home
         self.store = Store(home.database)
         if (megabytes := setting("RESHELF_CACHE_MB")) is not None:
@@ -28,15 +32,13 @@ class Service:
         if (days := setting("RESHELF_CACHE_DAYS")) is not None:
             self.store.pages.expiry_seconds = days * 86400
         self.scrapers = Registry(home.scrapers)
-        self.oracle = Oracle(self.store, self.scrapers, transport)
-        self.shelves = Shelves(
-            lambda ask: Restocking(ask, self.store, self.oracle, self.scrapers, home)
-        )
+        self.oracle = Oracle(self.store, self.scrapers, Line(transport))
+        self.shelves = Shelves(self._begin)
 
     @classmethod
     @contextmanager
     def open(
-        cls, root: Path | None = None, transport: httpx.AsyncBaseTransport | None = None
+        cls, root: Path | None = None, transport: "AsyncBaseTransport | None" = None
     ) -> Iterator["Service"]:
         service = cls(Home(root), transport)
         try:
@@ -57,6 +59,11 @@ class Service:
                 await self.stop()
 
         return asyncio.run(then_stop())
+
+    def _begin(self, ask: Ask) -> "Restocking":
+        from reshelf.shelves import Restocking  # numpy is loaded only by those who make a list
+
+        return Restocking(ask, self.store, self.oracle, self.scrapers, self.home)
 
     async def stop(self) -> None:
         await self.shelves.discard()

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 from collections.abc import Callable
+from importlib import import_module
 
 import uvicorn
 
@@ -52,7 +53,10 @@ def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None
     """Serve until interrupted. `on_ready` gets the address once connections are taken."""
     with listen(host, port) as listener:
         server = make_server(service)
-        service.scrapers.all()  # loaded now, so that the first page does not wait for it
+        # Loaded now, so that the first page does not wait for them.
+        service.scrapers.all()
+        for module in ("reshelf.shelves", "reshelf.oracle.network"):
+            import_module(module)
         service.home.note_address(address_of(listener))
         on_ready(address_of(listener))
         try:

@@ -4,18 +4,18 @@ import asyncio
 import time
 from functools import partial
 
-import httpx
-
 from reshelf.engine.memory import merged
 from reshelf.errors import BadInput, NotFound, ReshelfError, SiteFailed
+from reshelf.oracle.answer import Answer
 from reshelf.oracle.errand import Errand, OutOfBudget
 from reshelf.oracle.fetcher import Fetcher, browser_failed, not_followed
 from reshelf.oracle.health import Watch
-from reshelf.oracle.network import Answer, GuardedTransport
+from reshelf.oracle.line import Line
 from reshelf.oracle.notebook import Notebook
 from reshelf.oracle.pace import Pace
 from reshelf.oracle.place import Place
 from reshelf.oracle.reading import Keeper, Reading, extract
+from reshelf.oracle.robots import same_site
 from reshelf.oracle.sharing import Sharing
 from reshelf.store import Store
 from reshelf.store.pages import Kept
@@ -30,15 +30,13 @@ MAX_GONE = 10_000
 
 
 class Oracle:
-    def __init__(
-        self, store: Store, scrapers: Registry, transport: httpx.AsyncBaseTransport | None = None
-    ) -> None:
+    def __init__(self, store: Store, scrapers: Registry, line: Line) -> None:
         self._store = store
         self._scrapers = scrapers
         notebook = Notebook(store)
         self.pace = Pace(notebook)
         self.watch = Watch(notebook, self.pace)
-        self.fetcher = Fetcher(transport or GuardedTransport(), notebook, self.pace)
+        self.fetcher = Fetcher(line, notebook, self.pace)
         self._keeper = Keeper(store, self.watch)
         self._sharing: Sharing[Reading] = Sharing()
         self._gone: dict[str, float] = {}
@@ -111,12 +109,7 @@ class Oracle:
         parts = split_url(url)
         if parts is None:
             raise BadInput(f"{url!r} is not an http or https address")
-        host = parts[0].removeprefix("www.")
-
-        def on_site(target: str) -> bool:
-            return (split_url(target) or ("",))[0].removeprefix("www.") == host
-
-        return await self.fetcher.get(parts[0], url, Errand(), on_site)
+        return await self.fetcher.get(parts[0], url, Errand(), partial(same_site, url))
 
     async def _get(self, place: Place, errand: Errand, fresh: bool) -> Reading:
         if not fresh and (kept := await asyncio.to_thread(self.cached, place)):

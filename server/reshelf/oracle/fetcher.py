@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import httpx
-
 from reshelf.errors import ReshelfError, SiteFailed
+from reshelf.oracle.answer import Answer
 from reshelf.oracle.errand import Errand
-from reshelf.oracle.network import Answer, download
+from reshelf.oracle.line import Line
 from reshelf.oracle.notebook import Notebook
 from reshelf.oracle.pace import LONGEST_CRAWL_DELAY, Pace, retry_seconds
 from reshelf.oracle.robots import Closed, Robots
@@ -21,10 +20,10 @@ LATE_SECONDS = 300
 
 
 class Fetcher:
-    def __init__(self, transport: httpx.AsyncBaseTransport, notebook: Notebook, pace: Pace) -> None:
-        self._transport = transport
+    def __init__(self, line: Line, notebook: Notebook, pace: Pace) -> None:
+        self._line = line
         self._pace = pace
-        self.robots = Robots(transport, notebook, pace)
+        self.robots = Robots(line, notebook, pace)
         self._leases: dict[tuple[str, bool], tuple[Errand, asyncio.Future[Answer | str]]] = {}
 
     async def get(
@@ -48,7 +47,7 @@ class Fetcher:
                     answer = await self._lease(site, url, errand)
                 else:
                     sent = partial(self._pace.restart_clock, site, url, errand.remember)
-                    answer = await download(self._transport, url, sent)
+                    answer = await self._line.download(url, sent)
                 target = answer.location or answer.url
                 if target != url and not on_site(target):
                     raise not_followed(url, target)
@@ -107,7 +106,7 @@ class Fetcher:
             del self._leases[key]
 
     async def aclose(self) -> None:
-        await self._transport.aclose()
+        await self._line.aclose()
 
 
 def not_followed(url: str, target: str) -> SiteFailed:

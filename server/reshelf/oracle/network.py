@@ -5,8 +5,7 @@ import ipaddress
 import socket
 import urllib.request
 import zlib
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from functools import cache
 from importlib.metadata import version
 from ssl import SSLContext
@@ -14,35 +13,17 @@ from ssl import SSLContext
 import httpx
 
 from reshelf.errors import Forbidden, SiteFailed
+from reshelf.oracle.answer import Answer
+from reshelf.oracle.line import PRODUCT
 from reshelf_scrapers import is_loopback
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
 
-PRODUCT = "Reshelf"
 SECONDS_PER_REQUEST = 10  # for the whole answer, so that dripping bytes cannot hold us
 _LOCAL_ENDINGS = (".local", ".lan", ".home.arpa", ".internal")
 _FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    url: str
-    status: int
-    headers: Mapping[str, str]
-    body: bytes | str
-    detoured: bool = False  # whether a temporary redirect led here
-
-    @property
-    def location(self) -> str | None:
-        """Where a redirect leads."""
-        if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
-            return None
-        try:
-            return str(httpx.URL(self.url).join(self.headers["location"]).copy_with(fragment=None))
-        except (httpx.InvalidURL, ValueError):
-            raise SiteFailed(f"{self.url} redirects to no valid address", "redirect") from None
 
 
 def may_connect(name: str, address: IP) -> bool:

@@ -4,9 +4,9 @@ import time
 from dataclasses import dataclass, replace
 
 from reshelf.errors import BadInput, NotFound, ReshelfError, SiteFailed, TooLarge, Unavailable
+from reshelf.oracle.answer import Answer
 from reshelf.oracle.errand import Errand
 from reshelf.oracle.health import Watch
-from reshelf.oracle.network import Answer
 from reshelf.oracle.place import Place
 from reshelf.store import Store
 from reshelf.store.pages import Kept, items_of

@@ -4,14 +4,16 @@ import asyncio
 import time
 from collections import defaultdict
 from functools import lru_cache, partial
+from urllib.parse import urljoin
 
-import httpx
 from protego import Protego
 
 from reshelf.errors import Forbidden, SiteFailed
-from reshelf.oracle.network import PRODUCT, Answer, download
+from reshelf.oracle.answer import Answer
+from reshelf.oracle.line import PRODUCT, Line
 from reshelf.oracle.notebook import Notebook
 from reshelf.oracle.pace import Pace, retry_seconds
+from reshelf_scrapers import split_url
 
 KEEP_SECONDS = 86400
 MAX_BYTES = 512 * 1024
@@ -25,8 +27,8 @@ class Closed(Forbidden):
 
 
 class Robots:
-    def __init__(self, transport: httpx.AsyncBaseTransport, notebook: Notebook, pace: Pace) -> None:
-        self._transport = transport
+    def __init__(self, line: Line, notebook: Notebook, pace: Pace) -> None:
+        self._line = line
         self._notebook = notebook
         self._pace = pace
         self._reading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -38,7 +40,7 @@ class Robots:
         return float((await self._rules(site, url, remember)).crawl_delay(PRODUCT) or 0)
 
     async def _rules(self, site: str, url: str, remember: bool) -> Protego:
-        address = str(httpx.URL(url).join("/robots.txt"))
+        address = urljoin(url, "/robots.txt")
         async with self._reading[address]:
             read_at, text = self._notebook.get(site, address) or (0, None)
             if read_at < time.time() - KEEP_SECONDS:
@@ -74,19 +76,21 @@ class Robots:
 
     async def _follow(self, site: str, address: str, remember: bool) -> Answer:
         sent = partial(self._pace.restart_clock, site, address, remember)
-        answer = await download(self._transport, address, sent)
+        answer = await self._line.download(address, sent)
         for _ in range(MAX_REDIRECTS):
             if answer.location is None:
                 return answer
-            if not _same_owner(httpx.URL(address), httpx.URL(answer.location)):
+            if not same_site(address, answer.location):
                 break
-            answer = await download(self._transport, answer.location, sent)
+            answer = await self._line.download(answer.location, sent)
         if answer.location is None:
             return answer
         raise Closed(f"{address} redirects off the site or in a loop, so no page may be fetched")
 
 
-def _same_owner(start: httpx.URL, target: httpx.URL) -> bool:
+def same_site(url: str, target: str) -> bool:
     """The RFC follows redirects anywhere, but we ask nothing of another site."""
-    hosts = {url.host.removeprefix("www.") for url in (start, target)}
-    return len(hosts) == 1 and start.port == target.port and target.scheme in ("http", "https")
+    first, second = (split_url(each) for each in (url, target))
+    return bool(
+        first and second and first[0].removeprefix("www.") == second[0].removeprefix("www.")
+    )

@@ -1,10 +1,9 @@
 """The kinds of value that rules hold, as people write them."""
 
 from datetime import date
-from numbers import Real
+from numbers import Integral, Real
 from typing import Annotated, Any, Literal, TypeAlias
 
-import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 MAX_K = 500
@@ -25,8 +24,11 @@ def _scalar(value: object) -> Scalar:
         return str(value)
     if isinstance(value, date):  # TOML's own dates
         return value.isoformat()[:10]
-    if isinstance(value, np.bool_ | np.integer):
-        return _scalar(value.item())
+    # numpy's scalars are told apart without it, as loading it would slow every command.
+    if getattr(value, "dtype", None) == "bool":
+        return bool(value)
+    if isinstance(value, Integral) and not isinstance(value, int):
+        return _scalar(int(value))
     if not isinstance(value, Real):
         raise ValueError("must be a number, text, a date, or true or false")
     if isinstance(value, int) or not abs(float(value)) <= MAX_NUMBER:
