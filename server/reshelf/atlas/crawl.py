@@ -85,6 +85,8 @@ class _Crawler:
     async def _read(self, place: Place) -> Page:
         """The page, after any short rest that the site asks for."""
         oracle = self._service.oracle
+        if kept := oracle.cached(place):  # spares most pages of a long crawl a task and a thread
+            return kept.page
         waits = 0
         while True:
             try:

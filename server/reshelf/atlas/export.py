@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, TextIO
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.sax.saxutils import escape, quoteattr
 
 from reshelf.atlas.crawl import Crawl
 from reshelf.tables import write_csv
@@ -28,23 +28,28 @@ def write_items(crawl: Crawl, out: TextIO) -> None:
 def write_graphml(crawl: Crawl, out: BinaryIO) -> None:
     rows = [_row(item, crawl) for item in crawl.items.values()]
     keys = {name: f"n{n}" for n, name in enumerate(_columns(crawl.items.values())[1:])}
-    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    out.writelines(f"{line}\n".encode() for line in _graphml_lines(crawl, rows, keys))
+
+
+def _graphml_lines(
+    crawl: Crawl, rows: list[dict[str, Value]], keys: dict[str, str]
+) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="utf-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for name, key in keys.items():
         kind = _graphml_type({type(row[name]) for row in rows if name in row})
-        SubElement(
-            root, "key", {"id": key, "for": "node", "attr.name": _xml(name), "attr.type": kind}
-        )
-    SubElement(root, "key", {"id": "rank", "for": "edge", "attr.name": "rank", "attr.type": "int"})
-    graph = SubElement(root, "graph", edgedefault="directed")
+        yield f'<key id="{key}" for="node" attr.name={quoteattr(_xml(name))} attr.type="{kind}"/>'
+    yield '<key id="rank" for="edge" attr.name="rank" attr.type="int"/>'
+    yield '<graph edgedefault="directed">'
+    ids = {id: quoteattr(_xml(id)) for id in crawl.items}
     for row in rows:
-        node = SubElement(graph, "node", id=_xml(row.pop("id")))
-        for name, value in row.items():
-            SubElement(node, "data", key=keys[name]).text = _xml(value)
+        id = ids[str(row.pop("id"))]
+        data = (f'<data key="{keys[name]}">{escape(_xml(v))}</data>' for name, v in row.items())
+        yield f"<node id={id}>{''.join(data)}</node>"
     for source, target, rank in _links(crawl):
-        edge = SubElement(graph, "edge", source=_xml(source), target=_xml(target))
-        SubElement(edge, "data", key="rank").text = str(rank)
-    indent(root)
-    ElementTree(root).write(out, encoding="utf-8", xml_declaration=True)
+        ends = f"source={ids[source]} target={ids[target]}"
+        yield f'<edge {ends}><data key="rank">{rank}</data></edge>'
+    yield "</graph></graphml>"
 
 
 def _links(crawl: Crawl) -> Iterator[tuple[str, str, int]]:
