@@ -108,5 +108,5 @@ export async function cancel(caller, { shelf }) {
 export async function deliver(caller, { shelf, page }) {
   const { wanted } = await ownShelf(caller, shelf);
   if (!wanted.includes(page.url)) throw refusal("This tab's shelf did not ask for that page.");
-  await call("POST", "/v1/pages", { ...page, shelf, remember: !caller.private });
+  await call("POST", "/v1/pages", { ...page, remember: !caller.private });
 }

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -13,7 +12,7 @@ from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
 from reshelf_scrapers.fields import PageScope, Scope, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
-from reshelf_scrapers.model import Address, Item, Page
+from reshelf_scrapers.model import Address, Item, Page, merged
 from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
 
@@ -134,7 +133,7 @@ class FileScraper(Scraper):
                 related = found
                 continue
             for id in related.keys() & found.keys():
-                related[id] = _merged(related[id], found[id])
+                related[id] = merged(found[id], related[id])
         return list(related.values())
 
     def _targets(
@@ -164,7 +163,7 @@ def _read_layout(
             for address in targets(card):
                 if address and address.site == own.site and address.id not in (None, own.id):
                     item = describe(address, card, layout.fields, base)
-                    found[item.id] = _merged(found.get(item.id, item), item)
+                    found[item.id] = merged(item, found.get(item.id, item))
                     break
         if found:
             break
@@ -221,17 +220,6 @@ def describe(
         None if title is None else str(title),
         absolute_url(base, scope.picture(fields.get("image", ()))),
         {name: value for name, value in found.items() if value is not None},
-    )
-
-
-def _merged(first: Item, second: Item) -> Item:
-    if first is second:
-        return first
-    return replace(
-        first,
-        title=first.title or second.title,
-        image=first.image or second.image,
-        attributes=second.attributes | first.attributes,
     )
 
 

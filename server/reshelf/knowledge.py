@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from reshelf.engine.given import Offer, Reader, Seen, Site
-from reshelf.engine.memory import merged
 from reshelf.engine.outcome import Notice
 from reshelf.errors import ReshelfError
 from reshelf.home import Home
@@ -16,6 +15,7 @@ from reshelf.shelf import Ask
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
 from reshelf_scrapers import Item, Page, Registry
+from reshelf_scrapers.model import merged
 
 WATCHLIST_OFFERS = 200
 WATCHLIST_NEARNESS = 0.0  # wanted by the reader, but nothing ties it to this page

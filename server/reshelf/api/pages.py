@@ -24,7 +24,6 @@ class PostedPage(Body):
     html: str | None = None
     remember: bool = True
     # The rest describe a fetch that the browser made for a shelf's `wanted`.
-    shelf: str | None = None
     status: int | None = Field(None, ge=100, le=999)
     final_url: Url | None = None
     retry_after: str | int | None = None

@@ -6,13 +6,13 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from reshelf.engine.memory import merged
 from reshelf.errors import ReshelfError, TooLarge, Unavailable
 from reshelf.oracle import Errand, Place
 from reshelf.oracle.errand import OutOfBudget
 from reshelf.oracle.pace import Resting
 from reshelf.service import Service
 from reshelf_scrapers import Item, Page
+from reshelf_scrapers.model import merged
 
 MAX_BUDGET = 100_000
 LONGEST_WAIT = 120  # seconds; a site that asks for more ends the crawl

@@ -5,14 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
 from reshelf_scrapers import Item, Page
-
-
-def merged(known: Item | None, fresh: Item) -> Item:
-    """Both accounts of one item. What is unknown never overwrites what is known."""
-    if known is None or known is fresh:
-        return fresh
-    title, image = fresh.title or known.title, fresh.image or known.image
-    return Item(fresh.site, fresh.id, fresh.url, title, image, known.attributes | fresh.attributes)
+from reshelf_scrapers.model import merged
 
 
 class MemoryCache:

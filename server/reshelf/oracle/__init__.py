@@ -4,7 +4,6 @@ import asyncio
 import time
 from functools import partial
 
-from reshelf.engine.memory import merged
 from reshelf.errors import BadInput, NotFound, ReshelfError, SiteFailed
 from reshelf.oracle.answer import Answer
 from reshelf.oracle.errand import Errand, OutOfBudget
@@ -20,6 +19,7 @@ from reshelf.oracle.sharing import Sharing
 from reshelf.store import Store
 from reshelf.store.pages import Kept
 from reshelf_scrapers import Page, Registry, split_url
+from reshelf_scrapers.model import merged
 
 __all__ = ["Answer", "Errand", "Oracle", "Place", "Reading"]
 

@@ -9,11 +9,11 @@ from typing import Literal
 
 import orjson
 
-from reshelf.engine.memory import merged
 from reshelf.store import pruning
 from reshelf.store.database import Database
 from reshelf.store.site_cache import SiteCache, as_json
 from reshelf_scrapers import Item, Page
+from reshelf_scrapers.model import merged
 
 Via = Literal["browser", "service"]
 

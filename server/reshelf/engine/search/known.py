@@ -9,9 +9,9 @@ from reshelf.engine.categories import Aim, aim_of
 from reshelf.engine.columns import Columns, value_of
 from reshelf.engine.conditions import Seed, needs_seed
 from reshelf.engine.given import Cache, Reader, Site
-from reshelf.engine.memory import merged
 from reshelf.rules import MAX_K, Condition, Rules
 from reshelf_scrapers import Item, Page
+from reshelf_scrapers.model import merged
 
 STAND_IN = "?"  # starts the id of an imported entry whose address is not known
 DEFAULT_K = 10  # where the site shows nothing
