@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import binom
 
+from benchmarks.report import row, verdict
 from reshelf.engine.given import Site
 from reshelf.engine.memory import MemoryCache
 from reshelf.engine.outcome import Outcome
@@ -94,18 +95,10 @@ def no_worse(both: Sequence[Scores]) -> bool:
     return sum(guided.unmet) <= sum(consul.unmet) and bool(chance >= 0.05)
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def header(title: str, *names: str) -> None:
     print(f"\n### {title}\n\nPairs are CONSUL / guided.\n")
-    row("setting", *names, "unmet", "recall", "median hidden rank of added items", "target met")
+    row("setting", *names, "unmet", "recall", "median hidden rank of added items", "target")
     row(*["---"] * (len(names) + 5))
-
-
-def verdict(met: bool) -> str:
-    return "yes" if met else "NO"
 
 
 class Benchmark:

@@ -78,9 +78,7 @@ def large_cache(folder, site):
             few, many = medians(*asks, rounds=200)
             row(name, f"{few:.1f}", f"{many:.1f}", f"{many / few:.2f}", verdict(many / few <= 1.5))
         megabytes = large.process.memory_info().rss / 1e6
-    print(
-        f"\nThe service then holds {megabytes:.0f} MB, target under 200: {verdict(megabytes < 200)}."
-    )
+    print(f"\nMemory then: {megabytes:.0f} MB, target under 200: {verdict(megabytes < 200)}.")
 
 
 def hard_problem(seed, size=2000):
@@ -115,9 +113,9 @@ def crowded(folder, site):
         def report(during, call, times):
             row(during, call, len(times), f"{median(times):.1f}", f"{max(times):.0f}")
 
-        def meanwhile(
-            during, work, call="/healthz", probe=partial(service.call, "GET", "/healthz")
-        ):
+        healthz = partial(service.call, "GET", "/healthz")
+
+        def meanwhile(during, work, call="/healthz", probe=healthz):
             busy, times = pool.submit(work), []
             while not busy.done():
                 times.append(milliseconds(probe))
