@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.fetches import row, verdict
+from benchmarks.report import row, verdict
 from reshelf.lab.datasets import load
 from reshelf.lab.search import EXPERIMENTS, LOCAL_BUDGET, search, trials
 from reshelf.lab.search_site import SimulatedSite, halves
@@ -24,7 +24,7 @@ def main() -> None:
     given = parser.parse_args()
     print("Pairs are without / with `personal`. Targets: no lower recall and no more fetches with")
     print("it, and on Last.fm 1.6 times the oracle's recall. The aim is 2 times everywhere.\n")
-    row("setting", "users", "oracle", "recall", "times the oracle", "fetches", "target met")
+    row("setting", "users", "oracle", "recall", "times the oracle", "fetches", "target")
     row(*["---"] * 7)
     for experiment in EXPERIMENTS:
         if experiment.data == "adult" or given.only not in (None, experiment.data):

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -16,87 +15,112 @@ if TYPE_CHECKING:
 
 IDLE_SECONDS = 10.0
 MAX_RUNNING = 500
-KEEP_FINISHED = 200
+KEEP_ENDED = 200
 
 
 @dataclass(slots=True)
 class _Job:
     list: "Restocking"
-    task: asyncio.Task[None] | None = None
+    task: asyncio.Task[None]
     polled_at: float = field(default_factory=time.monotonic)
 
-    @property
-    def running(self) -> bool:
-        return self.task is not None and not self.task.done()
+
+@dataclass(frozen=True, slots=True)
+class _Ended:
+    """The result alone: the search behind it can hold thousands of items."""
+
+    site: str
+    seed: str | None
+    result: Shelf | BaseException
 
 
 class Shelves:
     def __init__(self, begin: Callable[[Ask], "Restocking"]) -> None:
         self._begin = begin
-        self._jobs: dict[str, _Job] = {}
+        self._running: dict[str, _Job] = {}
+        self._ended: dict[str, _Ended] = {}
 
     async def recommend(
         self, ask: Ask, on_fetch: Callable[[int, int], None] | None = None
     ) -> Shelf:
-        finished = [id for id, job in self._jobs.items() if not job.running]
-        if len(self._jobs) - len(finished) >= MAX_RUNNING:
+        if len(self._running) >= MAX_RUNNING:
             raise TooOften(f"{MAX_RUNNING} lists are being searched for already")
-        for id in finished[:-KEEP_FINISHED]:
-            del self._jobs[id]
-
-        job = _Job(await asyncio.to_thread(self._begin, ask))
-        self._jobs[job.list.shelf.id] = job
-        if not job.list.shelf.complete:
-            job.task = asyncio.create_task(job.list.finish(on_fetch))
-            if ask.wait:
-                await job.task
-            else:
-                self._cancel_if_idle(job)
-        return job.list.snapshot()
+        making = await asyncio.to_thread(self._begin, ask)
+        id = making.shelf.id
+        if making.shelf.complete:
+            self._end(making)
+            return making.snapshot()
+        task = asyncio.create_task(making.finish(on_fetch))
+        task.add_done_callback(lambda _: self._end(making, task))
+        self._running[id] = _Job(making, task)
+        if not ask.wait:
+            self._cancel_if_idle(id)
+            return making.snapshot()
+        try:
+            await asyncio.wait([task])
+        finally:
+            task.cancel()  # if the caller has left
+        if task.cancelled():
+            return _cancelled(making.snapshot())
+        task.result()
+        return making.snapshot()
 
     def poll(self, id: str) -> Shelf:
-        job = self._job(id)
-        job.polled_at = time.monotonic()
-        if job.task and job.task.done():
-            if not job.task.cancelled():
-                job.task.result()  # raises if the seed's own page could not be had
-            elif not job.list.shelf.complete:
-                shelf = job.list.snapshot()
-                cancelled = Notice("cancelled", "The search was cancelled.")
-                notices = [*shelf.notices, cancelled]
-                unmet = [
-                    replace(each, reason="cancelled", text=cancelled.text)
-                    if each.reason == "searching"
-                    else each
-                    for each in shelf.unmet
-                ]
-                return replace(shelf, complete=True, unmet=unmet, notices=notices)
-        return job.list.snapshot()
+        if job := self._running.get(id):
+            job.polled_at = time.monotonic()
+            return job.list.snapshot()
+        result = self._known(id).result
+        if isinstance(result, BaseException):  # the seed's own page could not be had
+            raise result
+        return result
 
     async def cancel(self, id: str) -> None:
-        if (task := self._job(id).task) and task.cancel():
-            await asyncio.wait([task])
+        if job := self._running.get(id):
+            job.task.cancel()
+            await asyncio.wait([job.task])
+        else:
+            self._known(id)
 
     async def discard(self, site: str | None = None, seed: str | None = None) -> None:
         """Stop and drop the lists for one item, or of one site, or all."""
-        for id, job in list(self._jobs.items()):
-            if site in (None, job.list.site) and seed in (None, job.list.errand.visit):
-                with suppress(NotFound):
-                    await self.cancel(id)
-                self._jobs.pop(id, None)
 
-    def _job(self, id: str) -> _Job:
-        if id not in self._jobs:
+        def meant(own_site: str, own_seed: str | None) -> bool:
+            return site in (None, own_site) and seed in (None, own_seed)
+
+        jobs = self._running.values()
+        tasks = [job.task for job in jobs if meant(job.list.site, job.list.errand.visit)]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self._ended = {id: e for id, e in self._ended.items() if not meant(e.site, e.seed)}
+
+    def _known(self, id: str) -> _Ended:
+        if id not in self._ended:
             raise NotFound("no such shelf; only the latest are kept")
-        return self._jobs[id]
+        return self._ended[id]
 
-    def _cancel_if_idle(self, job: _Job) -> None:
-        if job.task is None or job.task.done():
-            if job.task and not job.task.cancelled():
-                job.task.exception()  # kept for the next poll, and out of the log
-            return
-        left = job.polled_at + IDLE_SECONDS - time.monotonic()
-        if left <= 0:
-            job.task.cancel()
-        else:
-            asyncio.get_running_loop().call_later(left, self._cancel_if_idle, job)
+    def _end(self, making: "Restocking", task: asyncio.Task[None] | None = None) -> None:
+        shelf = making.snapshot()
+        error = task.exception() if task and not task.cancelled() else None
+        result = error or (shelf if shelf.complete else _cancelled(shelf))
+        self._running.pop(shelf.id, None)
+        self._ended[shelf.id] = _Ended(making.site, making.errand.visit, result)
+        if len(self._ended) > KEEP_ENDED:
+            del self._ended[next(iter(self._ended))]
+
+    def _cancel_if_idle(self, id: str) -> None:
+        if job := self._running.get(id):
+            left = job.polled_at + IDLE_SECONDS - time.monotonic()
+            if left <= 0:
+                job.task.cancel()
+            else:
+                asyncio.get_running_loop().call_later(left, self._cancel_if_idle, id)
+
+
+def _cancelled(shelf: Shelf) -> Shelf:
+    notice = Notice("cancelled", "The search was cancelled.")
+    unmet = [
+        replace(each, reason=notice.code, text=notice.text) if each.reason == "searching" else each
+        for each in shelf.unmet
+    ]
+    return replace(shelf, complete=True, unmet=unmet, notices=[*shelf.notices, notice], wanted=[])

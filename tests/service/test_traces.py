@@ -1,12 +1,15 @@
 """Visits that must leave no trace: private ones, and forgotten ones."""
 
+import gc
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from reshelf.shelves import Restocking
 from tests.service.test_fetching import related
-from tests.service.test_shelves import OLD, in_browser, wanted_or_complete
+from tests.service.test_shelves import OLD, codes, in_browser, wanted_or_complete
 
 LONG_SEARCH = {"k": 12, "budget": 60, "quotas": [OLD | {"at_least": 12}]}
 
@@ -33,6 +36,24 @@ def test_a_running_search_does_not_write_back_what_was_forgotten(live, site):
     live.service.store.pages.forget(None)  # as the command does, from another process
     assert live.poll_until(shelf)["fetches"] > 1
     assert live.client.get("/v1/cache").json() == []
+
+
+def test_forgetting_answers_a_caller_who_waits(live, site):
+    site.delay = 0.5
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(live.recommend, site.url(1), LONG_SEARCH, html=site.html(1))
+        while not site.fetched:
+            time.sleep(0.02)
+        live.client.delete("/v1/history", params={"all": True}).raise_for_status()
+        assert "cancelled" in codes(waiting.result())
+
+
+def test_an_ended_list_keeps_its_shelf_but_not_its_search(live, site):
+    shelves = [live.recommend(site.url(1), LONG_SEARCH) for _ in range(10)]
+    assert live.client.get(f"/v1/shelves/{shelves[0]['id']}").json() == shelves[0]
+    gc.collect()
+    own = [each for each in gc.get_objects() if type(each) is Restocking and each.site == site.host]
+    assert len(own) <= 1  # a worker thread may still hold its last result
 
 
 def test_a_late_page_for_a_private_shelf_is_not_stored(live, site):
