@@ -31,7 +31,7 @@ class FilmSite:
     """`lists` and `years` are keyed by film number. `answers[path]` overrides a page:
     either (status, headers, body) or a function of the request handler."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         # Films 1 to 60 in a ring; every fifth is from before 1990.
         self.lists = {n: [(n + step - 1) % 60 + 1 for step in range(1, 7)] for n in range(1, 61)}
         self.years = {n: 1970 if n % 5 == 0 else 2000 for n in self.lists}
@@ -40,6 +40,8 @@ class FilmSite:
         self.delay = 0
         self.requests = []  # (path, time, headers)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self._server.handle_error = lambda *_: None  # clients hang up on slow pages
         self.port = self._server.server_port
         self.host = f"127.0.0.1:{self.port}"

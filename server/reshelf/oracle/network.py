@@ -20,7 +20,7 @@ from reshelf_scrapers.limits import MAX_PAGE_SIZE
 
 SECONDS_PER_REQUEST = 10  # for the whole answer, so that dripping bytes cannot hold us
 _LOCAL_ENDINGS = (".local", ".lan", ".home.arpa", ".internal")
-_FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error)
+_FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zlib.error)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -63,7 +63,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         pool = self._pool(url, proxy)
         if proxy:  # the reader's proxy looks names up itself
             return await pool.handle_async_request(request)
-        addresses = await resolve(name, url.port or socket.getservbyname(url.scheme))
+        addresses = await resolve(name, url.port or (443 if url.scheme == "https" else 80))
         if not all(may_connect(name, ipaddress.ip_address(address)) for address in addresses):
             raise Forbidden(f"{name} leads to a private address", "private_address")
         request.extensions["sni_hostname"] = name

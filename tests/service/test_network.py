@@ -1,0 +1,57 @@
+"""Single requests over real TLS and through a proxy, all on loopback."""
+
+import asyncio
+import ssl
+
+import pytest
+import trustme
+
+from reshelf.errors import SiteFailed
+from reshelf.oracle import network
+from tests.film_site import FilmSite
+
+
+def download(url):
+    async def once():
+        async with network.GuardedTransport() as transport:
+            return await network.download(transport, url)
+
+    return asyncio.run(once())
+
+
+@pytest.fixture
+def secure_site(monkeypatch):
+    """A site with a certificate for `films.localhost`, from an authority that we trust."""
+    authority = trustme.CA()
+    serving, trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
+    authority.issue_cert("films.localhost").configure_cert(serving)
+    authority.configure_trust(trusting)
+    site = FilmSite(serving)
+
+    async def to_our_site(name, port):
+        return ["127.0.0.1"]
+
+    monkeypatch.setattr(network, "_trust", lambda: trusting)
+    monkeypatch.setattr(network, "resolve", to_our_site)
+    yield site
+    site.stop()
+
+
+def test_a_pinned_address_keeps_the_name_for_tls_and_the_host_header(secure_site):
+    host = f"films.localhost:{secure_site.port}"
+    assert download(f"https://{host}/film/1").body.decode() == secure_site.html(1)
+    assert secure_site.requests[0][2]["Host"] == host
+
+
+def test_a_certificate_for_another_name_is_refused(secure_site):
+    with pytest.raises(SiteFailed, match="CERTIFICATE_VERIFY_FAILED"):
+        download(f"https://other.localhost:{secure_site.port}/film/1")
+    assert secure_site.requests == []
+
+
+def test_the_readers_proxy_is_used_except_for_loopback(site, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://{site.host}")
+    monkeypatch.setenv("no_proxy", "")
+    download("http://films.example/film/1")
+    download(site.url(2))
+    assert site.fetched == ["http://films.example/film/1", "/film/2"]
