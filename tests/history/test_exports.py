@@ -120,13 +120,14 @@ TITLES = ['Watched "A & B" <live>', "Bread", "Käse", "音楽", "Rivers", "Zebra
         samples.takeout_json(TITLES),
         samples.takeout_json(TITLES, "{} angesehen").encode("utf-16"),
         samples.takeout_json(TITLES, "Obejrzano: {}"),
+        samples.takeout_json(TITLES, "{} adlı videoyu izlediniz"),
         samples.takeout_html(TITLES),
         samples.takeout_html(TITLES, "{day} sept. 2024, 20:{minute:02}:{second:02} CEST"),
         samples.zipped(
             {"Takeout/Verlauf/a.json": samples.takeout_json(TITLES), "index.html": "<p>"}
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_takeout_in_any_form_gives_the_same_videos(load, store, monkeypatch, export):
     monkeypatch.setattr(youtube, "PIECE", 700)  # so that entries straddle the pieces

@@ -5,8 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import unescape
-from itertools import chain, islice
-from os.path import commonprefix
+from itertools import chain, islice, takewhile
 from typing import IO, Any, NamedTuple
 
 from reshelf.errors import BadInput, TooLarge
@@ -139,8 +138,13 @@ def _phrase(titles: Sequence[str]) -> tuple[str, str]:
             return before, after
     if len(titles) < 5:
         return "", ""
-    before, after = commonprefix(titles), commonprefix([each[::-1] for each in titles])[::-1]  # noqa: RUF071
+    before, after = _shared_start(titles), _shared_start([each[::-1] for each in titles])[::-1]
     return before[: before.rfind(" ") + 1], after[max(after.find(" "), 0) :]
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)
 
 
 def _cells(pieces: Iterator[str], name: str) -> Iterator[str]:
