@@ -6,6 +6,7 @@ from fastapi import Query, Response
 from pydantic import BaseModel
 
 from reshelf.api.context import ServiceDep, json_response, new_router
+from reshelf.atlas import Leak
 from reshelf.service import Service
 from reshelf_scrapers import Value
 
@@ -36,15 +37,6 @@ class Part(BaseModel):
 class Map(BaseModel):
     points: list[Point]
     parts: list[Part]
-
-
-class Leak(BaseModel):
-    attribute: str
-    kind: str
-    metric: str
-    score: float
-    chance: float
-    items: int
 
 
 @router.get("/map/{site}", response_model=Map)

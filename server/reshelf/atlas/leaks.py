@@ -5,13 +5,13 @@ An item's value is predicted from its nearest items in the other folds, never fr
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from reshelf.atlas import Leak
 from reshelf.engine.embedding import Points
 from reshelf_scrapers import Item
 
@@ -23,18 +23,6 @@ LIST_VALUES = 20  # the commonest are scored
 
 Rows = NDArray[np.intp]
 _KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"}
-
-
-@dataclass(frozen=True, slots=True)
-class Leak:
-    """`chance` is what `score` would be without the map. A perfect score is 1."""
-
-    attribute: str
-    kind: str
-    metric: str
-    score: float
-    chance: float
-    items: int
 
 
 def leak_report(

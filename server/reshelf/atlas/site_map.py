@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from reshelf.atlas.leaks import Leak, leak_report
+from reshelf.atlas import Leak
+from reshelf.atlas.leaks import leak_report
 from reshelf.engine.embedding import Embedding, embed
 from reshelf.errors import TooLarge
 from reshelf.knowledge import Knowledge
