@@ -5,13 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import serious_faults
 from tests.browser.tab import eventually
-
-VIEWS = ["Compare", "Rules", "Labels", "History", "Exposure", "Map", "Sites", "Cache", "Settings"]
-COLOURED_PIXELS = """() => {
-    const canvas = document.querySelector("canvas");
-    const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter((alpha, at) => at % 4 === 3 && alpha > 200).length;
-}"""
+from tests.dashboard.driver import COLOURED_PIXELS, VIEWS
 
 
 def test_exposure_sets_watched_against_offered_and_shown(dashboard, live, site):
@@ -63,6 +57,38 @@ def test_the_map_shows_parts_history_colours_and_leaks(dashboard, live, site):
     expect(found).to_have_count(0)
     canvas.click()  # its middle, where the film that was found lies
     expect(found.first).to_contain_text("Film 7")
+
+
+RECORD_DRAWING = """() => {
+    const pen = CanvasRenderingContext2D.prototype;
+    const spy = (name, note) => {
+        const draw = pen[name];
+        pen[name] = function (...given) {
+            note(this, ...given);
+            return draw.apply(this, given);
+        };
+    };
+    spy("scale", () => (window.drawn = { dots: [], titles: [] }));
+    spy("arc", (_, x, y, radius) => drawn.dots.push([x, y, radius]));
+    spy("strokeText", (on, text, x, y) => drawn.titles.push([x, y, on.measureText(text).width]));
+}"""
+
+
+def test_no_title_on_the_map_hides_a_point(dashboard, live, site):
+    for film in site.lists:
+        live.client.get("/v1/related", params={"url": site.url(film)})
+    dashboard.page.evaluate(RECORD_DRAWING)
+    dashboard.open("Map")
+    drawn = eventually(lambda: dashboard.page.evaluate("window.drawn?.titles.length && drawn"))
+    assert len(drawn["dots"]) == 60
+    assert len(drawn["titles"]) >= 30
+    hidden = [
+        (x, y)
+        for x, y, radius in drawn["dots"]
+        for left, middle, width in drawn["titles"]
+        if left - radius < x < left + width + radius and abs(y - middle) < 6 + radius
+    ]
+    assert hidden == []
 
 
 def test_every_view_has_something_to_say_on_the_first_day(dashboard):

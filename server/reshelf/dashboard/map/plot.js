@@ -17,6 +17,8 @@ import { titleOf } from "../items.js";
  * @property {Record<string, Value>} attributes
  */
 
+/** @typedef {{point: Point, x: number, y: number}} Placed on the canvas */
+
 const MARGIN = 34;
 const PART_PADDING = 9;
 const REACH = 14;
@@ -187,7 +189,7 @@ export class Plot {
       pen.fill();
     }
     pen.strokeStyle = paper;
-    this.#name([...pointedAt, ...(standing.length <= NAMED_UP_TO ? standing : [])], radius + 5);
+    this.#name(pointedAt, standing.length <= NAMED_UP_TO ? standing : [], radius);
   }
 
   /** @param {string} ink */
@@ -210,32 +212,49 @@ export class Plot {
   }
 
   /**
-   * Writes each title that has room, the earlier ones first.
-   * @param {{point: Point, x: number, y: number}[]} places
-   * @param {number} gap
+   * Writes each title that has room on either side. Only those pointed at may cover other points.
+   * @param {Placed[]} pointedAt
+   * @param {Placed[]} others
+   * @param {number} radius of a point
    */
-  #name(places, gap) {
+  #name(pointedAt, others, radius) {
     const pen = this.#pen;
-    /** @type {{left: number, right: number, y: number}[]} */
+    const gap = radius + 5;
+    /** @type {{left: number, right: number, y: number, reach: number, dotOf?: Point}[]} */
     const taken = [];
+    const write = (/** @type {Placed} */ { point, x, y }) => {
+      const title = titleOf(point).replace(/^(.{40}).{2,}/su, "$1…");
+      const { width } = pen.measureText(title);
+      const hasRoom = (/** @type {number} */ left) =>
+        !taken.some(
+          (other) =>
+            other.dotOf !== point &&
+            Math.abs(other.y - y) < other.reach &&
+            other.left < left + width &&
+            left < other.right,
+        );
+      const sides = [x + gap, x - gap - width];
+      const inside = sides.filter((left) => left > 0 && left + width < this.#size.width);
+      const left = (inside.length ? inside : sides).find(hasRoom);
+      if (left === undefined) return;
+      taken.push({ left: left - gap, right: left + width + gap, y, reach: LINE });
+      pen.strokeText(title, left, y);
+      pen.fillText(title, left, y);
+    };
     pen.lineWidth = 4;
     pen.lineJoin = "round";
     pen.textBaseline = "middle";
-    for (const { point, x, y } of places) {
-      const title = titleOf(point).replace(/^(.{40}).{2,}/su, "$1…");
-      const { width } = pen.measureText(title);
-      const left = x + gap + width < this.#size.width ? x + gap : x - gap - width;
-      const right = left + width;
-      if (
-        taken.some(
-          (other) =>
-            Math.abs(other.y - y) < LINE && other.left < right + gap && left < other.right + gap,
-        )
-      )
-        continue;
-      taken.push({ left, right, y });
-      pen.strokeText(title, left, y);
-      pen.fillText(title, left, y);
+    pointedAt.forEach(write);
+    // A title stays further from other points than from its own, so that it names only one.
+    for (const { point, x, y } of others) {
+      taken.push({
+        left: x - 2 * gap,
+        right: x + 2 * gap,
+        y,
+        reach: LINE / 2 + radius,
+        dotOf: point,
+      });
     }
+    others.filter((one) => !pointedAt.includes(one)).forEach(write);
   }
 }
