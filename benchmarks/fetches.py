@@ -14,8 +14,8 @@ import numpy as np
 from scipy.stats import binom
 
 from benchmarks.report import row, verdict
-from reshelf.engine.given import Site
-from reshelf.engine.memory import MemoryCache
+from reshelf.engine.inputs import Site
+from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.outcome import Outcome
 from reshelf.lab.datasets import load
 from reshelf.lab.search_site import Case, SimulatedSite, drive, halves, hiding

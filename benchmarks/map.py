@@ -114,9 +114,9 @@ def uniform(seeds=5):
 def netflix(data):
     """Through the command, from a cache that holds the crawl."""
     from benchmarks.running import COMMAND, environment
+    from reshelf.app.service import Service
     from reshelf.lab.datasets import load
-    from reshelf.service import Service
-    from reshelf.store.pages import Kept
+    from reshelf.store.pages import CachedPage
     from reshelf_scrapers import Item, Page
 
     titles = load("netflix", data)
@@ -130,7 +130,7 @@ def netflix(data):
             (service.home.scrapers / "titles.toml").write_text(NETFLIX)
             for item, listed in zip(items, titles.lists, strict=True):
                 page = Page(item, [items[n] for n in listed])
-                service.store.pages.put(Kept(page, "service", time.time()))
+                service.store.pages.put(CachedPage(page, "service", time.time()))
         header(f"{len(items):,} Netflix titles", "CPU seconds", "peak MB", "under 1 GB")
         reports = []
         for dimensions in ("2", "8"):

@@ -13,9 +13,9 @@ from statistics import median
 import httpx
 import psutil
 
+from reshelf.app.service import Service
 from reshelf.home import Home
-from reshelf.service import Service
-from reshelf.store.pages import Kept
+from reshelf.store.pages import CachedPage
 from reshelf_scrapers import Item, Page
 
 COMMAND = Path(sys.executable).with_name("reshelf")
@@ -89,7 +89,7 @@ def fill_cache(home, site, pages, shelf=12):
 
     films = [film(n) for n in range(1, pages + 1)]
     with Service.open(home) as service, service.store.db.write():
-        revision = service.oracle.locate(site.url(1)).revision
+        revision = service.source.locate(site.url(1)).revision
         for place, own in enumerate(films):
             listed = {}
             while len(listed) < shelf:
@@ -98,5 +98,5 @@ def fill_cache(home, site, pages, shelf=12):
                 if other % pages != place:
                     listed[other % pages] = films[other % pages]
             page = Page(own, list(listed.values()))
-            service.store.pages.put(Kept(page, "service", time.time(), revision))
+            service.store.pages.put(CachedPage(page, "service", time.time(), revision))
     return films

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import httpx
 
 from reshelf.api.running import address_of, listen, make_server
-from reshelf.oracle.network import GuardedTransport
-from reshelf.service import Service
+from reshelf.app.service import Service
+from reshelf.fetch.transport import GuardedTransport
 from reshelf_scrapers import is_loopback
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reshelf.reranking import rerank
+    from reshelf.app.rerank import rerank
 
 __all__ = ["rerank"]
 
@@ -12,7 +12,7 @@ def __getattr__(name: str) -> object:
     # numpy and pydantic load on first use, so that the command line starts quickly.
     if name != "rerank":
         raise AttributeError(f"module 'reshelf' has no attribute {name!r}")
-    from reshelf.reranking import rerank
+    from reshelf.app.rerank import rerank
 
     globals()[name] = rerank
     return rerank

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 from reshelf.api.guard import Guard
-from reshelf.packing import write_folder
+from reshelf.app.extension import write_folder
 from tests.live import live_service
 
 

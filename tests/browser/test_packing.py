@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from reshelf.app.extension import SOURCE
 from reshelf.home import Home
-from reshelf.packing import SOURCE
 from reshelf_scrapers import Registry
 from tests.browser.chromium import NODE_MODULES
 from tests.manual import examples

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reshelf.errors import BadInput, TooLarge
-from reshelf.tables import Table, read_table, write_csv
+from reshelf.tabular import Table, read_table, write_csv
 
 
 def column(*cells, separator="\t"):

@@ -8,7 +8,7 @@ from reshelf.labels.files import read_labels, write_labels
 from reshelf.labels.nearness import nearness
 from reshelf.store import Store
 from reshelf.store.labels import Label
-from reshelf.tables import Table
+from reshelf.tabular import Table
 from reshelf_scrapers import Item, Registry
 from tests.history.manual import run_commands
 from tests.manual import examples

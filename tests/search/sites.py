@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from reshelf.engine.given import Reader, Seen, Site
-from reshelf.engine.memory import MemoryCache
+from reshelf.engine.inputs import Reader, Seen, Site
+from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.search import Search
 from reshelf.rules import parse_rules
 from reshelf_scrapers import Item, Page

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from reshelf.engine.given import Offer
+from reshelf.engine.inputs import Offer
 from reshelf_scrapers import Page
 from tests.search.sites import METHODS, NEW, OLD, item, listed, random_web, reader
 

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from reshelf.engine.memory import MemoryCache
+from reshelf.engine.memory_cache import MemoryCache
 from reshelf_scrapers import Page
 from tests.search.sites import METHODS, NEW, OLD, Web, item, listed, random_web, reader
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from reshelf.engine.given import Offer, Seen
-from reshelf.engine.score_personal import Taste
+from reshelf.engine.inputs import Offer, Seen
+from reshelf.engine.scoring.personal import Taste
 from tests.search.sites import OLD, Web, item, listed, reader, years
 
 

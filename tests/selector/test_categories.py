@@ -1,9 +1,9 @@
 import pytest
 
 from reshelf import rerank
-from reshelf.engine.categories import aim_of, categorise
-from reshelf.engine.columns import Columns
-from reshelf.engine.given import Seen
+from reshelf.engine.attributes.categories import aim_of, categorise
+from reshelf.engine.attributes.columns import Columns
+from reshelf.engine.inputs import Seen
 from reshelf.rules import Calibrate
 from reshelf_scrapers import Item
 

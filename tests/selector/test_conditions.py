@@ -1,7 +1,7 @@
 import pytest
 
-from reshelf.engine.columns import Columns
-from reshelf.engine.conditions import blocked, truth
+from reshelf.engine.attributes.columns import Columns
+from reshelf.engine.attributes.conditions import blocked, truth
 from reshelf.rules import parse_rules
 from reshelf_scrapers import Item
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import ks_2samp
 
 from reshelf import rerank
-from reshelf.engine.reweight import Repair
+from reshelf.engine.scoring.repair import Repair
 from reshelf.errors import BadInput
 
 

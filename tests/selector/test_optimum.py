@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from reshelf import rerank
-from reshelf.engine.columns import Columns
+from reshelf.engine.attributes.columns import Columns
 from reshelf.engine.select import select
 from reshelf.rules import parse_rules
 from tests.selector import brute

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 
 from reshelf.errors import Forbidden
-from reshelf.oracle import network
-from reshelf.oracle.pace import retry_seconds
+from reshelf.fetch import transport as network
+from reshelf.fetch.rate_limit import retry_seconds
 from tests.film_site import FilmSite
 from tests.live import live_service
 from tests.service.test_shelves import THREE_OLD, codes, ids, old

@@ -29,7 +29,7 @@ def test_the_wheel_runs_the_demo_and_writes_the_extension_outside_the_checkout(t
     def python(*arguments):
         return subprocess.check_output([sys.executable, *arguments], **outside).strip()
 
-    source = python("-c", "from reshelf.packing import SOURCE; print(SOURCE)")
+    source = python("-c", "from reshelf.app.extension import SOURCE; print(SOURCE)")
     assert Path(source).is_relative_to(unpacked)
     folder = Path(python("-m", "reshelf", "extension"))
     assert json.loads((folder / "manifest.json").read_text())["manifest_version"] == 3

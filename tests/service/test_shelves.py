@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reshelf import jobs
+from reshelf.app import jobs
 
 OLD = {"attribute": "year", "max": 1989}
 THREE_OLD = {"k": 6, "quotas": [OLD | {"at_least": 3}]}
@@ -150,7 +150,7 @@ def test_callers_who_want_the_same_pages_share_each_fetch(live, site):
 
 
 def test_a_private_window_leaves_no_trace(live, site, home, monkeypatch):
-    monkeypatch.setattr(live.service.oracle.pace, "_seconds", 0.01)
+    monkeypatch.setattr(live.service.source.limiter, "_seconds", 0.01)
     site.answers["/film/7"] = (500, {}, "oops")
 
     def stored():

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from reshelf import backup
+from reshelf.app import backup
 from reshelf.errors import Unavailable
 from reshelf.rules import Rules
 from reshelf.store import Store
 from reshelf.store.entry import Entry
 from reshelf.store.migrations import FORMAT_VERSION
-from reshelf.store.pages import Kept
+from reshelf.store.pages import CachedPage
 from reshelf_scrapers import Item, Page
 from tests.service.test_shelves import THREE_OLD, codes, old
 
@@ -30,7 +30,9 @@ def item(number):
 
 
 def kept(number, related, when=None):
-    return Kept(Page(item(number), [item(n) for n in related]), "service", when or time.time())
+    return CachedPage(
+        Page(item(number), [item(n) for n in related]), "service", when or time.time()
+    )
 
 
 def entry(number):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from reshelf.shelves import Restocking
+from reshelf.app.restock import Restock
 from tests.service.test_fetching import related
 from tests.service.test_shelves import OLD, codes, in_browser, wanted_or_complete
 
@@ -52,7 +52,7 @@ def test_an_ended_list_keeps_its_shelf_but_not_its_search(live, site):
     shelves = [live.recommend(site.url(1), LONG_SEARCH) for _ in range(10)]
     assert live.client.get(f"/v1/shelves/{shelves[0]['id']}").json() == shelves[0]
     gc.collect()
-    own = [each for each in gc.get_objects() if type(each) is Restocking and each.site == site.host]
+    own = [each for each in gc.get_objects() if type(each) is Restock and each.site == site.host]
     assert len(own) <= 1  # a worker thread may still hold its last result
 
 

@@ -12,7 +12,6 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-from reshelf import packing
 from reshelf.api import (
     history,
     labels,
@@ -27,7 +26,8 @@ from reshelf.api import (
 )
 from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
-from reshelf.service import Service
+from reshelf.app import extension as packing
+from reshelf.app.service import Service
 
 _DASHBOARD = Path(__file__).parents[1] / "dashboard"
 _DOCS_POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from reshelf.service import Service
+from reshelf.app.service import Service
 
 MAX_URL = 8192
 

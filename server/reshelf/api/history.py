@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 
 from reshelf.api.context import Body, ServiceDep, Url, UrlQuery, json_response, new_router
+from reshelf.app.service import Service
+from reshelf.app.site_profile import site_at
 from reshelf.history import visits
 from reshelf.history.exports import own
 from reshelf.history.harvest import Choices
 from reshelf.history.importing import import_export
 from reshelf.history.lookups import Coverage, coverage, look_up
 from reshelf.labels.naming import site_named
-from reshelf.service import Service
-from reshelf.sites import site_at
 from reshelf.store.entry import Rating, State, Text
 
 router = new_router("history")
@@ -151,7 +151,7 @@ async def enrich(service: ServiceDep, request: Request, body: OneSite) -> Covera
     """Starts to look up a sample of the history on its site. Poll the coverage for the end."""
     site, tasks = site_at(service, body.site), _look_ups(request)
     if site.site not in tasks or tasks[site.site].done():
-        tasks[site.site] = asyncio.create_task(look_up(service.store, service.oracle, site))
+        tasks[site.site] = asyncio.create_task(look_up(service.store, service.source, site))
     return await get_coverage(service, request, site.site)
 
 

@@ -11,7 +11,7 @@ from reshelf.labels.files import read_labels, write_labels
 from reshelf.labels.listing import unlabelled, with_titles
 from reshelf.labels.naming import make_label, site_named
 from reshelf.store.labels import Label, Naming
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 router = new_router("labels")
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_co
 from typing_extensions import TypedDict  # pydantic needs this one on Python 3.11
 
 from reshelf.api.context import Body, new_router
+from reshelf.app.rerank import attributes_needed, rerank
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.errors import BadInput
-from reshelf.reranking import attributes_needed, rerank
 from reshelf.rules import Rules
 
 MAX_CANDIDATES = 100_000

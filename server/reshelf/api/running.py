@@ -9,8 +9,8 @@ from importlib import import_module
 import uvicorn
 
 from reshelf.api.app import create_app
+from reshelf.app.service import Service
 from reshelf.errors import Unavailable
-from reshelf.service import Service
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -55,7 +55,7 @@ def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None
         server = make_server(service)
         # Loaded now, so that the first page does not wait for them.
         service.scrapers.all()
-        for module in ("reshelf.shelves", "reshelf.oracle.network"):
+        for module in ("reshelf.app.restock", "reshelf.fetch.transport"):
             import_module(module)
         service.home.note_address(address_of(listener))
         on_ready(address_of(listener))

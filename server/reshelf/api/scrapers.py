@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from reshelf import authoring
 from reshelf.api.context import Body, ServiceDep, Url, new_router
+from reshelf.app import authoring
 from reshelf_scrapers import Document, Item
 from reshelf_scrapers.finder import Draft
 

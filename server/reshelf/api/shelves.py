@@ -7,8 +7,8 @@ from fastapi import Request, Response
 from pydantic import Field
 
 from reshelf.api.context import Body, ServiceDep, Url, json_response, new_router
+from reshelf.app.schemas import Shelf, ShelfRequest
 from reshelf.rules import parse_rules
-from reshelf.shelf import Ask, Shelf
 
 MAX_HISTORY_URLS = 20_000
 
@@ -34,7 +34,9 @@ async def recommend(body: Recommend, request: Request, service: ServiceDep) -> R
     """A page's related items, restocked by the rules."""
     rules = None if body.rules is None else parse_rules(body.rules)
     history = body.history or ()
-    ask = Ask(body.url, body.html, rules, history, body.use_history, body.remember, body.wait)
+    ask = ShelfRequest(
+        body.url, body.html, rules, history, body.use_history, body.remember, body.wait
+    )
     making = asyncio.ensure_future(service.shelves.recommend(ask))
     hanging_up = asyncio.ensure_future(request.receive())
     try:

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from fastapi import Query, Request
 
-from reshelf import sites
 from reshelf.api.context import Body, ServiceDep, new_router
-from reshelf.exposure import Exposure, exposure
+from reshelf.app import site_profile
+from reshelf.app.exposure import Exposure, exposure
+from reshelf.app.service import Service
 from reshelf.rules import Rules, parse_rules, rules_in
-from reshelf.service import Service
 
 router = new_router("sites")
 
@@ -19,23 +19,23 @@ class Settings(Body):
 
 
 @router.get("/sites")
-def list_sites(service: ServiceDep) -> list[sites.Summary]:
+def list_sites(service: ServiceDep) -> list[site_profile.Summary]:
     """The sites that have cached pages, history or rules."""
-    return sites.summaries(service)
+    return site_profile.summaries(service)
 
 
 @router.get("/sites/{host}")
-def describe_site(host: str, service: ServiceDep, attributes: bool = True) -> sites.Profile:
+def describe_site(host: str, service: ServiceDep, attributes: bool = True) -> site_profile.Profile:
     """A site's health, presets, and the attributes and values seen there."""
-    return sites.profile(service, host, attributes)
+    return site_profile.profile(service, host, attributes)
 
 
 @router.put("/sites/{host}/settings")
 def change_settings(host: str, settings: Settings, service: ServiceDep) -> Settings:
-    site, rules = sites.site_at(service, host).site, service.store.rules
+    site, rules = site_profile.site_at(service, host).site, service.store.rules
     if rules.fetches_in_browser(site) != settings.fetch_in_browser:
         rules.fetch_in_browser(site, settings.fetch_in_browser)
-        service.oracle.pace.lift_block(site)
+        service.source.limiter.lift_block(site)
     return settings
 
 
@@ -44,7 +44,7 @@ def site_exposure(
     host: str, attribute: Annotated[str, Query(min_length=1, max_length=200)], service: ServiceDep
 ) -> Exposure:
     """What the reader watched, against what the site offered and what Reshelf showed."""
-    return exposure(service, sites.site_at(service, host), attribute)
+    return exposure(service, site_profile.site_at(service, host), attribute)
 
 
 @router.get("/rules", tags=["rules"])
@@ -78,4 +78,8 @@ def delete_rules(site: str, service: ServiceDep) -> None:
 
 def _ruled(service: Service, host: str) -> str:
     """Rules stay in reach when their site's scraper is gone."""
-    return host if service.store.rules.get(host).as_data() else sites.site_at(service, host).site
+    return (
+        host
+        if service.store.rules.get(host).as_data()
+        else site_profile.site_at(service, host).site
+    )

@@ -8,16 +8,16 @@ from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from reshelf import backup, cache_files
 from reshelf.api.context import ServiceDep, json_response, new_router
+from reshelf.app import backup, cache
+from reshelf.app.schemas import PageReply
 from reshelf.errors import BadInput
-from reshelf.shelf import PageReply
 from reshelf.store.pages import Via
 
 router = new_router("storage")
 
 
-class CachedPage(BaseModel):
+class CacheEntry(BaseModel):
     site: str
     id: str
     url: str
@@ -33,10 +33,10 @@ def list_cache(
     site: str | None = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
-) -> list[CachedPage]:
+) -> list[CacheEntry]:
     """Cached pages, newest first."""
     return [
-        CachedPage(
+        CacheEntry(
             site=item.site,
             id=item.id,
             url=item.url,
@@ -62,13 +62,13 @@ def clear_cache(service: ServiceDep, site: str | None = None, id: str | None = N
 def export_cache(service: ServiceDep, site: str | None = None) -> Response:
     """The cached pages as a JSON list."""
     headers = {"Content-Disposition": 'attachment; filename="reshelf-cache.json"'}
-    return StreamingResponse(cache_files.export(service, site), 200, headers, "application/json")
+    return StreamingResponse(cache.export(service, site), 200, headers, "application/json")
 
 
 @router.post("/cache/import")
 async def import_cache(request: Request, service: ServiceDep) -> dict[str, int]:
     """Take in what `/v1/cache/export` gave. A newer cached page stays."""
-    return await asyncio.to_thread(cache_files.take_in, service, await request.body())
+    return await asyncio.to_thread(cache.take_in, service, await request.body())
 
 
 @router.get("/backup")

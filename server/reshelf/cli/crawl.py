@@ -13,7 +13,7 @@ from reshelf.cli.recommend import AsJson
 from reshelf.errors import NotFound
 
 if TYPE_CHECKING:
-    from reshelf.atlas.site_map import SiteMap
+    from reshelf.map.site_map import SiteMap
 
 app = typer.Typer()
 
@@ -34,9 +34,9 @@ def crawl(
     ] = None,
 ) -> None:
     """Read a site's lists politely. Run it again to go on. Prints the links unless given files."""
-    from reshelf.atlas import crawl as crawling
-    from reshelf.atlas.export import write_graphml, write_items, write_links
-    from reshelf.service import Service
+    from reshelf.app.service import Service
+    from reshelf.map import crawl as crawling
+    from reshelf.map.export import write_graphml, write_items, write_links
 
     for path in filter(None, (csv, items, graphml)):
         if not path.parent.is_dir():
@@ -65,7 +65,7 @@ def crawl(
 @app.command("map")
 def show_map(site: Site, latest: Latest = None, as_json: AsJson = False) -> None:
     """Print as CSV the positions that a site's cached lists give away."""
-    from reshelf.tables import write_csv
+    from reshelf.tabular import write_csv
 
     data = _site_map(site, latest).as_data()
     if as_json:
@@ -97,8 +97,8 @@ def leaks(
 
 
 def _site_map(site: str, latest: int | None, dimensions: int = 2) -> "SiteMap":
-    from reshelf.atlas.site_map import site_map
-    from reshelf.service import Service
+    from reshelf.app.service import Service
+    from reshelf.map.site_map import site_map
     from reshelf_scrapers import split_url
 
     host = (split_url(site) or (site,))[0]

@@ -23,8 +23,8 @@ def demo(
     import webbrowser
 
     from reshelf.api import running
+    from reshelf.app.service import Service
     from reshelf.demo.starter import stocked_demo
-    from reshelf.service import Service
 
     with Service.open() as service, ExitStack() as stack:
         # The site starts once the service has its port, so a second demo cannot upset the first.

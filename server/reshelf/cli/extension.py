@@ -19,7 +19,7 @@ def extension(
     Load the folder at chrome://extensions (Developer mode, Load unpacked), or its manifest.json
     at about:debugging in Firefox (This Firefox, Load Temporary Add-on).
     """
+    from reshelf.app.extension import write_folder, write_zip
     from reshelf.home import Home
-    from reshelf.packing import write_folder, write_zip
 
     print((write_zip if as_zip else write_folder)(Home(), browser))

@@ -12,10 +12,10 @@ from reshelf.cli.output import plain, print_json, print_table, progress, say
 from reshelf.errors import BadInput, SiteFailed
 
 if TYPE_CHECKING:
+    from reshelf.app.service import Service
     from reshelf.history.harvest import Choices
     from reshelf.history.importing import Summary
     from reshelf.history.lookups import Coverage
-    from reshelf.service import Service
 
 app = typer.Typer(
     name="history", help="Import, list and forget what you saw.", no_args_is_help=True
@@ -47,10 +47,10 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Read an export from IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon."""
+    from reshelf.app.service import Service
+    from reshelf.app.site_profile import site_at
     from reshelf.history.harvest import Choices
     from reshelf.history.lookups import lacking
-    from reshelf.service import Service
-    from reshelf.sites import site_at
 
     choices = Choices(profile, None if dates is None else dates is Dates.DAY_FIRST)
     with Service.open() as service:
@@ -75,9 +75,9 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """Show the history, newest first."""
+    from reshelf.app.service import Service
     from reshelf.history.visits import described
     from reshelf.labels.naming import site_named
-    from reshelf.service import Service
 
     most = limit if limit is not None else -1 if as_json else _SHOWN
     with Service.open() as service:
@@ -100,8 +100,8 @@ def list_(
 @app.command()
 def export() -> None:
     """Print the history and the watchlist as CSV that imports again."""
+    from reshelf.app.service import Service
     from reshelf.history.exports import own
-    from reshelf.service import Service
 
     with Service.open() as service:
         own.write(service.store.history.entries(), csv_output())
@@ -115,8 +115,8 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Every site.")] = False,
 ) -> None:
     """Erase history, with the cached pages that would give it away."""
+    from reshelf.app.service import Service
     from reshelf.history import visits
-    from reshelf.service import Service
 
     if sum(map(bool, (what, url, site, everything))) != 1:
         raise typer.BadParameter("give an address, a site or --all")
@@ -134,9 +134,9 @@ def enrich(
     site: Site, fetches: Annotated[int | None, typer.Option(min=0, help="Default: 50.")] = None
 ) -> None:
     """Look up a sample of the history on its site, to learn genres and the like."""
+    from reshelf.app.service import Service
+    from reshelf.app.site_profile import site_at
     from reshelf.history import lookups
-    from reshelf.service import Service
-    from reshelf.sites import site_at
 
     budget = lookups.SAMPLE if fetches is None else fetches
     with Service.open() as service:
@@ -144,7 +144,7 @@ def enrich(
         with progress() as bar:
             task = bar.add_task("Looking up", total=budget)
             work = lookups.look_up(
-                service.store, service.oracle, place, budget, lambda: bar.advance(task)
+                service.store, service.source, place, budget, lambda: bar.advance(task)
             )
             stopped = service.run(work)
         _print_coverage(lookups.coverage(service.store, service.scrapers, place.site))
@@ -155,9 +155,9 @@ def enrich(
 @app.command()
 def coverage(site: Site, as_json: Json = False) -> None:
     """Show how much of a site's history has each attribute."""
+    from reshelf.app.service import Service
     from reshelf.history import lookups
     from reshelf.labels.naming import site_named
-    from reshelf.service import Service
 
     with Service.open() as service:
         found = lookups.coverage(

@@ -26,9 +26,9 @@ def set_(
     site: Site = "",
 ) -> None:
     """Give an item, a channel or a domain a label."""
+    from reshelf.app.service import Service
     from reshelf.labels.files import typed_values
     from reshelf.labels.naming import make_label
-    from reshelf.service import Service
 
     with Service.open() as service:
         label = make_label(service.scrapers, site, on, key, name, typed_values([value])[0])
@@ -38,8 +38,8 @@ def set_(
 @app.command()
 def remove(key: Key, name: Name, on: On = "id", site: Site = "") -> None:
     """Take a label off."""
+    from reshelf.app.service import Service
     from reshelf.labels.naming import make_label
-    from reshelf.service import Service
 
     with Service.open() as service:
         if not service.store.labels.remove(
@@ -51,8 +51,8 @@ def remove(key: Key, name: Name, on: On = "id", site: Site = "") -> None:
 @app.command("list")
 def list_(site: Site = "", as_json: Json = False) -> None:
     """Show the labels."""
+    from reshelf.app.service import Service
     from reshelf.labels.naming import site_named
-    from reshelf.service import Service
 
     with Service.open() as service:
         labels = service.store.labels.search(site_named(service.scrapers, site) or None)
@@ -66,9 +66,9 @@ def list_(site: Site = "", as_json: Json = False) -> None:
 @app.command("import")
 def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "") -> None:
     """Read labels from a table. --site serves for rows that name none."""
+    from reshelf.app.service import Service
     from reshelf.labels.files import MAX_FILE_BYTES, read_labels
-    from reshelf.service import Service
-    from reshelf.tables import read_table
+    from reshelf.tabular import read_table
 
     with Service.open() as service:
         labels = read_labels(read_table(file, MAX_FILE_BYTES), service.scrapers, site)
@@ -79,8 +79,8 @@ def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "")
 @app.command()
 def export() -> None:
     """Print the labels as CSV that imports again."""
+    from reshelf.app.service import Service
     from reshelf.labels.files import write_labels
-    from reshelf.service import Service
 
     with Service.open() as service:
         write_labels(service.store.labels.search(), csv_output())

@@ -116,8 +116,8 @@ def predict(
 ) -> None:
     """Print TABLE as CSV, with a column `prediction`."""
     from reshelf import ratings
-    from reshelf.ratings.reading import read_pairs
-    from reshelf.tables import as_text, write_csv
+    from reshelf.ratings.files import read_pairs
+    from reshelf.tabular import as_text, write_csv
 
     fitted = ratings.load(model)
     pairs, users, items, values = read_pairs(table, fitted.sensitive)

@@ -10,7 +10,7 @@ import typer
 from reshelf.cli.output import print_json, print_table, progress, say
 
 if TYPE_CHECKING:
-    from reshelf.shelf import Shelf, ShelfItem
+    from reshelf.app.schemas import Shelf, ShelfItem
     from reshelf_scrapers import Item
 
 app = typer.Typer()
@@ -31,13 +31,13 @@ def recommend(
     as_json: AsJson = False,
 ) -> None:
     """Restock a page's related items, and show them beside the site's own."""
+    from reshelf.app.pages import read_saved
+    from reshelf.app.schemas import ShelfRequest
+    from reshelf.app.service import Service
     from reshelf.rules import read_rules
-    from reshelf.saved import read_saved
-    from reshelf.service import Service
-    from reshelf.shelf import Ask
 
     rules = read_rules(rules_file) if rules_file else None
-    ask = Ask(url, read_saved(saved) if saved else None, rules)
+    ask = ShelfRequest(url, read_saved(saved) if saved else None, rules)
     with Service.open() as service, progress() as bar:
         task = bar.add_task("Fetching pages", visible=False)
 
@@ -56,8 +56,8 @@ def recommend(
 @app.command()
 def scrape(url: str, saved: Saved = None, as_json: AsJson = False) -> None:
     """Show what a page's own shelf holds."""
-    from reshelf.saved import read_any, read_saved
-    from reshelf.service import Service
+    from reshelf.app.pages import read_any, read_saved
+    from reshelf.app.service import Service
 
     body = read_saved(saved) if saved else None
     with Service.open() as service:

@@ -12,7 +12,7 @@ from reshelf.cli.recommend import AsJson, Saved
 from reshelf.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
-    from reshelf.service import Service
+    from reshelf.app.service import Service
     from reshelf_scrapers import Document, Scraper
 
 app = typer.Typer(name="scrapers", help="List, draft and check scrapers.", no_args_is_help=True)
@@ -23,8 +23,8 @@ Force = Annotated[bool, typer.Option("--force", help="Replace files that are the
 @app.command("list")
 def list_scrapers(as_json: AsJson = False) -> None:
     """Show every scraper, and any that failed to load."""
-    from reshelf.authoring import listing
-    from reshelf.service import Service
+    from reshelf.app.authoring import listing
+    from reshelf.app.service import Service
 
     with Service.open() as service:
         listed = listing(service)
@@ -50,7 +50,7 @@ def new(
     force: Force = False,
 ) -> None:
     """Draft a scraper from one page, save it with a fixture, and print its path."""
-    from reshelf.authoring import create
+    from reshelf.app.authoring import create
 
     with _opened(url, saved) as (service, document):
         draft, path = create(service, document, card, force)
@@ -68,7 +68,7 @@ def new(
 @app.command()
 def fixture(url: str, saved: Saved = None, force: Force = False) -> None:
     """Save a page, cut down to what its scraper reads, with that reading as the right one."""
-    from reshelf.authoring import add_fixture
+    from reshelf.app.authoring import add_fixture
 
     with _opened(url, saved) as (service, document):
         for path in add_fixture(service, document, force):
@@ -82,8 +82,8 @@ def check(
     ] = None,
 ) -> None:
     """Run scrapers on their fixtures. Exits with 1 if any fails."""
-    from reshelf.authoring import page_errors
-    from reshelf.service import Service
+    from reshelf.app.authoring import page_errors
+    from reshelf.app.service import Service
 
     with Service.open() as service, page_errors():
         scrapers = [each for name in names or () for each in _named(service, name)]
@@ -110,16 +110,16 @@ def schema() -> None:
 @contextmanager
 def _opened(url: str, saved: Path | None) -> Iterator[tuple["Service", "Document"]]:
     """The service, and the saved page or else the fetched one."""
-    from reshelf.authoring import AlreadyThere, page_errors
-    from reshelf.saved import read_saved
-    from reshelf.service import Service
+    from reshelf.app.authoring import AlreadyThere, page_errors
+    from reshelf.app.pages import read_saved
+    from reshelf.app.service import Service
     from reshelf_scrapers import Document
 
     with Service.open() as service, page_errors():
         if saved:
             document = Document(url, read_saved(saved))
         else:
-            got = service.run(service.oracle.unread(url))
+            got = service.run(service.source.unread(url))
             document = Document(got.url, got.body, status=got.status, headers=got.headers)
         try:
             yield service, document
@@ -148,7 +148,7 @@ def _named(service: "Service", name: str) -> list["Scraper"]:
 
 
 def _check(service: "Service", scraper: "Scraper") -> tuple[int, list[str]]:
-    from reshelf.authoring import saved_fixtures
+    from reshelf.app.authoring import saved_fixtures
     from reshelf.rules import parse_rules
     from reshelf_scrapers import kit
     from reshelf_scrapers.fixtures import fixtures_of

@@ -26,7 +26,7 @@ def serve(
 ) -> None:
     """Run the service and its dashboard."""
     from reshelf.api import running
-    from reshelf.service import Service
+    from reshelf.app.service import Service
 
     with Service.open() as service:
 

@@ -17,8 +17,8 @@ def doctor() -> None:
     """Check the store, the service, the scrapers and each site. Exits 1 if any is broken."""
     import httpx
 
-    from reshelf.service import Service
-    from reshelf.sites import summaries
+    from reshelf.app.service import Service
+    from reshelf.app.site_profile import summaries
 
     with Service.open() as service:
         home, store = service.home, service.store
@@ -57,7 +57,7 @@ def backup(
     """Write history, rules and labels to one file."""
     import orjson
 
-    from reshelf.backup import dump
+    from reshelf.app.backup import dump
     from reshelf.store import Store
 
     if file.exists() and not force:
@@ -71,7 +71,7 @@ def backup(
 @app.command()
 def restore(file: Path) -> None:
     """Merge a backup into what is stored."""
-    from reshelf.backup import restore as merge
+    from reshelf.app.backup import restore as merge
     from reshelf.store import Store
 
     counts = merge(Store(Home().database), file.read_bytes())

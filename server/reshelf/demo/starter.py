@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from reshelf.app.service import Service
 from reshelf.demo import STARTER_RULES, DemoSite, demo_site
 from reshelf.home import DEFAULT_PORT
 from reshelf.rules import parse_rules
-from reshelf.service import Service
 
 FIRST_PORT = DEFAULT_PORT + 1
 

@@ -10,7 +10,7 @@ from typing import IO
 from reshelf.errors import BadInput, TooLarge
 from reshelf.history.exports import TABLE_READERS, lastfm, youtube
 from reshelf.history.harvest import Harvest
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 MAX_EXPORT_BYTES = 2**30  # a file, or a zip's text files once unpacked
 MAX_TABLE_BYTES = 2**27

@@ -9,7 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from reshelf.errors import NotFound, ReshelfError
-from reshelf.oracle import Errand, Oracle, Place
+from reshelf.fetch.page_ref import PageRef
+from reshelf.fetch.session import Session
+from reshelf.fetch.source import PageSource
 from reshelf.store import Store
 from reshelf.store.entry import RECENT, Entry
 from reshelf_scrapers import Registry, Scraper
@@ -48,7 +50,7 @@ def coverage(store: Store, scrapers: Registry, site: str) -> Coverage:
     )
 
 
-def lacking(store: Store, site: Place) -> list[Entry]:
+def lacking(store: Store, site: PageRef) -> list[Entry]:
     """The recent entries that a look-up could give the wanted attribute."""
     wanted = _wanted(store, site.scraper, site.site)
     return [
@@ -60,23 +62,23 @@ def lacking(store: Store, site: Place) -> list[Entry]:
 
 async def look_up(
     store: Store,
-    oracle: Oracle,
-    site: Place,
+    source: PageSource,
+    site: PageRef,
     budget: int = SAMPLE,
     on_fetch: Callable[[], None] = lambda: None,
 ) -> str | None:
     """Reads a random sample at the site's pace. Gives the reason if the site stopped us."""
     entries = await asyncio.to_thread(lacking, store, site)
     random.Random(0).shuffle(entries)
-    errand = Errand(budget, on_fetch=on_fetch)
+    session = Session(budget, on_fetch=on_fetch)
     for entry in entries:
         asked = []
-        for place in _places(site, entry):
-            if errand.fetches >= budget:
+        for ref in _places(site, entry):
+            if session.fetches >= budget:
                 return None
-            asked.append(str(place.id))
+            asked.append(str(ref.id))
             try:
-                item = (await oracle.page(place, errand)).kept.page.item
+                item = (await source.page(ref, session)).kept.page.item
             except ReshelfError as error:
                 if not isinstance(error, NotFound) and error.code not in _ONE_PAGES_TROUBLE:
                     return str(error)
@@ -97,7 +99,7 @@ def _wanted(store: Store, scraper: Scraper, site: str) -> str | None:
     return calibrate.attribute if calibrate else next(usual, None)
 
 
-def _places(site: Place, entry: Entry) -> list[Place]:
+def _places(site: PageRef, entry: Entry) -> list[PageRef]:
     """Where an entry's page may be. A wrong guess is harmless: title and year must then agree."""
     if entry.id:
         return [site.of(entry.id)]
@@ -107,4 +109,4 @@ def _places(site: Place, entry: Entry) -> list[Place]:
     slug = "-".join(re.sub(r"[^a-z0-9\s-]", "", letters.lower()).replace("-", " ").split())
     year = entry.attributes.get("year")
     guesses = map(site.of, [slug, f"{slug}-{year}"] if slug and year else [])
-    return [place for place in guesses if site.scraper.locate(place.url)]
+    return [ref for ref in guesses if site.scraper.locate(ref.url)]

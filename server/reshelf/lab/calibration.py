@@ -9,15 +9,15 @@ from time import process_time
 
 import numpy as np
 
-from reshelf.engine.categories import NO_CATEGORY, categorise
-from reshelf.engine.columns import Columns, Floats, Ints
+from reshelf.app.rerank import rerank
+from reshelf.engine.attributes.categories import NO_CATEGORY, categorise
+from reshelf.engine.attributes.columns import Columns, Floats, Ints
 from reshelf.engine.select.objective import slot_weights
 from reshelf.errors import BadInput
 from reshelf.lab import calibration_methods as published
 from reshelf.lab.datasets import Dataset
 from reshelf.lab.factors import fit_bpr
 from reshelf.lab.plots import panels
-from reshelf.reranking import rerank
 
 K = 10
 CANDIDATES = 100

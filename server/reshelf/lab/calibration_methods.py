@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from reshelf.engine.categories import SMOOTHING
-from reshelf.engine.columns import Floats, Ints
+from reshelf.engine.attributes.categories import SMOOTHING
+from reshelf.engine.attributes.columns import Floats, Ints
 from reshelf.engine.select.objective import slot_weights, x_log_x
 from reshelf.lab import extra
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from reshelf.engine.columns import Columns
-from reshelf.engine.given import Site
-from reshelf.engine.memory import MemoryCache
+from reshelf.engine.attributes.columns import Columns
+from reshelf.engine.inputs import Site
+from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.select import select
 from reshelf.lab.plots import panels
 from reshelf.lab.search_site import Case, K, SimulatedSite, drive, halves

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from reshelf.engine.columns import Floats, Ints
-from reshelf.engine.given import Reader, Seen, Site
-from reshelf.engine.memory import MemoryCache
+from reshelf.engine.attributes.columns import Floats, Ints
+from reshelf.engine.inputs import Reader, Seen, Site
+from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.outcome import Outcome
 from reshelf.engine.search import Search
 from reshelf.lab.datasets import Dataset

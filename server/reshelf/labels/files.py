@@ -9,8 +9,8 @@ import orjson
 from reshelf.errors import BadInput, TooLarge
 from reshelf.labels.naming import make_label
 from reshelf.store.labels import Label
-from reshelf.tables import Table, write_csv
-from reshelf.tables.numbers import UnreadableCell, read_numbers
+from reshelf.tabular import Table, write_csv
+from reshelf.tabular.numbers import UnreadableCell, read_numbers
 from reshelf_scrapers import Registry, Value
 
 MAX_LABELS = 200_000  # in one file

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reshelf.engine.given import Offer
+from reshelf.engine.inputs import Offer
 from reshelf.labels.annotator import Annotator
 from reshelf.labels.embedder import installed
 from reshelf.labels.naming import site_named

@@ -2,8 +2,8 @@
 
 from reshelf.ratings.data import Ratings
 from reshelf.ratings.evaluation import Result, evaluate, ks, ks_floor
+from reshelf.ratings.files import read
 from reshelf.ratings.model import Model, fit
-from reshelf.ratings.reading import read
 from reshelf.ratings.saving import load, save
 from reshelf.ratings.settings import Settings
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reshelf.engine.columns import Columns, fold, known
+from reshelf.engine.attributes.columns import Columns, fold, known
 from reshelf.ratings.data import look_up
 from reshelf.ratings.events import UNKNOWN, Codes, Floats
 from reshelf.ratings.model import Listing, Model

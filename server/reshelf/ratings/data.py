@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reshelf.engine.columns import fold
+from reshelf.engine.attributes.columns import fold
 from reshelf.errors import BadInput, TooLarge
 from reshelf.ratings.events import UNKNOWN, Codes, Events
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from reshelf.errors import BadInput, NotFound
-from reshelf.ratings import reading
+from reshelf.ratings import files as reading
+from reshelf.ratings.files import File
 from reshelf.ratings.model import Listing, Model
-from reshelf.ratings.reading import File
 from reshelf.ratings.saving import save
 from reshelf_scrapers import Value
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reshelf.engine.reweight import Repair
+from reshelf.engine.scoring.repair import Repair
 from reshelf.errors import BadInput
 from reshelf.ratings.classes import Classes, fit_classes
 from reshelf.ratings.events import UNKNOWN, Codes, Events, Floats, Progress

@@ -16,9 +16,9 @@ from reshelf.ratings.classes import Classes
 from reshelf.ratings.data import Sensitive
 from reshelf.ratings.events import UNKNOWN, Floats
 from reshelf.ratings.factors import Factors
+from reshelf.ratings.files import File
 from reshelf.ratings.model import Listing, Model
 from reshelf.ratings.predictor import Predictor
-from reshelf.ratings.reading import File
 from reshelf.ratings.settings import Settings
 
 FORMAT = 1

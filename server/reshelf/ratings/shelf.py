@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from reshelf.engine.categories import NO_CATEGORY, Categories, categorise
-from reshelf.engine.columns import Mask
-from reshelf.engine.conditions import FALSE, TRUE, holds_value, truth
-from reshelf.engine.given import Offer
-from reshelf.engine.reweight import groups_of
+from reshelf.engine.attributes.categories import NO_CATEGORY, Categories, categorise
+from reshelf.engine.attributes.columns import Mask
+from reshelf.engine.attributes.conditions import FALSE, TRUE, holds_value, truth
+from reshelf.engine.inputs import Offer
+from reshelf.engine.scoring.repair import groups_of
 from reshelf.ratings.catalogue import Catalogue
 from reshelf.ratings.events import Codes, Floats
 from reshelf.ratings.installed import path_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from reshelf.engine.given import Seen
+from reshelf.engine.inputs import Seen
 from reshelf.store.database import Database
 from reshelf.store.entry import Entry, fold
 from reshelf.store.history_rows import holding, matching, merge, rows_where, save, tells_more

@@ -24,7 +24,7 @@ _ROW_BYTES = 120  # what rows and index entries add to an item's own text
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
+class CachedPage:
     """A page, with when and how it came."""
 
     page: Page
@@ -55,7 +55,7 @@ class Pages:
             return SiteCache(self._db, site)
         return SiteCache(self._db, site, revision, self._since(False), self._since(True))
 
-    def expired(self, kept: Kept, revision: str) -> bool:
+    def expired(self, kept: CachedPage, revision: str) -> bool:
         return kept.scraper != revision or kept.fetched_at < self._since(not kept.page.related)
 
     def _since(self, bare: bool) -> float:
@@ -70,7 +70,7 @@ class Pages:
             ).fetchone()
         return bool(oldest) and (oldest[0] < self._since(False) or oldest[1] != revision)
 
-    def get(self, site: str, id: str) -> Kept | None:
+    def get(self, site: str, id: str) -> CachedPage | None:
         cache = self.site(site)
         id = cache.aliases([id]).get(id, id)
         with self._db.read() as connection:
@@ -85,7 +85,9 @@ class Pages:
         items = cache.items([id, *related])
         if id not in items:  # evicted between the two reads
             return None
-        return Kept(Page(items[id], [items[each] for each in related if each in items]), *row[1:])
+        return CachedPage(
+            Page(items[id], [items[each] for each in related if each in items]), *row[1:]
+        )
 
     def completed(self, site: str, page: Page, revision: str) -> Page:
         """The page with aliases resolved, and with what this scraper has read of its items."""
@@ -102,7 +104,7 @@ class Pages:
         related.pop(page.item.id, None)
         return Page(merged(known.get(page.item.id), page.item), list(related.values()))
 
-    def put(self, kept: Kept, facts: Mapping[str, str] | None = None) -> None:
+    def put(self, kept: CachedPage, facts: Mapping[str, str] | None = None) -> None:
         own = kept.page.item
         if own is None:
             return
@@ -131,7 +133,9 @@ class Pages:
                 pruning.drop_orphans(connection, own.site, old_ids)
                 pruning.evict(connection, self.cap_bytes)
 
-    def _outlives(self, old: Kept, old_ids: list[str], new: Kept, ids: list[str]) -> bool:
+    def _outlives(
+        self, old: CachedPage, old_ids: list[str], new: CachedPage, ids: list[str]
+    ) -> bool:
         """A good list is never replaced by an empty one, nor while fresh by a half-drawn one.
         Nor is the browser's replaced by ours, since it is what the reader sees."""
         if not old_ids:
@@ -178,7 +182,7 @@ class Pages:
         with self._db.read() as connection:
             return pruning.size(connection)
 
-    def browse(self, site: str | None, limit: int = -1, offset: int = 0) -> Iterator[Kept]:
+    def browse(self, site: str | None, limit: int = -1, offset: int = 0) -> Iterator[CachedPage]:
         """Cached pages, newest first."""
         with self._db.read() as connection:
             keys = connection.execute(
@@ -211,7 +215,7 @@ class Pages:
             return float(connection.execute("SELECT forgotten_at FROM cache_state").fetchone()[0])
 
     def _put_items(
-        self, connection: sqlite3.Connection, site: str, kept: Kept, facts: Mapping[str, str]
+        self, connection: sqlite3.Connection, site: str, kept: CachedPage, facts: Mapping[str, str]
     ) -> int:
         """Merge the page's items in, and return about how many bytes they take."""
         items = items_of(kept.page)

@@ -1,11 +1,11 @@
 """A search says which pages it wants, is given them, and has a list to show at any time."""
 
-from reshelf.engine.given import Cache, Reader, Site
+from reshelf.engine.explain.report import own_list, report
+from reshelf.engine.inputs import Cache, Reader, Site
 from reshelf.engine.outcome import Outcome
+from reshelf.engine.search.baselines.methods import Published
 from reshelf.engine.search.guided import Guided
 from reshelf.engine.search.known import Known
-from reshelf.engine.search.published import Published
-from reshelf.engine.search.report import own_list, report
 from reshelf.engine.search.result import Method
 from reshelf.rules import Rules
 from reshelf_scrapers import Page

@@ -7,10 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from reshelf.engine.categories import NO_CATEGORY, Aim, Categories, Cuts, band_names, categorise
-from reshelf.engine.columns import Columns, Floats
-from reshelf.engine.conditions import FALSE, TRUE, UNKNOWN, Truth, blocked
-from reshelf.engine.reweight import groups_of
+from reshelf.engine.attributes.categories import (
+    NO_CATEGORY,
+    Aim,
+    Categories,
+    Cuts,
+    band_names,
+    categorise,
+)
+from reshelf.engine.attributes.columns import Columns, Floats
+from reshelf.engine.attributes.conditions import FALSE, TRUE, UNKNOWN, Truth, blocked
+from reshelf.engine.scoring.repair import groups_of
 from reshelf.engine.search.draft import Draft
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import MOST_NEEDS, Need, margin_of

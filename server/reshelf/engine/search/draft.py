@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reshelf.engine.categories import Cuts
-from reshelf.engine.columns import Columns, Floats, Mask
-from reshelf.engine.conditions import blocked
-from reshelf.engine.given import Offer
-from reshelf.engine.reweight import groups_of, places_in_group
-from reshelf.engine.score import scores_by_rank
+from reshelf.engine.attributes.categories import Cuts
+from reshelf.engine.attributes.columns import Columns, Floats, Mask
+from reshelf.engine.attributes.conditions import blocked
+from reshelf.engine.inputs import Offer
+from reshelf.engine.scoring.relevance import scores_by_rank
+from reshelf.engine.scoring.repair import groups_of, places_in_group
 from reshelf.engine.search.known import Known
 from reshelf.engine.select import SOLVER_SECONDS, Selection, select
 from reshelf.rules import Rules

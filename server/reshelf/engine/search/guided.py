@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from reshelf.engine.categories import Cuts, median_cut
+from reshelf.engine.attributes.categories import Cuts, median_cut
 from reshelf.engine.outcome import Notice
-from reshelf.engine.score import Flow, flow
-from reshelf.engine.score_personal import Taste
+from reshelf.engine.scoring.personal import Taste
+from reshelf.engine.scoring.relevance import Flow, flow
 from reshelf.engine.search import lookups
 from reshelf.engine.search.balance import category_needs, group_needs
 from reshelf.engine.search.draft import Draft, Drafter, blocked_attributes

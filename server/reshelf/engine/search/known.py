@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from reshelf.engine.categories import Aim, aim_of
-from reshelf.engine.columns import Columns, value_of
-from reshelf.engine.conditions import Seed, needs_seed
-from reshelf.engine.given import Cache, Reader, Site
+from reshelf.engine.attributes.categories import Aim, aim_of
+from reshelf.engine.attributes.columns import Columns, value_of
+from reshelf.engine.attributes.conditions import Seed, needs_seed
+from reshelf.engine.inputs import Cache, Reader, Site
 from reshelf.rules import MAX_K, Condition, Rules
 from reshelf_scrapers import Item, Page
 from reshelf_scrapers.model import merged

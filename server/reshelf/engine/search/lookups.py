@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reshelf.engine.conditions import TRUE, UNKNOWN, truth
+from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, truth
 from reshelf.engine.search.draft import Draft
 from reshelf.engine.search.known import Known
 from reshelf.rules import Condition

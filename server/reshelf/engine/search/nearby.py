@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from reshelf.engine.score import Flow, by_likeness
+from reshelf.engine.scoring.relevance import Flow, by_likeness
 from reshelf.engine.search.known import Known
 from reshelf_scrapers import Item
 

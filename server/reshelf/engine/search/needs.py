@@ -7,9 +7,9 @@ from functools import partial, reduce
 
 import numpy as np
 
-from reshelf.engine.columns import Columns, Floats, day_of, number_of
-from reshelf.engine.columns import known as values_of
-from reshelf.engine.conditions import TRUE, Seed, Truth, holds_value, truth
+from reshelf.engine.attributes.columns import Columns, Floats, day_of, number_of
+from reshelf.engine.attributes.columns import known as values_of
+from reshelf.engine.attributes.conditions import TRUE, Seed, Truth, holds_value, truth
 from reshelf.engine.search.draft import Draft, blocked_attributes
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from reshelf.engine.columns import Columns, date_of, fold, value_of
-from reshelf.engine.conditions import TRUE, UNKNOWN, needs_seed, truth
+from reshelf.engine.attributes.columns import Columns, date_of, fold, value_of
+from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, needs_seed, truth
 from reshelf.engine.search.draft import Draft
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of

@@ -10,9 +10,9 @@ from itertools import count, islice
 
 import numpy as np
 
-from reshelf.engine.columns import Floats, Ints, Mask
-from reshelf.engine.conditions import TRUE, UNKNOWN
-from reshelf.engine.score import Trait, traits
+from reshelf.engine.attributes.columns import Floats, Ints, Mask
+from reshelf.engine.attributes.conditions import TRUE, UNKNOWN
+from reshelf.engine.scoring.relevance import Trait, traits
 from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import Need
 from reshelf_scrapers import Item

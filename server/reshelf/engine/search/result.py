@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from reshelf.engine.outcome import Notice
-from reshelf.engine.score import Flow
+from reshelf.engine.scoring.relevance import Flow
 from reshelf.engine.search.draft import Draft
 from reshelf_scrapers import Item
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reshelf.engine.categories import MIN_HISTORY, Aim, Categories, Cuts, aim_of
-from reshelf.engine.columns import Columns, Floats, Ints
-from reshelf.engine.conditions import Seed, blocked
+from reshelf.engine.attributes.categories import MIN_HISTORY, Aim, Categories, Cuts, aim_of
+from reshelf.engine.attributes.columns import Columns, Floats, Ints
+from reshelf.engine.attributes.conditions import Seed, blocked
 from reshelf.engine.outcome import Notice, Unmet
-from reshelf.engine.reweight import groups_of, repair_ranking
+from reshelf.engine.scoring.repair import groups_of, repair_ranking
 from reshelf.engine.select.limits import limits_of
 from reshelf.engine.select.objective import Objective
 from reshelf.engine.select.solve import solve

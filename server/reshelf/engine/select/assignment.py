@@ -7,8 +7,8 @@ list always takes a category's best items, so its t-th best can be charged the t
 import numpy as np
 import scipy  # loads its parts on first use
 
-from reshelf.engine.columns import Ints
-from reshelf.engine.reweight import places_in_group
+from reshelf.engine.attributes.columns import Ints
+from reshelf.engine.scoring.repair import places_in_group
 from reshelf.engine.select.objective import Objective
 
 

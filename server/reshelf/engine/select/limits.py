@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reshelf.engine.categories import Categories, by_value
-from reshelf.engine.columns import Columns, Ints, Mask, fold
-from reshelf.engine.conditions import TRUE, Seed, holds_value, truth
+from reshelf.engine.attributes.categories import Categories, by_value
+from reshelf.engine.attributes.columns import Columns, Ints, Mask, fold
+from reshelf.engine.attributes.conditions import TRUE, Seed, holds_value, truth
 from reshelf.engine.outcome import Unmet
-from reshelf.engine.reweight import places_in_group
+from reshelf.engine.scoring.repair import places_in_group
 from reshelf.rules import MAX_K, Rules, Scalar, many, name_of
 
 NO_CAP = MAX_K + 1

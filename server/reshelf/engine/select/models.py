@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 from scipy.sparse import coo_array
 
-from reshelf.engine.columns import Floats, Ints
-from reshelf.engine.reweight import places_in_group
+from reshelf.engine.attributes.columns import Floats, Ints
+from reshelf.engine.scoring.repair import places_in_group
 from reshelf.engine.select.limits import Rows
 from reshelf.engine.select.objective import Objective
 

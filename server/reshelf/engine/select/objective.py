@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from reshelf.engine.categories import Categories
-from reshelf.engine.columns import Floats, Ints
+from reshelf.engine.attributes.categories import Categories
+from reshelf.engine.attributes.columns import Floats, Ints
 
 # At strength 1, relevance still decides between lists that are equally well calibrated.
 LEAST_RELEVANCE = 1e-8

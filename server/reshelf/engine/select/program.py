@@ -9,8 +9,8 @@ from time import monotonic
 
 import numpy as np
 
-from reshelf.engine.columns import Floats, Ints
-from reshelf.engine.reweight import places_in_group
+from reshelf.engine.attributes.columns import Floats, Ints
+from reshelf.engine.scoring.repair import places_in_group
 from reshelf.engine.select.limits import Rows
 from reshelf.engine.select.models import SCALE, Model, Problem, Relaxed
 from reshelf.engine.select.objective import Objective

@@ -8,7 +8,7 @@ from time import monotonic
 
 import numpy as np
 
-from reshelf.engine.columns import Ints
+from reshelf.engine.attributes.columns import Ints
 from reshelf.engine.select.assignment import calibrated
 from reshelf.engine.select.greedy import most_relevant
 from reshelf.engine.select.limits import Limits

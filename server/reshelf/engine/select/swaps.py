@@ -5,8 +5,8 @@ from time import monotonic
 
 import numpy as np
 
-from reshelf.engine.categories import SMOOTHING
-from reshelf.engine.columns import Floats, Ints, Mask
+from reshelf.engine.attributes.categories import SMOOTHING
+from reshelf.engine.attributes.columns import Floats, Ints, Mask
 from reshelf.engine.select.limits import Rows
 from reshelf.engine.select.objective import Objective, x_log_x
 

@@ -3,8 +3,8 @@
 import re
 
 from reshelf.history.harvest import NO_ID, Harvest
-from reshelf.tables import Table
-from reshelf.tables.numbers import MISSING
+from reshelf.tabular import Table
+from reshelf.tabular.numbers import MISSING
 
 _STORE = ["Website", "Marketplace"]
 

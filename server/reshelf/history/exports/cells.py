@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from reshelf.store.entry import TOP_RATING
-from reshelf.tables import Table
+from reshelf.tabular import Table
 from reshelf_scrapers import Value
 
 Facts = dict[str, Sequence[Value | None]]  # each attribute's column

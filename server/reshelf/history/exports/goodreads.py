@@ -3,7 +3,7 @@
 from reshelf.history.exports.cells import Facts, counts, names, ratings
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import State
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 # A book on any other shelf, such as currently-reading, was begun.
 _STATES: dict[str, State | None] = {"read": "finished", "to-read": None}

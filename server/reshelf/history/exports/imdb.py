@@ -4,7 +4,7 @@ import re
 
 from reshelf.history.exports.cells import Facts, counts, names, ratings
 from reshelf.history.harvest import NO_ID, Harvest
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 # The site's own names. Exports spell them in several ways, and translated ones stay unknown.
 _TYPES = {"featurefilm": "movie", "film": "movie", "mini-series": "tvMiniSeries"} | {

@@ -6,8 +6,8 @@ from urllib.parse import quote_plus
 
 from reshelf.history.exports.cells import tidied
 from reshelf.history.harvest import Harvest
-from reshelf.tables import Table
-from reshelf.tables.dates import read_dates
+from reshelf.tabular import Table
+from reshelf.tabular.dates import read_dates
 
 _KIND = "Last.fm scrobbles"
 _UNIX_TIME = ["uts", "Timestamp"]

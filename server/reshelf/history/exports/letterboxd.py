@@ -6,7 +6,7 @@ from urllib.parse import quote_plus
 
 from reshelf.history.exports.cells import counts, ratings
 from reshelf.history.harvest import Harvest
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 _HOST = "letterboxd.com"
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from reshelf.errors import BadInput
 from reshelf.history.exports.cells import counts, tidied
 from reshelf.history.harvest import Harvest
-from reshelf.tables import Table
+from reshelf.tabular import Table
 
 SHORTEST_VIEWING = 120  # seconds
 _THUMBS: dict[int | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double

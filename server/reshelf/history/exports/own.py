@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import Entry
-from reshelf.tables import Table, write_csv
+from reshelf.tabular import Table, write_csv
 
 _COLUMNS = ("site", "id", "url", "title", "state", "watchlist", "rating", "at", "attributes")
 

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from reshelf.errors import BadInput, TooLarge
 from reshelf.history.harvest import Harvest
-from reshelf.tables.dates import read_dates
+from reshelf.tabular.dates import read_dates
 
 PIECE = 2**20  # characters read at a time, and the limit on one entry
 _BATCH = 5000

@@ -1,0 +1,1 @@
+"""The application layer: one module for each use. Routes and commands call only this."""

@@ -1,0 +1,46 @@
+"""What the reader watched, against what a site offered and what Reshelf showed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reshelf.app.service import Service
+from reshelf.app.site_data import SiteData
+from reshelf.engine.attributes.categories import categorise, quartiles
+from reshelf.engine.attributes.columns import Columns
+from reshelf.fetch.page_ref import PageRef
+from reshelf.store.entry import RECENT
+
+ITEMS_COUNTED = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    """Each category's share."""
+
+    watched: dict[str, float]
+    offered: dict[str, float]
+    shown: dict[str, float]
+
+
+def exposure(service: Service, ref: PageRef, attribute: str) -> Exposure:
+    store = service.store
+    data = SiteData(store, service.home, ref, store.rules.get(ref.site))
+    watched = [seen.item for seen in store.history.latest(ref.site, RECENT)]
+    counted = store.pages.site(ref.site).exposure(ITEMS_COUNTED)
+    items = data.as_known(watched) + data.describe([row[0] for row in counted])
+    if not items:
+        return Exposure({}, {}, {})
+    # One sorting for all three, so that their categories agree.
+    columns = Columns.of_items(items, flags=data.site().flags)
+    categories = categorise(columns, attribute, quartiles(columns[attribute]))
+
+    def mix(history_weight: int, counts: Sequence[int]) -> dict[str, float]:
+        return categories.mix(np.array([history_weight] * len(watched) + list(counts), float))
+
+    return Exposure(
+        watched=mix(1, [0] * len(counted)),
+        offered=mix(0, [row[1] for row in counted]),
+        shown=mix(0, [row[2] for row in counted]),
+    )

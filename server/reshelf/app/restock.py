@@ -1,0 +1,191 @@
+"""The one loop that joins engine, oracle and store."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from reshelf.app.schemas import Shelf, ShelfItem, ShelfRequest
+from reshelf.app.site_data import SiteData
+from reshelf.engine.outcome import Notice
+from reshelf.engine.search import Search
+from reshelf.errors import NotFound, ReshelfError, Unavailable
+from reshelf.fetch.page_writer import PageResult
+from reshelf.fetch.rate_limit import Resting
+from reshelf.fetch.response import PageResponse
+from reshelf.fetch.session import Session
+from reshelf.fetch.source import PageSource
+from reshelf.home import Home
+from reshelf.store import Store
+from reshelf.store.pages import Via
+from reshelf_scrapers import Page, Registry
+
+# Pages that robots.txt closes cost no fetch, so the budget alone would not end the asking.
+MAX_REFUSALS = 50
+
+# Why the search ends, by the code of the trouble that ends it.
+_ENDINGS = {
+    "budget": "budget",
+    "blocked": "blocked",
+    "rate_limited": "blocked",
+    "timeout": "unreachable",
+    "private_address": "unreachable",
+    "browser": "browser",
+}
+_REASONS = _ENDINGS | {"robots": "robots"}
+
+
+class Restock:
+    """One list in the making. `shelf` is the best so far."""
+
+    def __init__(
+        self,
+        request: ShelfRequest,
+        store: Store,
+        source: PageSource,
+        scrapers: Registry,
+        home: Home,
+    ) -> None:
+        self._store, self._source, self._scrapers = store, source, scrapers
+        self._ref = source.locate(request.url)
+        self.site = site = self._ref.site
+        self._rules = store.rules.get(site) if request.rules is None else request.rules
+        in_browser = not request.wait and store.rules.fetches_in_browser(site)
+        via: Via = "browser" if in_browser else "service"
+        self.session = Session(self._rules.budget, request.remember, via, request.url, self._ref.id)
+        self.shelf = Shelf(secrets.token_urlsafe(12))
+        self._request = replace(request, html=None)  # the page itself is never kept
+        self._data = SiteData(store, home, self._ref, self._rules)
+        self._notices: dict[str, Notice] = {}
+        self._given: dict[str, Page | None] = {}
+        self._seed: Page | None = None
+        self._wanted: str | None = None
+
+        if request.html is not None:
+            response = PageResponse(request.url, 200, {}, request.html)
+            self._begin(source.receive(self._ref, response, request.remember))
+        elif kept := source.cached(self._ref):
+            self._begin(PageResult(kept))
+
+    def snapshot(self) -> Shelf:
+        """The shelf so far. Each address leased to the browser is handed out once."""
+        wanted, self.session.wanted[:] = list(self.session.wanted), []
+        return replace(self.shelf, fetches=self.session.fetches, wanted=wanted)
+
+    async def finish(self, on_fetch: Callable[[int, int], None] | None = None) -> None:
+        """Fetch what the search wants until it is content or nothing more can be had."""
+        if on_fetch:
+            self.session.on_fetch = lambda: on_fetch(self.session.fetches, self.session.budget)
+        if self._seed is None:
+            await asyncio.to_thread(self._begin, await self._source.page(self._ref, self.session))
+        stopped, refusals = None, 0
+        while self._wanted is not None:
+            page, trouble = None, None
+            try:
+                ref = self._ref.of(self._wanted)
+                if self._source.is_gone(ref):
+                    raise NotFound(f"{ref.url}: The site has no such page.", "gone")
+                page = self._note(await self._source.page(ref, self.session))
+            except ReshelfError as error:
+                self._tell(trouble := error)
+            if trouble and trouble.code != "gone":  # a dead link is only a dead end
+                stopped = _REASONS.get(trouble.code, "unreachable")
+                refusals += trouble.code == "robots"
+                if refusals >= MAX_REFUSALS or await self._ends_fetching(trouble):
+                    break
+            await asyncio.to_thread(self._give, self._wanted, page)
+        if not self.shelf.complete:
+            await asyncio.to_thread(self._conclude, stopped)
+
+    async def _ends_fetching(self, trouble: ReshelfError) -> bool:
+        if trouble.code in _ENDINGS or isinstance(trouble, Resting):
+            return True
+        if trouble.code not in ("robots", "unreachable"):
+            return False
+        # Is it this page alone, or is every page in sight closed?
+        robots, site = self._source.fetcher.robots, self._ref.site
+        with suppress(ReshelfError):
+            for item in filter(None, [self.shelf.seed, *self.shelf.original]):
+                url = self._ref.of(item.id).to_fetch(self.session.opened)[0]
+                if await robots.allows(site, url, self.session.remember):
+                    return False
+        return True
+
+    def _begin(self, result: PageResult) -> None:
+        self._seed = seed = self._data.page(self._note(result))
+        self._reader = self._data.reader(self._request, seed, self._scrapers)
+        self.shelf = replace(self.shelf, seed=seed.item, original=seed.related)
+        if not seed.related:
+            self._notices["no_shelf"] = Notice("no_shelf", "No shelf was found on this page.")
+        if not self._rules.budget:
+            self._data.use_expired_pages()
+        self._start_search(seed)
+        self._advance()
+        if self._wanted is None:
+            self._conclude(None)
+
+    def _start_search(self, seed: Page) -> None:
+        data = self._data
+        self._search = Search(seed, self._rules, data, self._reader, data.site())
+
+    def _give(self, id: str, page: Page | None) -> None:
+        self._given[id] = page and self._data.page(page)
+        self._search.give(id, self._given[id])
+        self._advance()
+
+    def _advance(self) -> None:
+        self._wanted = self._search.want()
+        if self._wanted is not None and not self._request.wait:
+            self._show("searching")
+
+    def _conclude(self, stopped: str | None) -> None:
+        if self._wanted is not None and self._seed and self._rules.budget:
+            self._fall_back_on_expired_pages(self._seed)
+        self._show(stopped)
+        shelf = self.shelf
+        if self._request.remember:
+            shown = [item.id for item in shelf.items if item.site == self._ref.site]
+            with suppress(Unavailable):
+                self._store.pages.note_shelf(
+                    self._ref.site, [item.id for item in shelf.original], shown
+                )
+        self.shelf = replace(shelf, complete=True)
+
+    def _fall_back_on_expired_pages(self, seed: Page) -> None:
+        """Fetching has ended early, so an old list is better than none."""
+        if not self._store.pages.has_expired(self._ref.site, self._ref.revision):
+            return
+        self._data.use_expired_pages()
+        self._start_search(seed)
+        while (id := self._search.want()) in self._given:
+            self._search.give(str(id), self._given[str(id)])
+
+    def _show(self, stopped: str | None) -> None:
+        outcome = self._search.outcome(stopped)
+        notices = [*outcome.notices, *self._data.notices(), *self._notices.values()]
+        ours = [(pick.item.site, pick.item.id) for pick in outcome.picks]
+        theirs = [(item.site, item.id) for item in self.shelf.original]
+        self.shelf = replace(
+            self.shelf,
+            items=[ShelfItem.of(pick) for pick in outcome.picks],
+            unmet=outcome.unmet,
+            notices=notices,
+            open_next=outcome.open_next,
+            mix=outcome.mix,
+            active=bool(self._rules.as_data()) or ours != theirs,
+        )
+
+    def _note(self, result: PageResult) -> Page:
+        if result.trouble:
+            self._tell(result.trouble)
+            if self._store.pages.expired(result.kept, self._ref.revision):
+                text = "An older copy of a page was used, as a new one could not be had."
+                self._notices["stale"] = Notice("stale", text)
+        return result.kept.page
+
+    def _tell(self, trouble: ReshelfError) -> None:
+        text = str(trouble)
+        if trouble.code == "budget":
+            text = f"The search used up its budget of {self.session.budget} fetches."
+        self._notices.setdefault(trouble.code, Notice(trouble.code, text))

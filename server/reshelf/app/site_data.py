@@ -1,0 +1,145 @@
+"""What the store knows of a site and of its reader, in the shape that the engine takes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from reshelf.app.schemas import ShelfRequest
+from reshelf.engine.inputs import Offer, Reader, Seen, Site
+from reshelf.engine.outcome import Notice
+from reshelf.errors import ReshelfError
+from reshelf.fetch.page_ref import PageRef
+from reshelf.home import Home
+from reshelf.labels.annotator import Annotator
+from reshelf.labels.other_sites import offers_from
+from reshelf.rules import Rules
+from reshelf.store import Store
+from reshelf.store.entry import RECENT
+from reshelf_scrapers import Item, Page, Registry
+from reshelf_scrapers.model import merged
+
+WATCHLIST_OFFERS = 200
+WATCHLIST_NEARNESS = 0.0  # wanted by the reader, but nothing ties it to this page
+
+
+class SiteData:
+    """The engine's `Cache`, with facts, labels and estimates on every item."""
+
+    def __init__(self, store: Store, home: Home, ref: PageRef, rules: Rules) -> None:
+        self._store = store
+        self._home = home
+        self._ref = ref
+        self._rules = rules
+        self._pages = store.pages.site(ref.site, ref.revision)
+        self._annotate = Annotator(store, home.models, ref.site, rules, ref.scraper.people)
+        self._notices: list[Notice] = []
+
+    def use_expired_pages(self) -> None:
+        self._pages = self._store.pages.site(self._ref.site)
+
+    def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
+        return self._pages.lists(ids)
+
+    def listed_by(self, ids: Collection[str], each: int) -> Mapping[str, Sequence[str]]:
+        return self._pages.listed_by(ids, each)
+
+    def items(self, ids: Collection[str]) -> Mapping[str, Item]:
+        return {item.id: item for item in self.describe(list(self._pages.items(ids).values()))}
+
+    def latest(self, limit: int) -> Sequence[str]:
+        return self._pages.latest(limit)
+
+    def describe(self, items: Sequence[Item]) -> list[Item]:
+        return self._annotate(self._pages.with_facts(items, self._ref.scraper.facts))
+
+    def page(self, page: Page) -> Page:
+        return Page(page.item and self.describe([page.item])[0], self.describe(page.related))
+
+    def notices(self) -> list[Notice]:
+        about_topics = self._annotate.notice
+        return self._notices + ([Notice("topics", about_topics)] if about_topics else [])
+
+    def site(self) -> Site:
+        scraper = self._ref.scraper
+        flags = {*scraper.flags, *self._store.labels.names(self._ref.site)}
+        if self._rules.topics:
+            flags.add("topic")
+        return Site(
+            on_item_page=scraper.on_item_page,
+            facts=scraper.facts,
+            flags=flags,
+            lists_fetchable=scraper.lists_fetchable,
+            attributes=scraper.attributes,
+        )
+
+    def reader(self, request: ShelfRequest, seed: Page, scrapers: Registry) -> Reader:
+        rules, site, stored = self._rules, self._ref.site, self._store.history
+        opened = self._opened(request.history)
+
+        def hidden(items: Sequence[Item]) -> Collection[str]:
+            if rules.hide_seen == "never":
+                return ()
+            finished_only = rules.hide_seen == "finished"
+            seen = self._seen(items, finished_only) if request.use_history else set()
+            return seen if finished_only else seen | {i.id for i in items if i.id in opened}
+
+        history: list[Seen] = []
+        if rules.personal or (rules.calibrate and rules.calibrate.to == "history"):
+            earlier = stored.latest(site, RECENT) if request.use_history else []
+            weights = {seen.item.id: seen.weight for seen in earlier}
+            items = [seen.item for seen in earlier if seen.item.id not in opened]
+            items = [*items, *opened.values()][-RECENT:]
+            if rules.calibrate:
+                items = self.as_known(items, unless_it_has=rules.calibrate.attribute)
+            history = [Seen(item, weights.get(item.id, 1.0)) for item in items]
+
+        offers: list[Offer] = []
+        if seed.item and rules.also_from:
+            models = self._home.models
+            offers += offers_from(
+                self._store, scrapers, models, seed.item, rules, request.use_history
+            )
+        if request.use_history and rules.attributes():
+            offers += [
+                Offer(item, WATCHLIST_NEARNESS, "watchlist", "on your watchlist")
+                for item in self.as_known(stored.watchlist(site, WATCHLIST_OFFERS))
+            ]
+        reader = Reader(history, hidden, offers)
+        return self._advised(reader, seed, request.use_history) if rules.model else reader
+
+    def _seen(self, items: Sequence[Item], finished_only: bool) -> set[str]:
+        """The history may know an item by an id that it had before."""
+        site = self._ref.site
+        former = self._pages.former_ids([item.id for item in items])
+        as_before = [Item(site, alias, "") for alias in former]
+        seen = self._store.history.seen(site, [*items, *as_before], finished_only)
+        return seen | {id for alias, id in former.items() if alias in seen}
+
+    def _advised(self, reader: Reader, seed: Page, use_history: bool) -> Reader:
+        from reshelf.ratings.shelf import advise
+
+        entries = self._store.history.search(self._ref.site, "", 5 * RECENT) if use_history else []
+        ratings = {e.id: e.rating for e in entries if e.id and e.rating is not None}
+        try:
+            advice = advise(
+                self._home.models, self._rules, seed, ratings, lambda id: self._ref.of(id).url
+            )
+        except ReshelfError as error:
+            self._notices = [Notice("model", str(error))]
+            return reader
+        items = self.as_known([offer.item for offer in advice.offers])
+        offers = [replace(offer, item=i) for offer, i in zip(advice.offers, items, strict=True)]
+        return replace(reader, offers=[*reader.offers, *offers], liking=advice.liking)
+
+    def _opened(self, urls: Sequence[str]) -> dict[str, Item]:
+        """The items at these addresses, in the order of their last visit."""
+        site = self._ref.site
+        addresses = filter(None, map(self._ref.scraper.locate, urls))
+        ids = [address.id for address in addresses if address.id and address.site == site]
+        aliases = self._pages.aliases(ids) if ids else {}
+        latest_first = dict.fromkeys(aliases.get(id, id) for id in reversed(ids))
+        return {id: Item(site, id, self._ref.of(id).url) for id in reversed(latest_first)}
+
+    def as_known(self, items: Sequence[Item], unless_it_has: str = "") -> list[Item]:
+        """Items from outside the cache, each joined with what the cache knows of it."""
+        known = self._pages.items([i.id for i in items if unless_it_has not in i.attributes])
+        return self.describe([merged(i, known[i.id]) if i.id in known else i for i in items])

@@ -1,0 +1,163 @@
+"""What the popup and the dashboard show about a site."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median_low
+from typing import Any
+
+from reshelf.app.service import Service
+from reshelf.app.site_data import SiteData
+from reshelf.errors import NotFound
+from reshelf.fetch.health import Health
+from reshelf.fetch.page_ref import PageRef
+from reshelf.rules import Rules
+from reshelf_scrapers import Item, Scraper, origin_of
+
+ITEMS_SAMPLED = 2000
+VALUES_SHOWN = 100
+
+
+@dataclass(frozen=True, slots=True)
+class ValueCount:
+    value: str | bool
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """`coverage` is the share of the site's known items that have it."""
+
+    name: str
+    kind: str
+    coverage: float
+    min: int | float | str | None = None
+    median: int | float | str | None = None
+    max: int | float | str | None = None
+    values: Sequence[ValueCount] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    site: str
+    scraper: str | None
+    pages: int
+    has_rules: bool
+    health: Health
+    fetch_in_browser: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Profile(Summary):
+    hosts: Sequence[str]
+    checked: str | None
+    bundled: bool
+    people: bool
+    presets: Sequence[Mapping[str, Any]]
+    hide: Sequence[str]
+    attributes: Sequence[Attribute]
+
+
+def site_at(service: Service, host: str) -> PageRef:
+    """The site that a host belongs to, as a place about no item."""
+    scraper, site = service.scrapers.for_site(host), service.scrapers.site_of(host)
+    if scraper is None or site is None:
+        raise NotFound(f"no scraper reads {host[:200]}", "no_scraper")
+    return PageRef(scraper, site, None, origin_of(site))
+
+
+def summaries(service: Service) -> list[Summary]:
+    """The sites that the reader has used, most cached first."""
+    store = service.store
+    pages = store.pages.counts()
+    used = {*pages, *store.rules.dump(), *store.history.counts(), *store.notes.sites()}
+    ordered = sorted(used, key=lambda site: (-pages.get(site, 0), site))
+    return [Summary(*_summary(service, site, pages.get(site, 0))) for site in ordered]
+
+
+def profile(service: Service, host: str, with_attributes: bool) -> Profile:
+    ref = site_at(service, host)
+    scraper, store = ref.scraper, service.store
+    rules = store.rules.get(ref.site)
+    return Profile(
+        *_summary(service, ref.site, store.pages.count(ref.site)),
+        hosts=[ref.site] if scraper.site_per_host else scraper.hosts,
+        checked=scraper.checked,
+        bundled=scraper.source == "bundled",
+        people=scraper.people,
+        presets=scraper.presets,
+        hide=hidden_widgets(scraper, rules),
+        attributes=_attributes_seen(service, ref, rules) if with_attributes else [],
+    )
+
+
+def _summary(
+    service: Service, site: str, pages: int
+) -> tuple[str, str | None, int, bool, Health, bool]:
+    scraper, rules = service.scrapers.for_site(site), service.store.rules
+    has_rules = bool(rules.get(site).as_data())
+    in_browser = rules.fetches_in_browser(site)
+    return (
+        site,
+        scraper.name if scraper else None,
+        pages,
+        has_rules,
+        service.health(site),
+        in_browser,
+    )
+
+
+def hidden_widgets(scraper: Scraper, rules: Rules) -> list[str]:
+    """Selectors of the widgets whose every item the rules block, such as a row of adverts."""
+    blocks = [
+        quota.model_dump(exclude_defaults=True, exclude={"at_most", "at_least", "unknown"})
+        for quota in rules.quotas
+        if quota.at_most == 0
+    ]
+    return [
+        selector
+        for flag, selector in scraper.hide.items()
+        if {"attribute": flag} in blocks or {"attribute": flag, "is": True} in blocks
+    ]
+
+
+def _attributes_seen(service: Service, ref: PageRef, rules: Rules) -> list[Attribute]:
+    scraper, store = ref.scraper, service.store
+    data = SiteData(store, service.home, ref, Rules())
+    items = data.describe(store.pages.site(ref.site).latest_items(ITEMS_SAMPLED))
+    kinds: dict[str, str] = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
+    kinds |= {
+        name: "flag" if flag else "text" for name, flag in store.labels.names(ref.site).items()
+    }
+    found = _attributes_of(items, kinds)
+    if rules.topics:
+        found.append(Attribute("topic", "text", 1, values=[ValueCount(t, 0) for t in rules.topics]))
+    return found
+
+
+def _attributes_of(items: Sequence[Item], kinds: dict[str, str]) -> list[Attribute]:
+    seen: defaultdict[str, list[Any]] = defaultdict(list, {name: [] for name in kinds})
+    for item in items:
+        for name, value in item.attributes.items():
+            seen[name].append(value)
+    seen.pop("estimated", None)
+    return [_attribute(name, values, kinds.get(name), len(items)) for name, values in seen.items()]
+
+
+def _attribute(name: str, values: list[Any], declared: str | None, total: int) -> Attribute:
+    by_type = {bool: "flag", int: "number", float: "number", list: "list", str: "text"}
+    kinds = Counter(by_type[type(value)] for value in values)
+    kind = kinds.most_common(1)[0][0] if kinds and declared != "date" else declared or "text"
+    coverage = len(values) / max(total, 1)
+    if kind in ("number", "date"):
+        wanted = "text" if kind == "date" else kind
+        if ordered := sorted(value for value in values if by_type[type(value)] == wanted):
+            return Attribute(name, kind, coverage, ordered[0], median_low(ordered), ordered[-1])
+        return Attribute(name, kind, coverage)
+    counts = Counter(
+        each if isinstance(each, bool) else str(each)
+        for value in values
+        for each in (value if isinstance(value, list) else [value])
+    )
+    common = [ValueCount(*pair) for pair in counts.most_common(VALUES_SHOWN)]
+    return Attribute(name, kind, coverage, values=common)

@@ -1,0 +1,1 @@
+"""Items' attributes as columns, and the conditions and categories that rules make of them."""

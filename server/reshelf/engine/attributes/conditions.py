@@ -1,0 +1,170 @@
+"""Whether a condition holds for each item: true, false, or unknown where an attribute is."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reshelf.engine.attributes.columns import (
+    Column,
+    Columns,
+    Floats,
+    Mask,
+    day_of,
+    fold,
+    known,
+    number_of,
+)
+from reshelf.rules import Condition, Quota, Rules, Scalar, many
+
+# In this order, "and" is the minimum and "not" is TRUE minus the value.
+FALSE, UNKNOWN, TRUE = 0, 1, 2
+Truth: TypeAlias = NDArray[np.int8]
+Seed: TypeAlias = Mapping[str, object] | None  # None on a page that is about no item
+
+# Thai to Khmer, kana, Han and Hangul: scripts in which a word need not stand between spaces.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+
+
+def tests_flag(condition: Condition) -> bool:
+    """Whether the condition reads its attribute as a flag, which is false wherever absent."""
+    if condition.is_ is None:
+        return not (condition.has_test or (isinstance(condition, Quota) and condition.each))
+    return isinstance(condition.is_, bool)
+
+
+def needs_seed(condition: Condition) -> bool:
+    return condition.same is not None or condition.within is not None
+
+
+def truth(condition: Condition, columns: Columns, seed: Seed = None) -> Truth:
+    """FALSE, UNKNOWN or TRUE for each item. For an `each` quota, TRUE where it counts."""
+    name = condition.attribute
+    parts = [] if name is None else _tests(condition, columns[name], columns, seed)
+    for part in condition.all:
+        parts.append(truth(part, columns, seed))
+    result = reduce(np.minimum, parts) if parts else np.full(columns.size, TRUE, np.int8)
+    if condition.negate:
+        result = TRUE - result
+    for exception in condition.unless:
+        result = np.minimum(result, TRUE - truth(exception, columns, seed))
+    if type(condition) is Quota and condition.values is not None:
+        result = np.minimum(result, holds_value(condition, condition.values, columns))
+    return result
+
+
+def holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Columns) -> Truth:
+    """Which items have any of these values of an `each` quota's attribute."""
+    name = quota.attribute or ""
+    absent_is_false = name in columns.flags or isinstance(values, bool)
+    return _among(columns[name], many(values), absent_is_false)
+
+
+def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:
+    """The items that a block leaves out, the doubtful too. None if the rules have no block."""
+    out = None
+    for quota in rules.quotas:
+        if quota.at_most == 0:
+            # With no seed at all, nothing can be like it, and no look-up could settle the doubt.
+            moot = seed is None and any(map(needs_seed, quota.walk()))
+            hit = truth(quota, columns, seed) >= (
+                UNKNOWN if quota.fails_safe and not moot else TRUE
+            )
+            out = hit if out is None else out | hit
+    return out
+
+
+def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -> list[Truth]:
+    flag = column.name in columns.flags or tests_flag(condition)
+    results = []
+    if condition.is_ is not None:
+        results.append(_among(column, many(condition.is_), flag))
+    if condition.contains is not None:
+        words = _words(tuple(map(fold, many(condition.contains))))
+        results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
+    if condition.bounded:
+        results += _bound_tests(condition, column, flag)
+    if needs_seed(condition):
+        results += _seed_tests(condition, column, columns.size, seed or {}, flag)
+    if not results:
+        any_value = not flag  # as `each` counts them
+        results.append(_any_value(column, lambda value: any_value or fold(value) != "0", flag))
+    return results
+
+
+def _bound_tests(condition: Condition, column: Column, flag: bool) -> Iterator[Truth]:
+    for bound, compare in (
+        (condition.min, np.greater_equal),
+        (condition.max, np.less_equal),
+        (condition.above, np.greater),
+        (condition.below, np.less),
+    ):
+        if bound is not None:
+            dated = isinstance(bound, str)
+            sizes = column.days() if dated else column.numbers()
+            limit = day_of(bound) if dated else number_of(bound)
+            yield _where_measured(compare(sizes, limit), sizes, flag)
+
+
+def _seed_tests(
+    condition: Condition, column: Column, size: int, seed: Mapping[str, object], flag: bool
+) -> list[Truth]:
+    own = known(seed.get(column.name)) or ((False,) if flag else None)
+    if own is None:
+        return [np.full(size, UNKNOWN, np.int8)]
+    results = []
+    if condition.same is not None:
+        same = _among(column, own, flag)
+        results.append(same if condition.same else TRUE - same)
+    if condition.within is not None:
+        if math.isnan(day := day_of(own[0])):
+            gaps = np.abs(column.numbers() - number_of(own[0]))
+        else:
+            gaps = np.abs(column.days() - day)
+        # In floating point, 7.4 - 7.1 is a hair over 0.3.
+        results.append(_where_measured(gaps <= condition.within * (1 + 1e-9), gaps, flag))
+    return results
+
+
+def _among(column: Column, values: tuple[Scalar, ...], flag: bool) -> Truth:
+    (cells, codes), holders = column.distinct(), column.holders()
+    verdicts = np.zeros(len(cells), np.int8)
+    if None in holders:
+        verdicts[holders[None]] = TRUE * (fold(False) in map(fold, values)) if flag else UNKNOWN
+    for value in values:
+        for cell in holders.get(fold(value), ()):
+            verdicts[cell] = TRUE
+    return verdicts[codes]
+
+
+def _any_value(column: Column, test: Callable[[Scalar], bool], flag: bool) -> Truth:
+    cells, codes = column.distinct()
+    absent = TRUE * test(False) if flag else UNKNOWN
+    verdicts = [absent if cell is None else TRUE * any(map(test, cell)) for cell in cells]
+    return np.array(verdicts, np.int8)[codes]
+
+
+def _where_measured(holds: Mask, sizes: Floats, flag: bool) -> Truth:
+    result = holds.view(np.int8) * np.int8(TRUE)
+    if not flag:
+        result[np.isnan(sizes)] = UNKNOWN
+    return result
+
+
+@lru_cache(maxsize=512)
+def _words(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Finds any of these as whole words, or with a plural s."""
+    return re.compile(
+        "|".join(
+            re.escape(word)
+            # Looking back from the word's end lets the engine reject most places by one letter.
+            + (rf"(?<!{_LETTER}.{{{len(word)}}})" if re.match(_LETTER, word[:1]) else "")
+            + (rf"s?(?!{_LETTER})" if re.match(_LETTER, word[-1:]) else "")
+            for word in words
+        )
+    )

@@ -1,0 +1,1 @@
+"""Why each item is on a list, and why a rule is unmet."""

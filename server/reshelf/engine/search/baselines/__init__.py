@@ -1,0 +1,1 @@
+"""The published searches, for comparison with the default one."""

@@ -1,0 +1,1 @@
+"""Getting a site's pages: from the cache if possible, otherwise by a polite request."""

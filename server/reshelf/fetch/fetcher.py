@@ -1,0 +1,123 @@
+"""Requesting one address politely, by ourselves or through the reader's browser."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from reshelf.errors import ReshelfError, SiteFailed
+from reshelf.fetch.http import HttpClient
+from reshelf.fetch.rate_limit import LONGEST_CRAWL_DELAY, RateLimiter, retry_seconds
+from reshelf.fetch.response import PageResponse
+from reshelf.fetch.robots import Closed, Robots
+from reshelf.fetch.session import Session
+from reshelf.fetch.site_state import SiteState
+from reshelf_scrapers import wall_at
+
+MAX_REDIRECTS = 5
+LEASE_SECONDS = 30
+LATE_SECONDS = 300
+
+
+class Fetcher:
+    def __init__(self, line: HttpClient, state: SiteState, limiter: RateLimiter) -> None:
+        self._line = line
+        self._limiter = limiter
+        self.robots = Robots(line, state, limiter)
+        self._leases: dict[
+            tuple[str, bool], tuple[Session, asyncio.Future[PageResponse | str]]
+        ] = {}
+
+    async def get(
+        self, site: str, url: str, session: Session, on_site: Callable[[str], bool]
+    ) -> PageResponse:
+        """The answer at the end of the redirects. Each hop is a fetch, and must be `on_site`."""
+        visited: list[str] = []
+        detoured = False
+        while True:
+            session.check(url)
+            self._limiter.refuse_if_resting(site)
+            if not await self.robots.allows(site, url, session.remember):
+                raise Closed(f"robots.txt does not let Reshelf fetch {url}")
+            delay = await self.robots.crawl_delay(site, url, session.remember)
+            await self._limiter.turn(site, url, session.remember, delay)
+            session.spend(url)
+            visited.append(url)
+            response = None
+            try:
+                if session.via == "browser":
+                    response = await self._lease(site, url, session)
+                else:
+                    sent = partial(self._limiter.restart_clock, site, url, session.remember)
+                    response = await self._line.download(url, sent)
+                target = response.location or response.url
+                if target != url and not on_site(target):
+                    raise not_followed(url, target)
+                if response.location and (target in visited or len(visited) > MAX_REDIRECTS):
+                    raise SiteFailed(f"{visited[0]} redirects in a loop", "redirect")
+            except SiteFailed as error:
+                await self.failed(site, error, session, response)
+                raise
+            if response.location is None:
+                return replace(response, detoured=detoured)
+            url, detoured = target, detoured or response.status not in (301, 308)
+            await asyncio.sleep(
+                min(retry_seconds(response.headers.get("retry-after")) or 0, LONGEST_CRAWL_DELAY)
+            )
+
+    async def failed(
+        self, site: str, error: ReshelfError, session: Session, response: PageResponse | None
+    ) -> None:
+        asked = retry_seconds(response.headers.get("retry-after")) if response else None
+        await asyncio.to_thread(self._limiter.failed, site, error, session.remember, asked)
+
+    def deliver(self, url: str, result: PageResponse | str, remember: bool) -> Session | None:
+        """Hand a browser's answer, or its error, to the errand that waits for it, if any."""
+        for private in (False, True) if remember else (True,):
+            session, lease = self._leases.pop((url, private), (None, None))
+            if lease and not lease.done():
+                lease.set_result(result)
+                return session
+            if lease and private:  # too late for its search, but still not to be stored
+                return session
+        return None
+
+    async def _lease(self, site: str, url: str, session: Session) -> PageResponse:
+        key = (url, not session.remember)
+        lease: asyncio.Future[PageResponse | str] = asyncio.get_running_loop().create_future()
+        self._leases[key] = session, lease
+        session.wanted.append(url)
+        try:
+            async with asyncio.timeout(LEASE_SECONDS):
+                result = await lease
+        except TimeoutError:
+            raise SiteFailed(f"the browser did not bring {url}", "browser") from None
+        finally:
+            asyncio.get_running_loop().call_later(LATE_SECONDS, self._drop_lease, key, lease)
+            if url in session.wanted:  # never handed out, so never requested
+                session.wanted.remove(url)
+                session.fetches -= 1
+        await self._limiter.restart_clock(site, url, session.remember)
+        if isinstance(result, str):
+            raise browser_failed(url, result)
+        session.fetches += result.url != url  # the browser followed a redirect
+        return result
+
+    def _drop_lease(self, key: tuple[str, bool], lease: asyncio.Future[PageResponse | str]) -> None:
+        if key in self._leases and self._leases[key][1] is lease:
+            del self._leases[key]
+
+    async def aclose(self) -> None:
+        await self._line.aclose()
+
+
+def not_followed(url: str, target: str) -> SiteFailed:
+    if wall := wall_at(target):
+        return SiteFailed(f"{url}: {wall}", "blocked")
+    return SiteFailed(
+        f"{url} redirects to {target[:200]}, which its scraper does not read", "redirect"
+    )
+
+
+def browser_failed(url: str, error: str) -> SiteFailed:
+    return SiteFailed(f"the browser could not read {url}: {error}", "unreachable")

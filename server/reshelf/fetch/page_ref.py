@@ -1,0 +1,46 @@
+"""An address together with the scraper that reads it."""
+
+from dataclasses import dataclass
+
+from reshelf.errors import BadInput, NotFound
+from reshelf_scrapers import Registry, Scraper, is_loopback, origin_of, split_url
+
+
+@dataclass(frozen=True, slots=True)
+class PageRef:
+    scraper: Scraper
+    site: str
+    id: str | None
+    url: str
+
+    @classmethod
+    def find(cls, scrapers: Registry, url: str) -> "PageRef":
+        parts = split_url(url)
+        if parts is None:
+            raise BadInput(f"{url[:200]!r} is not an http or https address")
+        if found := scrapers.find(url):
+            scraper, address = found
+            return cls(scraper, address.site, address.id, address.url)
+        if known := scrapers.for_site(parts[0]):
+            raise NotFound(f"the scraper {known.name!r} knows no shelf at {url}", "no_shelf")
+        hint = "`reshelf scrapers new URL` drafts one"
+        if scrapers.problems:
+            hint = f"this one failed to load: {scrapers.problems[0].message}"
+        raise NotFound(f"no scraper reads {parts[0]}; {hint}", "no_scraper")
+
+    @property
+    def revision(self) -> str:
+        return self.scraper.revision
+
+    def of(self, id: str) -> "PageRef":
+        """Another item on the same site."""
+        return PageRef(self.scraper, self.site, id, self.scraper.item_url(self.site, id))
+
+    def to_fetch(self, opened: str = "") -> list[str]:
+        """What to request. A site opened at a loopback alias is a local copy, and is read there."""
+        urls = self.scraper.fetch_urls(self.site, self.id) if self.id else [self.url]
+        host = (split_url(opened) or ("",))[0]
+        if not (host and is_loopback(host) and self.scraper.site_of(host) == self.site):
+            return list(urls)
+        own = origin_of(self.site) + "/"
+        return [f"{origin_of(host)}/{u[len(own) :]}" if u.startswith(own) else u for u in urls]

@@ -1,0 +1,144 @@
+"""A column's dates as Unix seconds. Whether the day or the month is first is decided once."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from reshelf.tabular.numbers import MISSING, UnreadableCell
+
+DAY = 86_400
+_EPOCH = date(1970, 1, 1)
+_EPOCH_SERIAL = 25_569  # spreadsheets count days from 1899
+_LANGUAGES = "de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el id ca".split()  # noqa: SIM905
+# Hours from UTC. A time in any other named zone is taken as UTC, which is less than a day out.
+_ZONES = {
+    **{"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5, "EDT": -4},
+    **{"BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3},
+    **{"BRT": -3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
+}
+_COUNT = re.compile(r"\d{1,13}([.,]\d+)?([eE]\+?\d\d?)?")
+_GROUPED_COUNT = re.compile(r"\d(\D\d{3}){3,4}")
+_COMPACT_DATE = re.compile(r"(19|20)\d{6}")
+_EITHER_ORDER = re.compile(r"(?<![\d/-])\d\d?[/-]\d\d?[/-]")
+_CLOCK = re.compile(
+    r"(?<!\d)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AaPp])\.?\s?[Mm]\b\.?)?"
+    r"\s*([A-Z]{1,5})?(?:([-+])(\d\d?):?(\d\d)?)?"
+)
+
+
+def read_dates(
+    columns: Sequence[Sequence[str]], day_first: bool | None = None, lenient: bool = False
+) -> dict[str, int | None]:
+    """Each distinct cell's time. With no `day_first`, the cells must settle the order."""
+    cells = dict.fromkeys(cell for column in columns for cell in column)
+    by_day = {cell: _seconds(cell, day_first is not False) for cell in cells}
+    times = by_day
+    if day_first is None:
+        by_month = {c: _seconds(c, False) if _EITHER_ORDER.search(c) else by_day[c] for c in cells}
+        if by_day != by_month:
+            times = _likelier(by_day, by_month, columns[0], lenient)
+    if not lenient:
+        for cell, time in times.items():
+            if time is None and cell.strip().lower() not in MISSING:
+                raise UnreadableCell(cell, "is not a date in the order of the others")
+    return times
+
+
+def _likelier(
+    by_day: dict[str, int | None],
+    by_month: dict[str, int | None],
+    column: Sequence[str],
+    lenient: bool,
+) -> dict[str, int | None]:
+    """The reading that makes more dates, or else the only one that keeps many rows in order."""
+
+    def merit(times: dict[str, int | None]) -> tuple[int, bool]:
+        known = [time for cell in column if (time := times[cell]) is not None]
+        steps = [later > earlier for earlier, later in pairwise(known) if later != earlier]
+        return sum(time is not None for time in times.values()), len(set(steps)) == 1 < len(
+            steps
+        ) - 2
+
+    if merit(by_day) == merit(by_month) and not lenient:
+        raise UnreadableCell(
+            next(cell for cell in by_day if by_day[cell] != by_month[cell]),
+            "may have the day or the month first: say which, or write dates as 2024-01-31",
+            "choose_dates",
+        )
+    return max(by_day, by_month, key=merit)
+
+
+def _seconds(cell: str, day_first: bool) -> int | None:
+    text = cell.strip()
+    try:
+        if _GROUPED_COUNT.fullmatch(text):
+            return _counted(int(re.sub(r"\D", "", text)))
+        if _COUNT.fullmatch(text) and not _COMPACT_DATE.fullmatch(text):
+            return _counted(float(text.replace(",", ".")))
+        moment = datetime.fromisoformat(text)
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        clock = _CLOCK.search(text)
+        day = _day(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text, day_first)
+        return day if day is None or not clock else day + _time_of_day(clock)
+
+
+def _counted(count: float) -> int:
+    """From a spreadsheet's days, or from Unix seconds or milliseconds."""
+    if _EPOCH_SERIAL <= count < 3 * _EPOCH_SERIAL:
+        return round((count - _EPOCH_SERIAL) * DAY)
+    return int(count if count < 1e11 else count / 1000)
+
+
+def _time_of_day(clock: re.Match[str]) -> int:
+    hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
+    hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+    offset = int(zone_hours or 0) * 60 + int(zone_minutes or 0)
+    minutes = (
+        (hours - _ZONES.get(zone, 0)) * 60 + int(minute) + (offset if sign == "-" else -offset)
+    )
+    return minutes * 60 + int(second or 0)
+
+
+@lru_cache(maxsize=16_384)
+def _day(text: str, day_first: bool) -> int | None:
+    parts = re.findall(r"\d{1,5}", text)
+    if len(parts) == 2:
+        day, year = reversed(parts) if len(parts[0]) == 4 else parts
+        month = str(_month(re.findall(r"[^\W\d]+", text.lower())))
+    elif len(parts) != 3:
+        return None
+    elif len(parts[0]) == 4:
+        year, month, day = parts
+    elif day_first:
+        day, month, year = parts
+    else:
+        month, day, year = parts
+    century = 0 if len(year) > 2 else 2000 if int(year) < 69 else 1900
+    try:
+        return (date(century + int(year), int(month), int(day)) - _EPOCH).days * DAY
+    except ValueError:
+        return None
+
+
+def _month(words: Sequence[str]) -> int:
+    named = (
+        _months(language).get(word) for language in ["en", "en_GB", *_LANGUAGES] for word in words
+    )
+    return next(filter(None, named), 0)
+
+
+@cache
+def _months(language: str) -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        name.lower().removeprefix("de ").rstrip("."): number
+        for names in (
+            get_month_names("wide", locale=language),
+            get_month_names("abbreviated", locale=language),
+        )
+        for number, name in names.items()
+    }
