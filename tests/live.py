@@ -9,7 +9,7 @@ import httpx
 
 from reshelf.api.running import address_of, listen, make_server
 from reshelf.app.service import Service
-from reshelf.fetch.transport import GuardedTransport
+from reshelf.fetch.http import GuardedTransport
 from reshelf_scrapers import is_loopback
 
 

@@ -6,10 +6,9 @@ class ReshelfError(Exception):
     code = "failed"
     retry_after: int | None = None  # seconds
 
-    def __init__(self, message: str, code: str | None = None) -> None:
+    def __init__(self, message: str, code: str | None = None, status: int | None = None) -> None:
         super().__init__(message)
-        if code:
-            self.code = code
+        self.code, self.status = code or self.code, status or self.status
 
 
 class BadInput(ReshelfError, ValueError):
@@ -37,15 +36,12 @@ class TooOften(ReshelfError):
     code = "too_often"
 
 
-class SiteFailed(ReshelfError):
-    """The site did not give a usable page."""
-
-    status = 502
-    code = "site_failed"
-
-
 class Unavailable(ReshelfError):
-    """Not now: a resting site, a locked store, a missing extra."""
+    """Not now: a port in use, a missing extra, a store that cannot be used."""
 
     status = 503
     code = "unavailable"
+
+
+class StoreError(Unavailable):
+    code = "store_failed"

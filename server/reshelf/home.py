@@ -58,6 +58,9 @@ class Home:
             write_private(path, secrets.token_urlsafe(32).encode())
         return path.read_text().strip()
 
+    def damaged_stores(self) -> list[Path]:
+        return sorted(self.root.glob(f"{self.database.name}.damaged-*"))
+
     def address(self) -> str:
         """Where the service ran last, such as `http://127.0.0.1:7374`."""
         path = self.root / "address"

@@ -193,7 +193,7 @@ def test_a_long_import_shows_how_far_it_is(dashboard, monkeypatch):
         seen.wait(PATIENCE_SECONDS)
         return import_export(store, scrapers, file, name, choices)
 
-    monkeypatch.setattr("reshelf.api.history.import_export", halting)
+    monkeypatch.setattr("reshelf.app.history.import_export", halting)
     dashboard.drop(IMDB_RATINGS, "ratings.csv")
     expect(dashboard.page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
     dashboard.open("Sites")

@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 import pytest
 from typer.testing import CliRunner
 
+from reshelf.app.crawl import MAX_BUDGET, crawl
 from reshelf.app.service import Service
 from reshelf.cli import app
 from reshelf.errors import NotFound, TooLarge
-from reshelf.map.crawl import MAX_BUDGET, crawl
 from tests.manual import examples
 
 GRAPHML = {"": "http://graphml.graphdrawing.org/xmlns"}

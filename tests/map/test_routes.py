@@ -1,6 +1,6 @@
 import pytest
 
-from reshelf.map import site_map
+from reshelf.app import site_map
 
 
 def read(live, site, films):

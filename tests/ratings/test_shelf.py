@@ -1,13 +1,21 @@
 """The rule [model], from installing a model to the shelf that REST gives."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from reshelf import ratings
+from reshelf.candidates.rating_model import RatingModel
+from reshelf.engine.inputs import Reader, Site
+from reshelf.engine.memory_cache import MemoryCache
+from reshelf.engine.search.graph import Graph
+from reshelf.engine.search.query import Query
+from reshelf.engine.search.shortlist import shortlist
 from reshelf.errors import BadInput, NotFound
 from reshelf.ratings import installed
 from reshelf.ratings.settings import MODELS
-from reshelf.ratings.shelf import advise
 from reshelf.rules import parse_rules
 from reshelf_scrapers import Item, Page
 from tests.shared import SHARED, needs_shared, saved_index, saved_page
@@ -56,7 +64,10 @@ def film(number, **attributes):
 
 def advice(folder, seed, rated=None, related=(), **rules):
     rules = parse_rules({"model": {"name": "films"}, "k": 8, **rules})
-    return advise(folder, rules, Page(seed, list(related)), rated or {}, lambda id: f"/title/{id}")
+    page = Page(seed, list(related))
+    model = RatingModel(folder, rules.model, page, rated or {}, lambda id: f"/title/{id}")
+    query = Query(rules, Reader(), Site(), Graph(page, MemoryCache(), Reader(), Site()))
+    return SimpleNamespace(offers=model.candidates(partial(shortlist, query)), liking=model.liking)
 
 
 @pytest.mark.parametrize("model", MODELS)

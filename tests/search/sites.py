@@ -2,9 +2,11 @@
 
 import random
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 
 from reshelf.engine.inputs import Reader, Seen, Site
 from reshelf.engine.memory_cache import MemoryCache
+from reshelf.engine.outcome import StopReason
 from reshelf.engine.search import Search
 from reshelf.rules import parse_rules
 from reshelf_scrapers import Item, Page
@@ -18,12 +20,13 @@ def item(id, **attributes):
     return Item("films.example", id, f"https://films.example/{id}", f"Film {id}", None, attributes)
 
 
-def reader(history=(), **more):
+def reader(history=(), offers=(), **more):
     history = [item(each) if isinstance(each, str) else each for each in history]
     seen = {each.id for each in history}
     return Reader(
         [Seen(each) for each in history],
         lambda items: [each.id for each in items if each.id in seen],
+        [SimpleNamespace(candidates=lambda shortlist: offers)],
         **more,
     )
 
@@ -64,9 +67,9 @@ class Web:
         search, log = self.search(seed, rules, cache, who), []
         while (id := search.want()) is not None:
             if len(log) == parse_rules(rules).budget:
-                return search.outcome("budget"), log
+                return search.outcome(StopReason.BUDGET), log
             if poll:
-                search.outcome("searching")
+                search.outcome(StopReason.SEARCHING)
             log.append(id)
             page = self.page(id) if self.lists_fetchable else replace(self.page(id), related=[])
             search.give(id, None if id in self.broken else page)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from reshelf.engine.inputs import Offer
+from reshelf.engine.inputs import Candidate
 from reshelf_scrapers import Page
 from tests.search.sites import METHODS, NEW, OLD, item, listed, random_web, reader
 
@@ -62,7 +62,7 @@ def test_any_rules_give_a_sane_list(batch):
         offered = [item("9", year=1950), item("?untraced"), item("new")]
         who = reader(
             [web.page(id).item for id in history],
-            offers=[Offer(each, chance.choice([0, 0.4]), "model", "near") for each in offered],
+            offers=[Candidate(each, chance.choice([0, 0.4]), "model", "near") for each in offered],
             liking=lambda items: [0.5 if "year" in each.attributes else None for each in items],
         )
         page = web.page("0") if seed % 5 else Page(None, web.page("0").related)

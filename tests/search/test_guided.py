@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from reshelf.engine.outcome import StopReason
 from reshelf_scrapers import Page
 from tests.search.sites import NEW, OLD, Web, item, listed, reader, years
 
@@ -38,7 +39,7 @@ def test_the_rest_of_the_cache_serves_only_until_a_fetch_finds_better():
     told = years(old="xyz", new="abs")
     told["s"]["genre"] = told["y"]["genre"] = "war"
     web = Web({"s": "ab", "a": "x", "b": "x", "u": "zy"}, told)
-    provisional = web.search("s", ONE_OLD, web.cache("u")).outcome("searching")
+    provisional = web.search("s", ONE_OLD, web.cache("u")).outcome(StopReason.SEARCHING)
     assert listed(provisional) == list("ay")
     assert "rest of the cache" in provisional.picks[-1].why.text
     assert listed(web.run("s", ONE_OLD, web.cache("u"))[0]) == list("ax")
@@ -49,7 +50,7 @@ def test_with_no_fetch_names_the_pages_to_open_but_no_blocked_one():
     block = {"attribute": "title", "contains": "b", "at_most": 0}
     search = Web({"s": "abc"}, told).search("s", {"quotas": [*ONE_OLD["quotas"], block]})
     search.want()
-    outcome = search.outcome("robots")
+    outcome = search.outcome(StopReason.ROBOTS)
     assert [(each.got, each.reason) for each in outcome.unmet] == [(0, "robots")]
     assert [each.id for each in outcome.open_next] == list("ca")
 

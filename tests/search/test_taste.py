@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from reshelf.engine.inputs import Offer, Seen
+from reshelf.engine.inputs import Candidate, Seen
 from reshelf.engine.scoring.personal import Taste
 from tests.search.sites import OLD, Web, item, listed, reader, years
 
@@ -96,7 +96,7 @@ def test_personal_favours_the_kind_that_the_reader_chose_from_what_was_offered()
 def test_a_near_offer_spares_a_fetch_and_a_far_one_is_the_last_resort():
     web = Web({"s": "a", "a": "x"}, years(old="x", new="a"))
     rules = {"quotas": [OLD | {"at_least": 1}]}
-    near = Offer(item("o", year=1950), 0.2, "model", "Near by the model")
+    near = Candidate(item("o", year=1950), 0.2, "model", "Near by the model")
     outcome, log = web.run("s", rules, who=reader(offers=[near]))
     assert (listed(outcome), log, outcome.picks[0].why.rule) == (["o"], [], "model")
     far = reader(offers=[replace(near, nearness=0)])
@@ -106,7 +106,7 @@ def test_a_near_offer_spares_a_fetch_and_a_far_one_is_the_last_resort():
 
 
 def test_another_sites_item_is_neither_fetched_nor_confused_with_ours():
-    abroad = Offer(replace(item("a"), site="other.example"), 0.9, "also_from", "From abroad")
+    abroad = Candidate(replace(item("a"), site="other.example"), 0.9, "also_from", "From abroad")
     web = Web({"s": "ab"}, years(new="ab"), off_cards=("year",))
     rules = {"also_from": ["other.example"], "quotas": [OLD | {"at_most": 1}]}
     outcome, log = web.run("s", rules, who=reader(offers=[abroad]))

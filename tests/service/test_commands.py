@@ -89,3 +89,13 @@ def test_help_imports_nothing_heavy():
     probe = "import sys, reshelf.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert not {"numpy", "pydantic", "fastapi", "httpx", "reshelf_scrapers"} & set(loaded)
+
+
+def test_only_verbose_names_the_pages_fetched_and_why_the_search_stopped(reshelf, site, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("budget = 2\n" + RULES.replace("at_least = 3", "at_least = 6"))
+    logged = reshelf("recommend", site.url(1), "--rules", rules, "--verbose").stderr
+    assert f"service fetched {site.url(1)}: 200" in logged
+    assert "stopped after 2 fetches: budget" in logged
+    assert "service fetched" not in reshelf("scrape", site.url(50)).stderr
+    assert "service fetched" in reshelf("--verbose", "scrape", site.url(51)).stderr

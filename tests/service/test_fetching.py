@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from reshelf.errors import Forbidden
-from reshelf.fetch import transport as network
+from reshelf.fetch import http as network
 from reshelf.fetch.rate_limit import retry_seconds
 from tests.film_site import FilmSite
 from tests.live import live_service

@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from reshelf.errors import SiteFailed
-from reshelf.fetch import transport as network
+from reshelf.fetch import http as network
 from tests.film_site import FilmSite
 
 

@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 
 from reshelf.app import backup
+from reshelf.app.service import Service
 from reshelf.errors import Unavailable
+from reshelf.home import Home
 from reshelf.rules import Rules
 from reshelf.store import Store
 from reshelf.store.entry import Entry
@@ -51,11 +53,12 @@ def store(home):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_store_of_each_format_opens_whole(tmp_path, version):
-    opened = Store(Path(shutil.copy(FORMATS / f"{version}.db", tmp_path)))
+    shutil.copy(FORMATS / f"{version}.db", tmp_path / "reshelf.db")
     saved = (FORMATS / f"{version}.json").read_bytes()
-    restored = Store(tmp_path / "restored.db")
-    backup.restore(restored, saved)
-    assert backup.dump(opened) == backup.dump(restored) == json.loads(saved)
+    old, new = Service(Home(tmp_path)), Service(Home(tmp_path / "restored"))
+    opened, restored = old.store, new.store
+    backup.restore(new, saved)
+    assert backup.dump(old) == backup.dump(new) == json.loads(saved)
     assert opened.pages.get(SITE, "1").page == kept(1, [2, 3]).page
     assert opened.pages.site(SITE).listed_by(["3"], 5) == {"3": ["1"]}
 
@@ -194,7 +197,7 @@ def test_one_command_backs_up_and_one_restores(store, reshelf, tmp_path, monkeyp
     monkeypatch.setenv("RESHELF_HOME", str(tmp_path / "new"))
     for _ in range(2):
         reshelf("restore", file)
-    assert backup.dump(Store(tmp_path / "new" / "reshelf.db")) == backup.dump(store)
+    assert backup.dump(Service(Home())) == backup.dump(Service(Home(store.db.path.parent)))
 
 
 def test_a_faulty_backup_restores_nothing(live):

@@ -50,7 +50,7 @@ def create_app(service: Service) -> FastAPI:
         responses={"default": {"model": Problem, "description": "RFC 9457 problem details"}},
     )
     app.state.service = service
-    app.add_middleware(Guard, token=service.home.token(), is_client=service.store.clients.knows)
+    app.add_middleware(Guard, token=service.home.token(), is_client=service.clients.knows)
     explain_errors(app)
 
     # The guard checks the token; this only tells the docs about it.

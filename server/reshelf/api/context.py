@@ -6,11 +6,9 @@ from typing import Annotated, Any
 import orjson
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field
 
+from reshelf.app.schemas import MAX_URL
 from reshelf.app.service import Service
-
-MAX_URL = 8192
 
 
 async def _service(request: Request) -> Service:
@@ -19,14 +17,7 @@ async def _service(request: Request) -> Service:
 
 
 ServiceDep = Annotated[Service, Depends(_service)]
-Url = Annotated[str, Field(min_length=1, max_length=MAX_URL)]
 UrlQuery = Annotated[str, Query(min_length=1, max_length=MAX_URL)]
-
-
-class Body(BaseModel):
-    """A misspelt key, such as `remeber`, must not pass as the default."""
-
-    model_config = ConfigDict(extra="forbid")
 
 
 class _Request(Request):

@@ -11,7 +11,7 @@ from reshelf.map import Leak
 from reshelf_scrapers import Value
 
 if TYPE_CHECKING:
-    from reshelf.map.site_map import SiteMap
+    from reshelf.app.site_map import SiteMap
 
 router = new_router("map")
 
@@ -52,6 +52,6 @@ def get_leaks(site: str, service: ServiceDep, latest: Latest = None) -> Response
 
 
 def _map(service: Service, site: str, latest: int | None) -> "SiteMap":
-    from reshelf.map.site_map import site_map  # scipy is loaded only for those who ask
+    from reshelf.app.site_map import site_map  # scipy is loaded only for those who ask
 
     return site_map(service, site, latest)

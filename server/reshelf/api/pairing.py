@@ -5,14 +5,15 @@ from typing import Annotated
 from fastapi import Header, Request
 from pydantic import BaseModel, Field
 
-from reshelf.api.context import Body, ServiceDep, new_router
+from reshelf.api.context import ServiceDep, new_router
+from reshelf.app.schemas import Body
 from reshelf.store.clients import Client, Pairing
 
 public = new_router("pairing")
 router = new_router("pairing")
 
 
-class PairingAsk(Body):
+class PairingRequest(Body):
     name: str = Field(min_length=1, max_length=100)
 
 
@@ -37,13 +38,13 @@ class Token(BaseModel):
 
 @public.post("/pair")
 def ask_to_pair(
-    ask: PairingAsk,
+    body: PairingRequest,
     request: Request,
     service: ServiceDep,
     origin: Annotated[str | None, Header(include_in_schema=False, max_length=200)] = None,
 ) -> PairingOffer:
     """Ask for a token. The reader approves in the dashboard, or with `reshelf pair`."""
-    pairing, secret = service.store.clients.ask(ask.name, origin)
+    pairing, secret = service.clients.ask(body.name, origin)
     approve_url = f"http://{request.headers['host']}/#pair"
     return PairingOffer(id=pairing.id, code=pairing.code, secret=secret, approve_url=approve_url)
 
@@ -51,13 +52,13 @@ def ask_to_pair(
 @public.post("/pair/{id}")
 def collect_token(id: str, proof: PairingSecret, service: ServiceDep) -> Token:
     """The token once approved, null until then, and 404 if denied or expired."""
-    return Token(token=service.store.clients.redeem(proof.secret, id))
+    return Token(token=service.clients.redeem(proof.secret, id))
 
 
 @public.post("/signin")
 def sign_in(proof: SignIn, request: Request, service: ServiceDep) -> Token:
     """Trade the one-time code in the dashboard's address for a token, which replaces any sent."""
-    clients = service.store.clients
+    clients = service.clients
     if token := clients.redeem(proof.code):
         clients.retire(request.headers.get("authorization", "").removeprefix("Bearer "))
     return Token(token=token)
@@ -65,24 +66,24 @@ def sign_in(proof: SignIn, request: Request, service: ServiceDep) -> Token:
 
 @router.get("/pairings")
 def list_pairings(service: ServiceDep) -> list[Pairing]:
-    return service.store.clients.waiting()
+    return service.clients.waiting()
 
 
 @router.post("/pairings/{id}/approve", status_code=204)
 def approve_pairing(id: str, service: ServiceDep) -> None:
-    service.store.clients.approve(id)
+    service.clients.approve(id)
 
 
 @router.delete("/pairings/{id}", status_code=204)
 def deny_pairing(id: str, service: ServiceDep) -> None:
-    service.store.clients.deny(id)
+    service.clients.deny(id)
 
 
 @router.get("/clients")
 def list_clients(service: ServiceDep) -> list[Client]:
-    return service.store.clients.all()
+    return service.clients.all()
 
 
 @router.delete("/clients/{id}", status_code=204)
 def revoke_client(id: str, service: ServiceDep) -> None:
-    service.store.clients.revoke(id)
+    service.clients.revoke(id)

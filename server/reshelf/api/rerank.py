@@ -6,8 +6,9 @@ from typing import Annotated, Any, NotRequired
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_config
 from typing_extensions import TypedDict  # pydantic needs this one on Python 3.11
 
-from reshelf.api.context import Body, new_router
+from reshelf.api.context import new_router
 from reshelf.app.rerank import attributes_needed, rerank
+from reshelf.app.schemas import Body
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.errors import BadInput
 from reshelf.rules import Rules

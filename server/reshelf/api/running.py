@@ -55,7 +55,7 @@ def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None
         server = make_server(service)
         # Loaded now, so that the first page does not wait for them.
         service.scrapers.all()
-        for module in ("reshelf.app.restock", "reshelf.fetch.transport"):
+        for module in ("reshelf.app.restock", "reshelf.fetch.http"):
             import_module(module)
         service.home.note_address(address_of(listener))
         on_ready(address_of(listener))

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from reshelf.api.context import Body, ServiceDep, Url, new_router
+from reshelf.api.context import ServiceDep, new_router
 from reshelf.app import authoring
+from reshelf.app.schemas import Body, Url
 from reshelf_scrapers import Document, Item
 from reshelf_scrapers.finder import Draft
 

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic import Field
 
-from reshelf.api.context import Body, ServiceDep, Url, json_response, new_router
-from reshelf.app.schemas import Shelf, ShelfRequest
+from reshelf.api.context import ServiceDep, json_response, new_router
+from reshelf.app.schemas import Body, Shelf, ShelfRequest, Url
 from reshelf.rules import parse_rules
 
 MAX_HISTORY_URLS = 20_000
@@ -34,17 +34,17 @@ async def recommend(body: Recommend, request: Request, service: ServiceDep) -> R
     """A page's related items, restocked by the rules."""
     rules = None if body.rules is None else parse_rules(body.rules)
     history = body.history or ()
-    ask = ShelfRequest(
+    wanted = ShelfRequest(
         body.url, body.html, rules, history, body.use_history, body.remember, body.wait
     )
-    making = asyncio.ensure_future(service.shelves.recommend(ask))
-    hanging_up = asyncio.ensure_future(request.receive())
+    restock = asyncio.ensure_future(service.shelves.recommend(wanted))
+    disconnect = asyncio.ensure_future(request.receive())
     try:
-        await asyncio.wait([making, hanging_up], return_when=asyncio.FIRST_COMPLETED)
-        return json_response(making.result()) if making.done() else Response(status_code=204)
+        await asyncio.wait([restock, disconnect], return_when=asyncio.FIRST_COMPLETED)
+        return json_response(restock.result()) if restock.done() else Response(status_code=204)
     finally:
-        making.cancel()  # a caller who has left has no id to cancel by
-        hanging_up.cancel()
+        restock.cancel()  # a caller who has left has no id to cancel by
+        disconnect.cancel()
 
 
 @router.get("/shelves/{id}", response_model=Shelf)

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from reshelf.app.service import Service
 from reshelf.errors import BadInput
-from reshelf.store import Store
 
 FORMAT_VERSION = 1
 
@@ -21,13 +21,13 @@ class Backup(_Header):
     labels: list[dict[str, Any]]
 
 
-def dump(store: Store) -> dict[str, object]:
-    with store.db.write():  # one moment's state, though nothing is written
-        parts = {name: part.dump() for name, part in _parts(store).items()}
+def dump(service: Service) -> dict[str, object]:
+    with service.store.db.write():  # for a consistent snapshot; nothing is written
+        parts = {name: part.dump() for name, part in _parts(service).items()}
     return {"reshelf": "backup", "version": FORMAT_VERSION, **parts}
 
 
-def restore(store: Store, content: bytes) -> dict[str, int]:
+def restore(service: Service, content: bytes) -> dict[str, int]:
     """Merge a backup in, whole or not at all. Its rules replace those for the same site."""
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
@@ -38,9 +38,10 @@ def restore(store: Store, content: bytes) -> dict[str, int]:
         fault = error.errors()[0]
         place = "".join(f"{step}: " for step in fault["loc"])
         raise BadInput(f"not a Reshelf backup: {place}{fault['msg']}") from None
-    with store.db.write():
-        return {name: part.restore(getattr(backup, name)) for name, part in _parts(store).items()}
+    with service.store.db.write():
+        return {name: part.restore(getattr(backup, name)) for name, part in _parts(service).items()}
 
 
-def _parts(store: Store) -> dict[str, Any]:
+def _parts(service: Service) -> dict[str, Any]:
+    store = service.store
     return {"history": store.history, "rules": store.rules, "labels": store.labels}

@@ -1,20 +1,63 @@
-"""The cache as a file, to carry to another machine."""
+"""Listing and clearing the cache, and carrying it to another machine as a file."""
 
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 
 import orjson
+from pydantic import BaseModel
 
 from reshelf.app.schemas import PageReply
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
-from reshelf.store.pages import CachedPage
+from reshelf.store.pages import CachedPage, Via
 from reshelf.store.rows import validated
 from reshelf_scrapers import Address, Page
 from reshelf_scrapers.reading import checked_page
 
 _PAGES_AT_ONCE = 200
+
+
+class CacheEntry(BaseModel):
+    site: str
+    id: str
+    url: str
+    title: str | None
+    count: int
+    via: Via
+    fetched_at: datetime
+
+
+def entries(service: Service, site: str | None, limit: int, offset: int) -> list[CacheEntry]:
+    return [
+        CacheEntry(
+            site=item.site,
+            id=item.id,
+            url=item.url,
+            title=item.title,
+            count=len(page.related),
+            via=page.via,
+            fetched_at=page.fetched_at,
+        )
+        for page in map(PageReply.of, service.store.pages.browse(site, limit, offset))
+        if (item := page.item)
+    ]
+
+
+def clear(service: Service, site: str | None, id: str | None) -> None:
+    if id is not None and site is None:
+        raise BadInput("`id` needs `site`")
+    service.store.pages.drop(site, None if id is None else [id])
+
+
+def megabytes(service: Service) -> tuple[float, float]:
+    """The cache's size and its limit."""
+    return service.store.pages.size() / 2**20, service.store.pages.cap_bytes / 2**20
+
+
+def store_problems(service: Service) -> list[str]:
+    return service.store.db.problems()
 
 
 def export(service: Service, site: str | None) -> Iterator[bytes]:
@@ -27,7 +70,7 @@ def export(service: Service, site: str | None) -> Iterator[bytes]:
     yield b"]\n"
 
 
-def take_in(service: Service, content: bytes) -> dict[str, int]:
+def import_pages(service: Service, content: bytes) -> dict[str, int]:
     """Pages are held to the same checks as a scraper's. Those of unknown sites are skipped."""
     try:
         replies = validated(PageReply, orjson.loads(content), "cache")

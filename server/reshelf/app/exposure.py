@@ -7,9 +7,9 @@ import numpy as np
 
 from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
+from reshelf.app.site_profile import site_at
 from reshelf.engine.attributes.categories import categorise, quartiles
 from reshelf.engine.attributes.columns import Columns
-from reshelf.fetch.page_ref import PageRef
 from reshelf.store.entry import RECENT
 
 ITEMS_COUNTED = 5000
@@ -24,15 +24,15 @@ class Exposure:
     shown: dict[str, float]
 
 
-def exposure(service: Service, ref: PageRef, attribute: str) -> Exposure:
-    store = service.store
+def exposure(service: Service, host: str, attribute: str) -> Exposure:
+    store, ref = service.store, site_at(service, host)
     data = SiteData(store, service.home, ref, store.rules.get(ref.site))
     watched = [seen.item for seen in store.history.latest(ref.site, RECENT)]
     counted = store.pages.site(ref.site).exposure(ITEMS_COUNTED)
     items = data.as_known(watched) + data.describe([row[0] for row in counted])
     if not items:
         return Exposure({}, {}, {})
-    # One sorting for all three, so that their categories agree.
+    # Categorise all three together, so that their categories agree.
     columns = Columns.of_items(items, flags=data.site().flags)
     categories = categorise(columns, attribute, quartiles(columns[attribute]))
 

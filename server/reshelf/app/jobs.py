@@ -1,4 +1,4 @@
-"""Lists that go on improving between a caller's polls."""
+"""Searches that go on in the background between a caller's polls."""
 
 import asyncio
 import time
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import Shelf, ShelfRequest
-from reshelf.engine.outcome import Notice
+from reshelf.engine.outcome import Notice, StopReason
 from reshelf.errors import NotFound, TooOften
 
 if TYPE_CHECKING:
@@ -20,14 +20,14 @@ KEEP_ENDED = 200
 
 @dataclass(slots=True)
 class _Job:
-    list: "Restock"
+    restock: "Restock"
     task: asyncio.Task[None]
     polled_at: float = field(default_factory=time.monotonic)
 
 
 @dataclass(frozen=True, slots=True)
 class _Ended:
-    """The result alone: the search behind it can hold thousands of items."""
+    """Keeps the result only, because the search behind it can hold thousands of items."""
 
     site: str
     seed: str | None
@@ -68,7 +68,7 @@ class ShelfJobs:
     def poll(self, id: str) -> Shelf:
         if job := self._running.get(id):
             job.polled_at = time.monotonic()
-            return job.list.snapshot()
+            return job.restock.snapshot()
         result = self._known(id).result
         if isinstance(result, BaseException):  # the seed's own page could not be had
             raise result
@@ -84,15 +84,15 @@ class ShelfJobs:
     async def discard(self, site: str | None = None, seed: str | None = None) -> None:
         """Stop and drop the lists for one item, or of one site, or all."""
 
-        def meant(own_site: str, own_seed: str | None) -> bool:
+        def matches(own_site: str, own_seed: str | None) -> bool:
             return site in (None, own_site) and seed in (None, own_seed)
 
         jobs = self._running.values()
-        tasks = [job.task for job in jobs if meant(job.list.site, job.list.session.visit)]
+        tasks = [job.task for job in jobs if matches(job.restock.site, job.restock.session.seed_id)]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        self._ended = {id: e for id, e in self._ended.items() if not meant(e.site, e.seed)}
+        self._ended = {id: e for id, e in self._ended.items() if not matches(e.site, e.seed)}
 
     def _known(self, id: str) -> _Ended:
         if id not in self._ended:
@@ -104,7 +104,7 @@ class ShelfJobs:
         error = task.exception() if task and not task.cancelled() else None
         result = error or (shelf if shelf.complete else _cancelled(shelf))
         self._running.pop(shelf.id, None)
-        self._ended[shelf.id] = _Ended(restock.site, restock.session.visit, result)
+        self._ended[shelf.id] = _Ended(restock.site, restock.session.seed_id, result)
         if len(self._ended) > KEEP_ENDED:
             del self._ended[next(iter(self._ended))]
 
@@ -118,9 +118,11 @@ class ShelfJobs:
 
 
 def _cancelled(shelf: Shelf) -> Shelf:
-    notice = Notice("cancelled", "The search was cancelled.")
+    notice = Notice(StopReason.CANCELLED, "The search was cancelled.")
     unmet = [
-        replace(each, reason=notice.code, text=notice.text) if each.reason == "searching" else each
+        replace(each, reason=StopReason.CANCELLED, text=notice.text)
+        if each.reason is StopReason.SEARCHING
+        else each
         for each in shelf.unmet
     ]
     return replace(shelf, complete=True, unmet=unmet, notices=[*shelf.notices, notice], wanted=[])

@@ -1,19 +1,60 @@
-"""Reading any page, saved or live, whether or not a scraper knows its site."""
+"""Single pages: open in the browser, saved to a file, or fetched."""
 
 import gzip
 import time
 import zlib
 from pathlib import Path
 
-from reshelf.app.schemas import PageReply
+from reshelf.app.schemas import Location, PageReply, PostedPage
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
-from reshelf.fetch.page_writer import explained, extract
+from reshelf.fetch.errors import (
+    FetchError,
+)
+from reshelf.fetch.page_writer import extract, translate
 from reshelf.fetch.response import PageResponse
-from reshelf.fetch.session import Session
 from reshelf.store.pages import CachedPage, Via
 from reshelf_scrapers import Document, Page, ScrapeError, read_page
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
+
+
+def locate(service: Service, url: str) -> Location:
+    ref = service.source.locate(url)
+    return Location(ref.site, ref.id, ref.url, ref.scraper.shelf, ref.scraper.card)
+
+
+async def related(service: Service, url: str, fresh: bool = False) -> PageReply:
+    ref, session = service.source.locate(url), service.session(opened=url)
+    result = await service.source.page(ref, session, fresh)
+    return PageReply.of(result.cached, result.error)
+
+
+async def receive(service: Service, posted: PostedPage) -> PageReply:
+    """Read and cache a page that the browser has opened or fetched."""
+    ref = service.source.locate(posted.url)
+    fetched = posted.status is not None or posted.final_url is not None
+    response: PageResponse | str
+    if posted.error is not None:
+        response = posted.error
+    elif posted.html is not None or fetched:
+        headers = {} if posted.retry_after is None else {"retry-after": str(posted.retry_after)}
+        url, status = posted.final_url or posted.url, posted.status or 200
+        response = PageResponse(url, status, headers, posted.html or "")
+    else:
+        raise BadInput("html: needed, unless `status` or `error` says why there is none")
+    try:
+        session = service.session(posted.remember)
+        result = await service.source.posted(ref, posted.url, response, session, fetched)
+    except FetchError as error:  # the caller reached the site, so this is not our gateway error
+        raise BadInput(str(error), error.code) from None
+    return PageReply.of(result.cached, result.error)
+
+
+def document_at(service: Service, url: str, saved: Path | None) -> Document:
+    """The saved page, or else the fetched one, whether or not a scraper knows its site."""
+    if saved:
+        return Document(url, read_saved(saved))
+    return service.run(service.source.fetch_unscraped(url)).document()
 
 
 def read_saved(path: Path) -> bytes:
@@ -34,11 +75,10 @@ async def read_any(service: Service, url: str, saved: bytes | None) -> PageReply
     try:
         ref = service.source.locate(url)
     except NotFound:
-        page = _found(service, response or await service.source.unread(url))
+        page = _found(service, response or await service.source.fetch_unscraped(url))
     else:
         if response is None:
-            result = await service.source.page(ref, Session(opened=url))
-            return PageReply.of(result.kept, result.trouble)
+            return await related(service, url)
         page = extract(ref, response, from_site=True)
     return PageReply.of(CachedPage(page, via, time.time()))
 
@@ -47,12 +87,10 @@ def _found(service: Service, response: PageResponse) -> Page:
     from reshelf_scrapers.finder import find_page
 
     try:
-        document = Document(
-            response.url, response.body, status=response.status, headers=response.headers
-        )
+        document = response.document()
         scraper = service.scrapers.recognise(document)
         if scraper and (page := read_page(scraper, document)).related:
             return page
         return find_page(document) or Page(None, [])
     except ScrapeError as error:
-        raise explained(error, response.url) from None
+        raise translate(error, response.url) from None

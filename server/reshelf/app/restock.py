@@ -1,6 +1,7 @@
-"""The one loop that joins engine, oracle and store."""
+"""Makes one list: asks the search which page it wants, gets that page, and repeats."""
 
 import asyncio
+import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,40 +9,38 @@ from dataclasses import replace
 
 from reshelf.app.schemas import Shelf, ShelfItem, ShelfRequest
 from reshelf.app.site_data import SiteData
-from reshelf.engine.outcome import Notice
+from reshelf.engine.outcome import Notice, StopReason
 from reshelf.engine.search import Search
-from reshelf.errors import NotFound, ReshelfError, Unavailable
+from reshelf.errors import ReshelfError, StoreError
+from reshelf.fetch.errors import (
+    Disallowed,
+    FetchError,
+    OutOfBudget,
+    PageGone,
+    Unreachable,
+)
+from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import PageResult
-from reshelf.fetch.rate_limit import Resting
 from reshelf.fetch.response import PageResponse
 from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home
 from reshelf.store import Store
-from reshelf.store.pages import Via
 from reshelf_scrapers import Page, Registry
 
 # Pages that robots.txt closes cost no fetch, so the budget alone would not end the asking.
 MAX_REFUSALS = 50
 
-# Why the search ends, by the code of the trouble that ends it.
-_ENDINGS = {
-    "budget": "budget",
-    "blocked": "blocked",
-    "rate_limited": "blocked",
-    "timeout": "unreachable",
-    "private_address": "unreachable",
-    "browser": "browser",
-}
-_REASONS = _ENDINGS | {"robots": "robots"}
+log = logging.getLogger(__name__)
 
 
 class Restock:
-    """One list in the making. `shelf` is the best so far."""
+    """One list being made. `shelf` is the best so far."""
 
     def __init__(
         self,
         request: ShelfRequest,
+        session: Session,
         store: Store,
         source: PageSource,
         scrapers: Registry,
@@ -52,8 +51,9 @@ class Restock:
         self.site = site = self._ref.site
         self._rules = store.rules.get(site) if request.rules is None else request.rules
         in_browser = not request.wait and store.rules.fetches_in_browser(site)
-        via: Via = "browser" if in_browser else "service"
-        self.session = Session(self._rules.budget, request.remember, via, request.url, self._ref.id)
+        session.via = "browser" if in_browser else "service"
+        session.budget, session.seed_id = self._rules.budget, self._ref.id
+        self.session = session
         self.shelf = Shelf(secrets.token_urlsafe(12))
         self._request = replace(request, html=None)  # the page itself is never kept
         self._data = SiteData(store, home, self._ref, self._rules)
@@ -64,9 +64,9 @@ class Restock:
 
         if request.html is not None:
             response = PageResponse(request.url, 200, {}, request.html)
-            self._begin(source.receive(self._ref, response, request.remember))
-        elif kept := source.cached(self._ref):
-            self._begin(PageResult(kept))
+            self._begin(source.receive(self._ref, response, session.store))
+        elif cached := source.cached(self._ref):
+            self._begin(PageResult(cached))
 
     def snapshot(self) -> Shelf:
         """The shelf so far. Each address leased to the browser is handed out once."""
@@ -74,41 +74,43 @@ class Restock:
         return replace(self.shelf, fetches=self.session.fetches, wanted=wanted)
 
     async def finish(self, on_fetch: Callable[[int, int], None] | None = None) -> None:
-        """Fetch what the search wants until it is content or nothing more can be had."""
+        """Fetch what the search wants until it is satisfied or nothing more can be had."""
         if on_fetch:
             self.session.on_fetch = lambda: on_fetch(self.session.fetches, self.session.budget)
         if self._seed is None:
             await asyncio.to_thread(self._begin, await self._source.page(self._ref, self.session))
         stopped, refusals = None, 0
         while self._wanted is not None:
-            page, trouble = None, None
+            page = None
             try:
-                ref = self._ref.of(self._wanted)
-                if self._source.is_gone(ref):
-                    raise NotFound(f"{ref.url}: The site has no such page.", "gone")
-                page = self._note(await self._source.page(ref, self.session))
+                page = await self._fetch(self._ref.of(self._wanted))
             except ReshelfError as error:
-                self._tell(trouble := error)
-            if trouble and trouble.code != "gone":  # a dead link is only a dead end
-                stopped = _REASONS.get(trouble.code, "unreachable")
-                refusals += trouble.code == "robots"
-                if refusals >= MAX_REFUSALS or await self._ends_fetching(trouble):
+                self._report(error)
+                if isinstance(error, FetchError):
+                    stopped = error.stop_reason
+                elif not isinstance(error, PageGone):  # a dead link says nothing about the rest
+                    stopped = StopReason.UNREACHABLE
+                refusals += isinstance(error, Disallowed)
+                if refusals >= MAX_REFUSALS or await self._ends_fetching(error):
                     break
             await asyncio.to_thread(self._give, self._wanted, page)
         if not self.shelf.complete:
             await asyncio.to_thread(self._conclude, stopped)
 
-    async def _ends_fetching(self, trouble: ReshelfError) -> bool:
-        if trouble.code in _ENDINGS or isinstance(trouble, Resting):
-            return True
-        if trouble.code not in ("robots", "unreachable"):
-            return False
+    async def _fetch(self, ref: PageRef) -> Page:
+        if self._source.is_gone(ref):
+            raise PageGone(f"{ref.url}: The site has no such page.")
+        return self._note(await self._source.page(ref, self.session))
+
+    async def _ends_fetching(self, error: ReshelfError) -> bool:
+        if not isinstance(error, Disallowed | Unreachable):
+            return isinstance(error, FetchError) and error.ends_search
         # Is it this page alone, or is every page in sight closed?
         robots, site = self._source.fetcher.robots, self._ref.site
         with suppress(ReshelfError):
             for item in filter(None, [self.shelf.seed, *self.shelf.original]):
-                url = self._ref.of(item.id).to_fetch(self.session.opened)[0]
-                if await robots.allows(site, url, self.session.remember):
+                url = self._ref.of(item.id).fetch_urls(self.session.opened)[0]
+                if await robots.allows(site, url, self.session.store):
                     return False
         return True
 
@@ -137,19 +139,20 @@ class Restock:
     def _advance(self) -> None:
         self._wanted = self._search.want()
         if self._wanted is not None and not self._request.wait:
-            self._show("searching")
+            self._show(StopReason.SEARCHING)
 
-    def _conclude(self, stopped: str | None) -> None:
+    def _conclude(self, stopped: StopReason | None) -> None:
         if self._wanted is not None and self._seed and self._rules.budget:
             self._fall_back_on_expired_pages(self._seed)
         self._show(stopped)
         shelf = self.shelf
-        if self._request.remember:
-            shown = [item.id for item in shelf.items if item.site == self._ref.site]
-            with suppress(Unavailable):
-                self._store.pages.note_shelf(
-                    self._ref.site, [item.id for item in shelf.original], shown
-                )
+        why = stopped or "it had all that it wanted"
+        log.info(
+            "search for %s stopped after %d fetches: %s", self._ref.url, self.session.fetches, why
+        )
+        shown = [item.id for item in shelf.items if item.site == self.site]
+        with suppress(StoreError):
+            self.session.store.pages.note_shelf(self.site, [i.id for i in shelf.original], shown)
         self.shelf = replace(shelf, complete=True)
 
     def _fall_back_on_expired_pages(self, seed: Page) -> None:
@@ -161,7 +164,7 @@ class Restock:
         while (id := self._search.want()) in self._given:
             self._search.give(str(id), self._given[str(id)])
 
-    def _show(self, stopped: str | None) -> None:
+    def _show(self, stopped: StopReason | None) -> None:
         outcome = self._search.outcome(stopped)
         notices = [*outcome.notices, *self._data.notices(), *self._notices.values()]
         ours = [(pick.item.site, pick.item.id) for pick in outcome.picks]
@@ -177,15 +180,15 @@ class Restock:
         )
 
     def _note(self, result: PageResult) -> Page:
-        if result.trouble:
-            self._tell(result.trouble)
-            if self._store.pages.expired(result.kept, self._ref.revision):
+        if result.error:
+            self._report(result.error)
+            if self._store.pages.expired(result.cached, self._ref.revision):
                 text = "An older copy of a page was used, as a new one could not be had."
                 self._notices["stale"] = Notice("stale", text)
-        return result.kept.page
+        return result.cached.page
 
-    def _tell(self, trouble: ReshelfError) -> None:
-        text = str(trouble)
-        if trouble.code == "budget":
+    def _report(self, error: ReshelfError) -> None:
+        text = str(error)
+        if isinstance(error, OutOfBudget):
             text = f"The search used up its budget of {self.session.budget} fetches."
-        self._notices.setdefault(trouble.code, Notice(trouble.code, text))
+        self._notices.setdefault(error.code, Notice(error.code, text))

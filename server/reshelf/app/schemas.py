@@ -1,14 +1,57 @@
-"""A request for a list, and the answer, as the REST interface and the command line show them."""
+"""Requests and replies, as the REST API and the command line take and show them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from reshelf.engine.outcome import Mix, Notice, Pick, Unmet, Why
 from reshelf.errors import ReshelfError
 from reshelf.rules import Rules
+from reshelf.store.entry import Rating, State, Text
 from reshelf.store.pages import CachedPage, Via
 from reshelf_scrapers import Item, Value
+
+MAX_URL = 8192
+
+Url = Annotated[str, Field(min_length=1, max_length=MAX_URL)]
+
+
+class Body(BaseModel):
+    """A misspelt key, such as `remeber`, must not pass as the default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Visit(Body):
+    """A rating is out of 10. The state defaults to `finished` with one, and else to `opened`."""
+
+    url: Url
+    state: State | None = None
+    rating: Rating | None = None
+    title: Text | None = None
+
+
+class PostedPage(Body):
+    url: Url
+    html: str | None = None
+    remember: bool = True
+    # The rest describe a fetch that the browser made for a shelf's `wanted`.
+    status: int | None = Field(None, ge=100, le=999)
+    final_url: Url | None = None
+    retry_after: str | int | None = None
+    error: str | None = Field(None, max_length=1000)
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    site: str
+    id: str | None
+    url: str
+    shelf: str
+    card: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +107,7 @@ class PageReply:
     notices: list[Notice] = field(default_factory=list)  # why this is an earlier copy
 
     @classmethod
-    def of(cls, kept: CachedPage, trouble: ReshelfError | None = None) -> "PageReply":
-        when = datetime.fromtimestamp(kept.fetched_at, UTC)
-        notices = [Notice(trouble.code, str(trouble))] if trouble else []
-        return cls(kept.page.item, kept.page.related, when, kept.via, notices)
+    def of(cls, cached: CachedPage, error: ReshelfError | None = None) -> "PageReply":
+        when = datetime.fromtimestamp(cached.fetched_at, UTC)
+        notices = [Notice(error.code, str(error))] if error else []
+        return cls(cached.page.item, cached.page.related, when, cached.via, notices)

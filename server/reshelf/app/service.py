@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from reshelf.app.jobs import ShelfJobs
 from reshelf.app.schemas import ShelfRequest
+from reshelf.fetch.client import HttpClient
 from reshelf.fetch.health import Health
-from reshelf.fetch.http import HttpClient
+from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home, setting
 from reshelf.store import Store
@@ -34,6 +35,9 @@ class Service:
         self.scrapers = Registry(home.scrapers)
         self.source = PageSource(self.store, self.scrapers, HttpClient(transport))
         self.shelves = ShelfJobs(self._begin)
+        self.clients = self.store.clients
+        self.import_progress: dict[str, object] | None = None
+        self.enrichments: dict[str, asyncio.Task[str | None]] = {}  # by site
 
     @classmethod
     @contextmanager
@@ -49,6 +53,10 @@ class Service:
     def health(self, site: str) -> Health:
         return self.source.monitor.health(site)
 
+    def session(self, remember: bool = True, opened: str = "") -> Session:
+        """Unless `remember`, the session's store cannot be written."""
+        return Session(self.store if remember else self.store.read_only(), opened=opened)
+
     def run(self, work: Awaitable[T]) -> T:
         """Do one piece of asynchronous work from ordinary code, such as a command."""
 
@@ -63,7 +71,8 @@ class Service:
     def _begin(self, request: ShelfRequest) -> "Restock":
         from reshelf.app.restock import Restock  # numpy is loaded only by those who make a list
 
-        return Restock(request, self.store, self.source, self.scrapers, self.home)
+        session = self.session(request.remember, request.url)
+        return Restock(request, session, self.store, self.source, self.scrapers, self.home)
 
     async def stop(self) -> None:
         await self.shelves.discard()

@@ -1,24 +1,40 @@
 """What the store knows of a site and of its reader, in the shape that the engine takes."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import ShelfRequest
-from reshelf.engine.inputs import Offer, Reader, Seen, Site
+from reshelf.candidates.other_sites import OtherSites
+from reshelf.candidates.watchlist import Watchlist
+from reshelf.engine.inputs import Candidate, CandidateSource, Reader, Seen, Shortlist, Site
 from reshelf.engine.outcome import Notice
 from reshelf.errors import ReshelfError
 from reshelf.fetch.page_ref import PageRef
 from reshelf.home import Home
 from reshelf.labels.annotator import Annotator
-from reshelf.labels.other_sites import offers_from
 from reshelf.rules import Rules
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
 from reshelf_scrapers import Item, Page, Registry
 from reshelf_scrapers.model import merged
 
-WATCHLIST_OFFERS = 200
-WATCHLIST_NEARNESS = 0.0  # wanted by the reader, but nothing ties it to this page
+if TYPE_CHECKING:
+    from reshelf.candidates.rating_model import RatingModel
+
+
+@dataclass(frozen=True, slots=True)
+class _Described:
+    """A source of this site's items, each merged with what the store knows of it."""
+
+    source: CandidateSource
+    describe: Callable[[Sequence[Item]], list[Item]]
+
+    def candidates(self, shortlist: Shortlist) -> list[Candidate]:
+        found = self.source.candidates(shortlist)
+        items = self.describe([each.item for each in found])
+        return [replace(each, item=item) for each, item in zip(found, items, strict=True)]
 
 
 class SiteData:
@@ -92,19 +108,15 @@ class SiteData:
                 items = self.as_known(items, unless_it_has=rules.calibrate.attribute)
             history = [Seen(item, weights.get(item.id, 1.0)) for item in items]
 
-        offers: list[Offer] = []
+        sources: list[CandidateSource] = []
         if seed.item and rules.also_from:
-            models = self._home.models
-            offers += offers_from(
-                self._store, scrapers, models, seed.item, rules, request.use_history
-            )
+            models, use_history = self._home.models, request.use_history
+            sources.append(OtherSites(self._store, scrapers, models, seed.item, rules, use_history))
         if request.use_history and rules.attributes():
-            offers += [
-                Offer(item, WATCHLIST_NEARNESS, "watchlist", "on your watchlist")
-                for item in self.as_known(stored.watchlist(site, WATCHLIST_OFFERS))
-            ]
-        reader = Reader(history, hidden, offers)
-        return self._advised(reader, seed, request.use_history) if rules.model else reader
+            sources.append(_Described(Watchlist(stored, site), self.as_known))
+        if model := self._rating_model(seed, request.use_history):
+            sources.append(_Described(model, self.as_known))
+        return Reader(history, hidden, sources, model.liking if model else None)
 
     def _seen(self, items: Sequence[Item], finished_only: bool) -> set[str]:
         """The history may know an item by an id that it had before."""
@@ -114,21 +126,20 @@ class SiteData:
         seen = self._store.history.seen(site, [*items, *as_before], finished_only)
         return seen | {id for alias, id in former.items() if alias in seen}
 
-    def _advised(self, reader: Reader, seed: Page, use_history: bool) -> Reader:
-        from reshelf.ratings.shelf import advise
+    def _rating_model(self, seed: Page, use_history: bool) -> "RatingModel | None":
+        if (rule := self._rules.model) is None:
+            return None
+        from reshelf.candidates.rating_model import RatingModel  # it loads scipy
 
-        entries = self._store.history.search(self._ref.site, "", 5 * RECENT) if use_history else []
+        ref, hide_rated = self._ref, self._rules.hide_seen != "never"
+        entries = self._store.history.search(ref.site, "", 5 * RECENT) if use_history else []
         ratings = {e.id: e.rating for e in entries if e.id and e.rating is not None}
         try:
-            advice = advise(
-                self._home.models, self._rules, seed, ratings, lambda id: self._ref.of(id).url
-            )
+            url = partial(ref.scraper.item_url, ref.site)
+            return RatingModel(self._home.models, rule, seed, ratings, url, hide_rated)
         except ReshelfError as error:
             self._notices = [Notice("model", str(error))]
-            return reader
-        items = self.as_known([offer.item for offer in advice.offers])
-        offers = [replace(offer, item=i) for offer, i in zip(advice.offers, items, strict=True)]
-        return replace(reader, offers=[*reader.offers, *offers], liking=advice.liking)
+            return None
 
     def _opened(self, urls: Sequence[str]) -> dict[str, Item]:
         """The items at these addresses, in the order of their last visit."""

@@ -37,7 +37,7 @@ class Attribute:
     values: Sequence[ValueCount] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Summary:
     site: str
     scraper: str | None
@@ -47,7 +47,7 @@ class Summary:
     fetch_in_browser: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Profile(Summary):
     hosts: Sequence[str]
     checked: str | None
@@ -59,11 +59,18 @@ class Profile(Summary):
 
 
 def site_at(service: Service, host: str) -> PageRef:
-    """The site that a host belongs to, as a place about no item."""
+    """The site that a host belongs to, as a reference to its front page."""
     scraper, site = service.scrapers.for_site(host), service.scrapers.site_of(host)
     if scraper is None or site is None:
         raise NotFound(f"no scraper reads {host[:200]}", "no_scraper")
     return PageRef(scraper, site, None, origin_of(site))
+
+
+def fetch_in_browser(service: Service, host: str, on: bool) -> None:
+    site, rules = site_at(service, host).site, service.store.rules
+    if rules.fetches_in_browser(site) != on:
+        rules.fetch_in_browser(site, on)
+        service.source.limiter.lift_block(site, service.store)
 
 
 def summaries(service: Service) -> list[Summary]:
@@ -72,7 +79,7 @@ def summaries(service: Service) -> list[Summary]:
     pages = store.pages.counts()
     used = {*pages, *store.rules.dump(), *store.history.counts(), *store.notes.sites()}
     ordered = sorted(used, key=lambda site: (-pages.get(site, 0), site))
-    return [Summary(*_summary(service, site, pages.get(site, 0))) for site in ordered]
+    return [_summary(service, site, pages.get(site, 0)) for site in ordered]
 
 
 def profile(service: Service, host: str, with_attributes: bool) -> Profile:
@@ -80,7 +87,7 @@ def profile(service: Service, host: str, with_attributes: bool) -> Profile:
     scraper, store = ref.scraper, service.store
     rules = store.rules.get(ref.site)
     return Profile(
-        *_summary(service, ref.site, store.pages.count(ref.site)),
+        **vars(_summary(service, ref.site, store.pages.count(ref.site))),
         hosts=[ref.site] if scraper.site_per_host else scraper.hosts,
         checked=scraper.checked,
         bundled=scraper.source == "bundled",
@@ -91,20 +98,11 @@ def profile(service: Service, host: str, with_attributes: bool) -> Profile:
     )
 
 
-def _summary(
-    service: Service, site: str, pages: int
-) -> tuple[str, str | None, int, bool, Health, bool]:
+def _summary(service: Service, site: str, pages: int) -> Summary:
     scraper, rules = service.scrapers.for_site(site), service.store.rules
-    has_rules = bool(rules.get(site).as_data())
+    name, has_rules = scraper.name if scraper else None, bool(rules.get(site).as_data())
     in_browser = rules.fetches_in_browser(site)
-    return (
-        site,
-        scraper.name if scraper else None,
-        pages,
-        has_rules,
-        service.health(site),
-        in_browser,
-    )
+    return Summary(site, name, pages, has_rules, service.health(site), in_browser)
 
 
 def hidden_widgets(scraper: Scraper, rules: Rules) -> list[str]:

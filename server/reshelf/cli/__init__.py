@@ -17,6 +17,7 @@ from reshelf.cli import (
     serve,
     upkeep,
 )
+from reshelf.cli.common import Verbose
 from reshelf.cli.output import plain
 from reshelf.errors import ReshelfError
 
@@ -27,6 +28,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def options(verbose: Verbose = False) -> None:
+    pass
+
 
 _FOR_READERS = (demo, serve, extension, recommend, history, labels, scrapers, upkeep)
 for _module in (*_FOR_READERS, ratings, crawl, lab):

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
+from reshelf.cli.common import AsJson, Verbose, open_service
 from reshelf.cli.output import plain, print_json, print_table, progress, say
-from reshelf.cli.recommend import AsJson
 from reshelf.errors import NotFound
 
 if TYPE_CHECKING:
-    from reshelf.map.site_map import SiteMap
+    from reshelf.app.site_map import SiteMap
 
 app = typer.Typer()
 
@@ -32,16 +32,16 @@ def crawl(
     graphml: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write the graph here.")
     ] = None,
+    verbose: Verbose = False,
 ) -> None:
     """Read a site's lists politely. Run it again to go on. Prints the links unless given files."""
-    from reshelf.app.service import Service
-    from reshelf.map import crawl as crawling
+    from reshelf.app import crawl as crawling
     from reshelf.map.export import write_graphml, write_items, write_links
 
     for path in filter(None, (csv, items, graphml)):
         if not path.parent.is_dir():
             raise NotFound(f"there is no folder {path.parent}")
-    with Service.open() as service, progress() as bar:
+    with open_service() as service, progress() as bar:
         task = bar.add_task("Fetching", total=budget)
         found = service.run(crawling.crawl(service, url, budget, lambda: bar.advance(task)))
     for table, write in ((csv, write_links), (items, write_items)):
@@ -97,12 +97,11 @@ def leaks(
 
 
 def _site_map(site: str, latest: int | None, dimensions: int = 2) -> "SiteMap":
-    from reshelf.app.service import Service
-    from reshelf.map.site_map import site_map
+    from reshelf.app.site_map import site_map
     from reshelf_scrapers import split_url
 
     host = (split_url(site) or (site,))[0]
-    with Service.open() as service:
+    with open_service() as service:
         found = site_map(service, host, latest, dimensions)
     if not found.items:
         raise NotFound(f"no page of {host} is cached; `reshelf crawl URL` reads some")

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import typer
 
+from reshelf.cli.common import Verbose, open_service
 from reshelf.cli.output import say
 from reshelf.cli.serve import signed_in
 from reshelf.home import DEFAULT_PORT
@@ -17,23 +18,23 @@ app = typer.Typer()
 def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The service's port.")] = DEFAULT_PORT,
     browser: Annotated[bool, typer.Option(help="Open the dashboard.")] = True,
+    verbose: Verbose = False,
 ) -> None:
     """Run the service, its dashboard, and a film site to try them on."""
     import threading
     import webbrowser
 
     from reshelf.api import running
-    from reshelf.app.service import Service
     from reshelf.demo.starter import stocked_demo
 
-    with Service.open() as service, ExitStack() as stack:
+    with open_service() as service, ExitStack() as stack:
         # The site starts once the service has its port, so a second demo cannot upset the first.
         def start_site(address: str) -> None:
             site = stack.enter_context(stocked_demo(service))
             film = site.film_url()
 
             def before_and_after() -> str:
-                return f"{signed_in(service.store, address)}&{urlencode({'url': film}, safe=':/')}"
+                return f"{signed_in(service, address)}&{urlencode({'url': film}, safe=':/')}"
 
             print(f"Service:    {address}")
             print(f"Demo site:  {site.url}")

@@ -1,15 +1,15 @@
 """`reshelf history`: what the reader has seen."""
 
 import io
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reshelf.cli.output import plain, print_json, print_table, progress, say
-from reshelf.errors import BadInput, SiteFailed
+from reshelf.cli.common import AsJson, open_service
+from reshelf.cli.output import csv_output, plain, print_json, print_table, progress, say
+from reshelf.errors import BadInput, ReshelfError
 
 if TYPE_CHECKING:
     from reshelf.app.service import Service
@@ -21,10 +21,10 @@ app = typer.Typer(
     name="history", help="Import, list and forget what you saw.", no_args_is_help=True
 )
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Site = Annotated[str, typer.Argument(help="Any of the site's hosts.")]
 
 _SHOWN = 50
+_OPTIONS = {"choose_profile": "--profile NAME", "choose_dates": "--dates day-first|month-first"}
 
 
 class Dates(StrEnum):
@@ -32,35 +32,26 @@ class Dates(StrEnum):
     MONTH_FIRST = "month-first"
 
 
-def csv_output() -> io.TextIOWrapper:
-    """Standard output as UTF-8, with line ends left alone."""
-    out: io.TextIOWrapper = sys.stdout  # type: ignore[assignment]
-    out.reconfigure(encoding="utf-8", newline="")
-    return out
-
-
 @app.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="A site's export, or its zip.")],
     profile: Annotated[str | None, typer.Option(help="Your Netflix profile.")] = None,
     dates: Annotated[Dates | None, typer.Option(help="For dates such as 01/02/24.")] = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Read an export from IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon."""
-    from reshelf.app.service import Service
-    from reshelf.app.site_profile import site_at
+    from reshelf.app import history
     from reshelf.history.harvest import Choices
-    from reshelf.history.lookups import lacking
 
     choices = Choices(profile, None if dates is None else dates is Dates.DAY_FIRST)
-    with Service.open() as service:
+    with open_service() as service:
         summary = _import(service, file, choices)
         if as_json:
             print_json(summary)
         else:
             _print_summary(summary)
-        for site in filter(service.scrapers.for_site, summary.sites):
-            if lacking(service.store, site_at(service, site)):
+        for site in summary.sites:
+            if history.can_enrich(service, site):
                 say(f"To learn more of these from their own pages: reshelf history enrich {site}")
 
 
@@ -72,19 +63,16 @@ def list_(
     limit: Annotated[
         int | None, typer.Option(min=0, max=10**9, help=f"Default: {_SHOWN}, or all with --json.")
     ] = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the history, newest first."""
-    from reshelf.app.service import Service
-    from reshelf.history.visits import described
-    from reshelf.labels.naming import site_named
+    from reshelf.app import history
 
     most = limit if limit is not None else -1 if as_json else _SHOWN
-    with Service.open() as service:
-        site = site_named(service.scrapers, site)
-        entries = service.store.history.search(site, search, most, watchlist=watchlist)
+    with open_service() as service:
+        entries = history.search(service, site, search, most, watchlist=watchlist)
     if as_json:
-        return print_json([described(entry) for entry in entries])
+        return print_json([entry.as_data() for entry in entries])
     print_table(
         ["date", "title", "state", "rating", "address"],
         (
@@ -100,11 +88,10 @@ def list_(
 @app.command()
 def export() -> None:
     """Print the history and the watchlist as CSV that imports again."""
-    from reshelf.app.service import Service
-    from reshelf.history.exports import own
+    from reshelf.app import history
 
-    with Service.open() as service:
-        own.write(service.store.history.entries(), csv_output())
+    with open_service() as service:
+        history.export(service, csv_output())
 
 
 @app.command()
@@ -115,16 +102,15 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Every site.")] = False,
 ) -> None:
     """Erase history, with the cached pages that would give it away."""
-    from reshelf.app.service import Service
-    from reshelf.history import visits
+    from reshelf.app import history
 
     if sum(map(bool, (what, url, site, everything))) != 1:
         raise typer.BadParameter("give an address, a site or --all")
     if what:
         url, site = (what, None) if "/" in what.rstrip("/") else (None, what)
-    with Service.open() as service:
-        count = visits.forget(service.store, service.scrapers, url, site, everything)
-        for copy in service.store.db.damaged_copies():
+    with open_service() as service:
+        count = service.run(history.forget(service, url, site, everything))
+        for copy in service.home.damaged_stores():
             say(f"{copy} was kept aside as damaged, and may still hold this: delete it too.")
     print(f"Forgot {count:,} {'entry' if count == 1 else 'entries'}.")
 
@@ -134,45 +120,35 @@ def enrich(
     site: Site, fetches: Annotated[int | None, typer.Option(min=0, help="Default: 50.")] = None
 ) -> None:
     """Look up a sample of the history on its site, to learn genres and the like."""
-    from reshelf.app.service import Service
-    from reshelf.app.site_profile import site_at
+    from reshelf.app import history
     from reshelf.history import lookups
 
     budget = lookups.SAMPLE if fetches is None else fetches
-    with Service.open() as service:
-        place = site_at(service, site)
+    with open_service() as service:
         with progress() as bar:
             task = bar.add_task("Looking up", total=budget)
-            work = lookups.look_up(
-                service.store, service.source, place, budget, lambda: bar.advance(task)
-            )
-            stopped = service.run(work)
-        _print_coverage(lookups.coverage(service.store, service.scrapers, place.site))
+            stopped = service.run(history.enrich(service, site, budget, lambda: bar.advance(task)))
+        _print_coverage(history.coverage(service, site))
     if stopped:
-        raise SiteFailed(stopped)
+        raise ReshelfError(stopped)
 
 
 @app.command()
-def coverage(site: Site, as_json: Json = False) -> None:
+def coverage(site: Site, as_json: AsJson = False) -> None:
     """Show how much of a site's history has each attribute."""
-    from reshelf.app.service import Service
-    from reshelf.history import lookups
-    from reshelf.labels.naming import site_named
+    from reshelf.app import history
 
-    with Service.open() as service:
-        found = lookups.coverage(
-            service.store, service.scrapers, site_named(service.scrapers, site)
-        )
+    with open_service() as service:
+        found = history.coverage(service, site)
     (print_json if as_json else _print_coverage)(found)
 
 
 def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
+    from reshelf.app import history
     from reshelf.history.files import MAX_EXPORT_BYTES
-    from reshelf.history.importing import import_export
 
     if path.is_dir():
         raise BadInput(f"{path} is a folder: give the export's zip, or a file in it")
-    options = {"choose_profile": "--profile NAME", "choose_dates": "--dates day-first|month-first"}
     with path.open("rb") as file, progress() as bar:
         task = bar.add_task("Reading", total=None)
 
@@ -181,11 +157,10 @@ def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
 
         source = file if file.seekable() else io.BytesIO(file.read(MAX_EXPORT_BYTES + 1))
         try:
-            return import_export(service.store, service.scrapers, source, path.name, choices, show)
+            return history.import_file(service, source, path.name, choices, show)
         except BadInput as error:
-            if error.code in options:
-                raise BadInput(f"{error} ({options[error.code]})") from None
-            raise
+            option = _OPTIONS.get(error.code)
+            raise BadInput(f"{error} ({option})" if option else str(error)) from None
 
 
 def _print_summary(summary: "Summary") -> None:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from reshelf.cli.history import Json, csv_output
-from reshelf.cli.output import print_json, print_table, say
+from reshelf.cli.common import AsJson, open_service
+from reshelf.cli.output import csv_output, print_json, print_table, say
 from reshelf.errors import NotFound
 
 app = typer.Typer(name="labels", help="Label items, channels and domains.", no_args_is_help=True)
@@ -26,37 +26,30 @@ def set_(
     site: Site = "",
 ) -> None:
     """Give an item, a channel or a domain a label."""
-    from reshelf.app.service import Service
+    from reshelf.app import labels
     from reshelf.labels.files import typed_values
-    from reshelf.labels.naming import make_label
 
-    with Service.open() as service:
-        label = make_label(service.scrapers, site, on, key, name, typed_values([value])[0])
-        service.store.labels.put([label])
+    with open_service() as service:
+        labels.put(service, site, on, key, name, typed_values([value])[0])
 
 
 @app.command()
 def remove(key: Key, name: Name, on: On = "id", site: Site = "") -> None:
     """Take a label off."""
-    from reshelf.app.service import Service
-    from reshelf.labels.naming import make_label
+    from reshelf.app import labels
 
-    with Service.open() as service:
-        if not service.store.labels.remove(
-            [make_label(service.scrapers, site, on, key, name, True)]
-        ):
+    with open_service() as service:
+        if not labels.remove(service, site, on, key, name):
             raise NotFound(f"{key} has no label {name!r}")
 
 
 @app.command("list")
-def list_(site: Site = "", as_json: Json = False) -> None:
+def list_(site: Site = "", as_json: AsJson = False) -> None:
     """Show the labels."""
-    from reshelf.app.service import Service
-    from reshelf.labels.naming import site_named
+    from reshelf.app import labels
 
-    with Service.open() as service:
-        labels = service.store.labels.search(site_named(service.scrapers, site) or None)
-    rows = [label.model_dump() for label in labels]
+    with open_service() as service:
+        rows = [label.model_dump() for label in labels.search(service, site)]
     if as_json:
         print_json(rows)
     else:
@@ -66,24 +59,22 @@ def list_(site: Site = "", as_json: Json = False) -> None:
 @app.command("import")
 def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "") -> None:
     """Read labels from a table. --site serves for rows that name none."""
-    from reshelf.app.service import Service
-    from reshelf.labels.files import MAX_FILE_BYTES, read_labels
+    from reshelf.app import labels
+    from reshelf.labels.files import MAX_FILE_BYTES
     from reshelf.tabular import read_table
 
-    with Service.open() as service:
-        labels = read_labels(read_table(file, MAX_FILE_BYTES), service.scrapers, site)
-        service.store.labels.put(labels)
-    print(f"Imported {len(labels):,} labels.")
+    with open_service() as service:
+        count = labels.import_table(service, read_table(file, MAX_FILE_BYTES), site)
+    print(f"Imported {count:,} labels.")
 
 
 @app.command()
 def export() -> None:
     """Print the labels as CSV that imports again."""
-    from reshelf.app.service import Service
-    from reshelf.labels.files import write_labels
+    from reshelf.app import labels
 
-    with Service.open() as service:
-        write_labels(service.store.labels.search(), csv_output())
+    with open_service() as service:
+        labels.export(service, csv_output())
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Tables, JSON and progress for the terminal. Text from sites and files stays text."""
 
+import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -40,6 +41,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     for row in rows:
         table.add_row(*(Text("" if cell is None else plain(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def csv_output() -> io.TextIOWrapper:
+    """Standard output as UTF-8, with line ends left alone."""
+    out: io.TextIOWrapper = sys.stdout  # type: ignore[assignment]
+    out.reconfigure(encoding="utf-8", newline="")
+    return out
 
 
 def progress() -> "Progress":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from reshelf.cli.common import AsJson, Saved, Verbose, open_service
 from reshelf.cli.output import print_json, print_table, progress, say
 
 if TYPE_CHECKING:
@@ -14,11 +15,6 @@ if TYPE_CHECKING:
     from reshelf_scrapers import Item
 
 app = typer.Typer()
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the REST API gives it.")]
-Saved = Annotated[
-    Path | None, typer.Option("--file", help="A saved page, read as if served at URL.")
-]
 
 
 @app.command()
@@ -29,24 +25,25 @@ def recommend(
     ] = None,
     saved: Saved = None,
     as_json: AsJson = False,
+    verbose: Verbose = False,
 ) -> None:
     """Restock a page's related items, and show them beside the site's own."""
     from reshelf.app.pages import read_saved
+    from reshelf.app.rules import load
     from reshelf.app.schemas import ShelfRequest
-    from reshelf.app.service import Service
     from reshelf.rules import read_rules
 
     rules = read_rules(rules_file) if rules_file else None
-    ask = ShelfRequest(url, read_saved(saved) if saved else None, rules)
-    with Service.open() as service, progress() as bar:
+    request = ShelfRequest(url, read_saved(saved) if saved else None, rules)
+    with open_service() as service, progress() as bar:
         task = bar.add_task("Fetching pages", visible=False)
 
         def on_fetch(fetches: int, budget: int) -> None:
             bar.update(task, completed=fetches, total=budget, visible=True)
 
-        shelf = service.run(service.shelves.recommend(ask, on_fetch))
+        shelf = service.run(service.shelves.recommend(request, on_fetch))
         if shelf.seed and rules is None:
-            rules = service.store.rules.get(shelf.seed.site)
+            rules = load(service, shelf.seed.site)
     if as_json:
         print_json(shelf)
     else:
@@ -54,13 +51,14 @@ def recommend(
 
 
 @app.command()
-def scrape(url: str, saved: Saved = None, as_json: AsJson = False) -> None:
+def scrape(
+    url: str, saved: Saved = None, as_json: AsJson = False, verbose: Verbose = False
+) -> None:
     """Show what a page's own shelf holds."""
     from reshelf.app.pages import read_any, read_saved
-    from reshelf.app.service import Service
 
     body = read_saved(saved) if saved else None
-    with Service.open() as service:
+    with open_service() as service:
         page = service.run(read_any(service, url, body))
         found = service.scrapers.find(url)
     for notice in page.notices:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from reshelf.cli.common import AsJson, Saved, open_service
 from reshelf.cli.output import plain, print_json, print_table, say
-from reshelf.cli.recommend import AsJson, Saved
 from reshelf.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
@@ -24,9 +24,8 @@ Force = Annotated[bool, typer.Option("--force", help="Replace files that are the
 def list_scrapers(as_json: AsJson = False) -> None:
     """Show every scraper, and any that failed to load."""
     from reshelf.app.authoring import listing
-    from reshelf.app.service import Service
 
-    with Service.open() as service:
+    with open_service() as service:
         listed = listing(service)
     if as_json:
         return print_json(listed)
@@ -83,9 +82,8 @@ def check(
 ) -> None:
     """Run scrapers on their fixtures. Exits with 1 if any fails."""
     from reshelf.app.authoring import page_errors
-    from reshelf.app.service import Service
 
-    with Service.open() as service, page_errors():
+    with open_service() as service, page_errors():
         scrapers = [each for name in names or () for each in _named(service, name)]
         failures = [] if names else [problem.message for problem in service.scrapers.problems]
         for scraper in scrapers or service.scrapers.all():
@@ -111,16 +109,10 @@ def schema() -> None:
 def _opened(url: str, saved: Path | None) -> Iterator[tuple["Service", "Document"]]:
     """The service, and the saved page or else the fetched one."""
     from reshelf.app.authoring import AlreadyThere, page_errors
-    from reshelf.app.pages import read_saved
-    from reshelf.app.service import Service
-    from reshelf_scrapers import Document
+    from reshelf.app.pages import document_at
 
-    with Service.open() as service, page_errors():
-        if saved:
-            document = Document(url, read_saved(saved))
-        else:
-            got = service.run(service.source.unread(url))
-            document = Document(got.url, got.body, status=got.status, headers=got.headers)
+    with open_service() as service, page_errors():
+        document = document_at(service, url, saved)
         try:
             yield service, document
         except AlreadyThere as error:

@@ -4,35 +4,36 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from reshelf.cli.common import Verbose, open_service
 from reshelf.cli.output import plain, say
 from reshelf.errors import NotFound
 from reshelf.home import DEFAULT_PORT, Home
 
 if TYPE_CHECKING:
-    from reshelf.store import Store
+    from reshelf.app.service import Service
 
 app = typer.Typer()
 
 
-def signed_in(store: "Store", address: str) -> str:
+def signed_in(service: "Service", address: str) -> str:
     """The dashboard's address, with a code that works once."""
-    return f"{address}/#code={store.clients.sign_in_code()}"
+    return f"{address}/#code={service.clients.sign_in_code()}"
 
 
 @app.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT,
+    verbose: Verbose = False,
 ) -> None:
     """Run the service and its dashboard."""
     from reshelf.api import running
-    from reshelf.app.service import Service
 
-    with Service.open() as service:
+    with open_service() as service:
 
         def announce(address: str) -> None:
             say(f"Reshelf is serving at {address}. Ctrl+C stops it.")
-            say(f"Dashboard (this link works once): {signed_in(service.store, address)}")
+            say(f"Dashboard (this link works once): {signed_in(service, address)}")
 
         running.serve(service, host, port, announce)
 
@@ -44,10 +45,8 @@ def dashboard(
     """Open the running service's dashboard, signed in."""
     import webbrowser
 
-    from reshelf.store import Store
-
-    home = Home()
-    address = signed_in(Store(home.database), home.address())
+    with open_service() as service:
+        address = signed_in(service, service.home.address())
     print(address)
     if browser:
         webbrowser.open(address)
@@ -58,20 +57,16 @@ def pair(
     code: Annotated[str | None, typer.Argument(help="The code that the extension shows.")] = None,
 ) -> None:
     """Approve the extension's request to pair."""
-    from reshelf.store import Store
-
-    clients = Store(Home().database).clients
-    waiting = clients.waiting()
-    if code is not None:
-        waiting = [p for p in waiting if p.code.replace("-", "") == code.upper().replace("-", "")]
-    if not waiting:
-        raise NotFound("no such request is waiting: press Pair in the extension first")
-    for request in reversed(waiting):
-        question = plain(f"Pair with {request.name!r}, which shows the code {request.code}?")
-        if code is not None or typer.confirm(question, err=True):
-            clients.approve(request.id)
-            say("Paired.")
-            return
+    with open_service() as service:
+        waiting = service.clients.waiting(code)
+        if not waiting:
+            raise NotFound("no such request is waiting: press Pair in the extension first")
+        for request in reversed(waiting):
+            question = plain(f"Pair with {request.name!r}, which shows the code {request.code}?")
+            if code is not None or typer.confirm(question, err=True):
+                service.clients.approve(request.id)
+                say("Paired.")
+                return
 
 
 @app.command()

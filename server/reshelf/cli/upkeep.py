@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from reshelf.cli.common import open_service
 from reshelf.cli.output import plain, print_table, say
 from reshelf.errors import BadInput
-from reshelf.home import Home, write_private
+from reshelf.home import write_private
 
 app = typer.Typer()
 
@@ -17,12 +18,11 @@ def doctor() -> None:
     """Check the store, the service, the scrapers and each site. Exits 1 if any is broken."""
     import httpx
 
-    from reshelf.app.service import Service
+    from reshelf.app import cache
     from reshelf.app.site_profile import summaries
 
-    with Service.open() as service:
-        home, store = service.home, service.store
-        damage = store.db.problems()
+    with open_service() as service:
+        home, damage = service.home, cache.store_problems(service)
         try:
             running = httpx.get(f"{home.address()}/healthz", timeout=2, trust_env=False).is_success
         except httpx.HTTPError:
@@ -34,8 +34,8 @@ def doctor() -> None:
                 plain(f"Store     damaged, and will be kept aside at the next start: {damage[0]}")
             )
             raise typer.Exit(1)
-        megabytes = store.pages.size() / 2**20
-        print(f"Store     sound; cache {megabytes:.1f} of {store.pages.cap_bytes / 2**20:g} MB")
+        used, cap = cache.megabytes(service)
+        print(f"Store     sound; cache {used:.1f} of {cap:g} MB")
         print(f"Scrapers  {len(service.scrapers.all())} loaded")
         problems = service.scrapers.problems
         for problem in problems:
@@ -58,13 +58,13 @@ def backup(
     import orjson
 
     from reshelf.app.backup import dump
-    from reshelf.store import Store
 
     if file.exists() and not force:
         raise BadInput(f"{file} exists; name another file, or add --force")
     if not file.parent.is_dir():
         raise BadInput(f"there is no folder {file.parent}")
-    write_private(file, orjson.dumps(dump(Store(Home().database))))
+    with open_service() as service:
+        write_private(file, orjson.dumps(dump(service)))
     say(f"Backed up to {file}")
 
 
@@ -72,7 +72,7 @@ def backup(
 def restore(file: Path) -> None:
     """Merge a backup into what is stored."""
     from reshelf.app.backup import restore as merge
-    from reshelf.store import Store
 
-    counts = merge(Store(Home().database), file.read_bytes())
+    with open_service() as service:
+        counts = merge(service, file.read_bytes())
     say("Restored: " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
+from reshelf.engine.attributes.columns import Columns, Ints
 from reshelf_scrapers import Item
 
 
@@ -25,15 +26,15 @@ class Cache(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    """A history entry. `weight` is its part in the reader's taste: 0 if they disliked it."""
+    """A history entry. `weight` is how much it shows the reader's taste: 0 if disliked."""
 
     item: Item
     weight: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
-    """A candidate from outside the site's lists: a watchlist, a model or another site.
+class Candidate:
+    """An item from outside the site's lists. `rule` and `text` say where it is from.
 
     `nearness` runs from 0 to 1, where 1 ranks with the site's own first pick.
     """
@@ -44,13 +45,25 @@ class Offer:
     text: str
 
 
+# Given a source's items as columns, and their rows from nearest to furthest, returns the rows that
+# the list can use: the nearest overall, and the nearest of each kind that the rules ask for.
+Shortlist: TypeAlias = Callable[[Columns, Ints], Ints]
+
+
+class CandidateSource(Protocol):
+    """Somewhere to find items besides the site's own lists, such as a watchlist."""
+
+    def candidates(self, shortlist: Shortlist) -> Sequence[Candidate]:
+        """Items for this page. A large source passes its rows through `shortlist`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reader:
     """What is known of the reader on this site."""
 
     history: Sequence[Seen] = ()  # the latest entries, oldest first
     hidden: Callable[[Sequence[Item]], Collection[str]] = lambda items: ()  # ids seen already
-    offers: Sequence[Offer] = ()
+    sources: Sequence[CandidateSource] = ()
     # A rating model's liking for each item from 0 to 1, or None where it does not know the item.
     liking: Callable[[Sequence[Item]], Sequence[float | None]] | None = None
 
@@ -61,7 +74,7 @@ class Site:
 
     # Attributes that an item's own page can supply; None if any may be there.
     on_item_page: Collection[str] | None = None
-    # An attribute that holds for all items sharing another: {"subscribers": "channel"}.
+    # An attribute that is the same for all items that share another: {"subscribers": "channel"}.
     facts: Mapping[str, str] = field(default_factory=dict)
     # Flags and labels that are false wherever they are absent, with no look-up.
     flags: Collection[str] = ()

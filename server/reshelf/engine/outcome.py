@@ -1,8 +1,47 @@
 """What the engine gives back."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from reshelf_scrapers import Item
+
+
+class StopReason(StrEnum):
+    """Why a search found no more, and so why a quota is unmet."""
+
+    SEARCHING = "searching"
+    CANCELLED = "cancelled"
+    BUDGET = "budget"
+    ROBOTS = "robots"
+    BLOCKED = "blocked"
+    UNREACHABLE = "unreachable"
+    BROWSER = "browser"
+    METHOD = "method"
+    LIMIT = "limit"
+    EXHAUSTED = "exhausted"
+    CONFLICT = "conflict"
+    TOO_FEW = "too_few"
+    SEED_UNKNOWN = "seed_unknown"
+    UNKNOWN_ATTRIBUTE = "unknown_attribute"
+
+    @property
+    def cause(self) -> str:
+        return _CAUSES.get(self, self)
+
+
+_CAUSES = {
+    StopReason.SEARCHING: "still looking",
+    StopReason.BUDGET: "the fetch budget is spent",
+    StopReason.ROBOTS: "the site's robots.txt allows no fetch",
+    StopReason.BLOCKED: "the site refused to be read",
+    StopReason.UNREACHABLE: "some pages could not be had",
+    StopReason.BROWSER: "further shelves can be read only in your browser",
+    StopReason.METHOD: "this method looks no further",
+    StopReason.LIMIT: "no more are among the nearest cached pages",
+    StopReason.EXHAUSTED: "every page that this one leads to has been read",
+    StopReason.CONFLICT: "the other rules leave no room for more",
+    StopReason.TOO_FEW: "no other candidate fits",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +66,13 @@ class Unmet:
     quota: int
     needed: int
     got: int
-    reason: str
+    reason: StopReason
     text: str = ""
+    value: str | None = None  # which of the quota's `values`, if it has them
+
+    @property
+    def count(self) -> str:
+        return f"{self.got} of {self.needed}" + ("" if self.value is None else f" for {self.value}")
 
 
 @dataclass(frozen=True, slots=True)

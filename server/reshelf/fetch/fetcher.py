@@ -1,15 +1,23 @@
 """Requesting one address politely, by ourselves or through the reader's browser."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from reshelf.errors import ReshelfError, SiteFailed
-from reshelf.fetch.http import HttpClient
+from reshelf.fetch.client import HttpClient
+from reshelf.fetch.errors import (
+    BadRedirect,
+    Blocked,
+    BrowserTimeout,
+    Disallowed,
+    SiteError,
+    Unreachable,
+)
 from reshelf.fetch.rate_limit import LONGEST_CRAWL_DELAY, RateLimiter, retry_seconds
 from reshelf.fetch.response import PageResponse
-from reshelf.fetch.robots import Closed, Robots
+from reshelf.fetch.robots import Robots
 from reshelf.fetch.session import Session
 from reshelf.fetch.site_state import SiteState
 from reshelf_scrapers import wall_at
@@ -18,12 +26,14 @@ MAX_REDIRECTS = 5
 LEASE_SECONDS = 30
 LATE_SECONDS = 300
 
+log = logging.getLogger(__name__)
+
 
 class Fetcher:
-    def __init__(self, line: HttpClient, state: SiteState, limiter: RateLimiter) -> None:
-        self._line = line
+    def __init__(self, client: HttpClient, state: SiteState, limiter: RateLimiter) -> None:
+        self._client = client
         self._limiter = limiter
-        self.robots = Robots(line, state, limiter)
+        self.robots = Robots(client, state, limiter)
         self._leases: dict[
             tuple[str, bool], tuple[Session, asyncio.Future[PageResponse | str]]
         ] = {}
@@ -31,16 +41,16 @@ class Fetcher:
     async def get(
         self, site: str, url: str, session: Session, on_site: Callable[[str], bool]
     ) -> PageResponse:
-        """The answer at the end of the redirects. Each hop is a fetch, and must be `on_site`."""
+        """The response at the end of the redirects. Each hop is a fetch, and must be `on_site`."""
         visited: list[str] = []
-        detoured = False
+        temporary = False
         while True:
-            session.check(url)
-            self._limiter.refuse_if_resting(site)
-            if not await self.robots.allows(site, url, session.remember):
-                raise Closed(f"robots.txt does not let Reshelf fetch {url}")
-            delay = await self.robots.crawl_delay(site, url, session.remember)
-            await self._limiter.turn(site, url, session.remember, delay)
+            session.check_budget(url)
+            self._limiter.check_backoff(site)
+            if not await self.robots.allows(site, url, session.store):
+                raise Disallowed(f"robots.txt does not let Reshelf fetch {url}")
+            delay = await self.robots.crawl_delay(site, url, session.store)
+            await self._limiter.acquire(site, url, session.store, delay)
             session.spend(url)
             visited.append(url)
             response = None
@@ -48,42 +58,44 @@ class Fetcher:
                 if session.via == "browser":
                     response = await self._lease(site, url, session)
                 else:
-                    sent = partial(self._limiter.restart_clock, site, url, session.remember)
-                    response = await self._line.download(url, sent)
+                    sent = partial(self._limiter.restart_clock, site, url, session.store)
+                    response = await self._client.get(url, sent)
                 target = response.location or response.url
                 if target != url and not on_site(target):
                     raise not_followed(url, target)
                 if response.location and (target in visited or len(visited) > MAX_REDIRECTS):
-                    raise SiteFailed(f"{visited[0]} redirects in a loop", "redirect")
-            except SiteFailed as error:
+                    raise BadRedirect(f"{visited[0]} redirects in a loop")
+            except SiteError as error:
+                log.info("%s could not fetch %s: %s", session.via, url, error)
                 await self.failed(site, error, session, response)
                 raise
+            log.info("%s fetched %s: %d", session.via, url, response.status)
             if response.location is None:
-                return replace(response, detoured=detoured)
-            url, detoured = target, detoured or response.status not in (301, 308)
+                return replace(response, temporary_redirect=temporary)
+            url, temporary = target, temporary or response.status not in (301, 308)
             await asyncio.sleep(
                 min(retry_seconds(response.headers.get("retry-after")) or 0, LONGEST_CRAWL_DELAY)
             )
 
     async def failed(
-        self, site: str, error: ReshelfError, session: Session, response: PageResponse | None
+        self, site: str, error: SiteError, session: Session, response: PageResponse | None
     ) -> None:
         asked = retry_seconds(response.headers.get("retry-after")) if response else None
-        await asyncio.to_thread(self._limiter.failed, site, error, session.remember, asked)
+        await asyncio.to_thread(self._limiter.failed, site, error, session.store, asked)
 
-    def deliver(self, url: str, result: PageResponse | str, remember: bool) -> Session | None:
-        """Hand a browser's answer, or its error, to the errand that waits for it, if any."""
-        for private in (False, True) if remember else (True,):
-            session, lease = self._leases.pop((url, private), (None, None))
+    def deliver(self, url: str, result: PageResponse | str, private: bool) -> Session | None:
+        """Hand the browser's response, or its error, to the session that waits for it, if any."""
+        for is_private in (True,) if private else (False, True):
+            session, lease = self._leases.pop((url, is_private), (None, None))
             if lease and not lease.done():
                 lease.set_result(result)
                 return session
-            if lease and private:  # too late for its search, but still not to be stored
+            if lease and is_private:  # too late for its search, but still not to be stored
                 return session
         return None
 
     async def _lease(self, site: str, url: str, session: Session) -> PageResponse:
-        key = (url, not session.remember)
+        key = (url, session.private)
         lease: asyncio.Future[PageResponse | str] = asyncio.get_running_loop().create_future()
         self._leases[key] = session, lease
         session.wanted.append(url)
@@ -91,13 +103,13 @@ class Fetcher:
             async with asyncio.timeout(LEASE_SECONDS):
                 result = await lease
         except TimeoutError:
-            raise SiteFailed(f"the browser did not bring {url}", "browser") from None
+            raise BrowserTimeout(f"the browser did not bring {url}") from None
         finally:
             asyncio.get_running_loop().call_later(LATE_SECONDS, self._drop_lease, key, lease)
             if url in session.wanted:  # never handed out, so never requested
                 session.wanted.remove(url)
                 session.fetches -= 1
-        await self._limiter.restart_clock(site, url, session.remember)
+        await self._limiter.restart_clock(site, url, session.store)
         if isinstance(result, str):
             raise browser_failed(url, result)
         session.fetches += result.url != url  # the browser followed a redirect
@@ -108,16 +120,14 @@ class Fetcher:
             del self._leases[key]
 
     async def aclose(self) -> None:
-        await self._line.aclose()
+        await self._client.aclose()
 
 
-def not_followed(url: str, target: str) -> SiteFailed:
+def not_followed(url: str, target: str) -> SiteError:
     if wall := wall_at(target):
-        return SiteFailed(f"{url}: {wall}", "blocked")
-    return SiteFailed(
-        f"{url} redirects to {target[:200]}, which its scraper does not read", "redirect"
-    )
+        return Blocked(f"{url}: {wall}")
+    return BadRedirect(f"{url} redirects to {target[:200]}, which its scraper does not read")
 
 
-def browser_failed(url: str, error: str) -> SiteFailed:
-    return SiteFailed(f"the browser could not read {url}: {error}", "unreachable")
+def browser_failed(url: str, error: str) -> SiteError:
+    return Unreachable(f"the browser could not read {url}: {error}")

@@ -33,10 +33,10 @@ class PageRef:
         return self.scraper.revision
 
     def of(self, id: str) -> "PageRef":
-        """Another item on the same site."""
+        """Another item's page on the same site."""
         return PageRef(self.scraper, self.site, id, self.scraper.item_url(self.site, id))
 
-    def to_fetch(self, opened: str = "") -> list[str]:
+    def fetch_urls(self, opened: str = "") -> list[str]:
         """What to request. A site opened at a loopback alias is a local copy, and is read there."""
         urls = self.scraper.fetch_urls(self.site, self.id) if self.id else [self.url]
         host = (split_url(opened) or ("",))[0]

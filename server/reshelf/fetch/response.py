@@ -1,19 +1,24 @@
-"""What a site answered, whoever asked it."""
+"""A site's response."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urldefrag, urljoin
 
-from reshelf.errors import SiteFailed
+from reshelf.fetch.errors import BadRedirect
+from reshelf_scrapers import Document
+
+PRODUCT = "Reshelf"  # our name in User-Agent and robots.txt
 
 
 @dataclass(frozen=True, slots=True)
 class PageResponse:
+    """What a site answered, to the service or to the reader's browser."""
+
     url: str
     status: int
     headers: Mapping[str, str]
     body: bytes | str
-    detoured: bool = False  # whether a temporary redirect led here
+    temporary_redirect: bool = False  # whether one led here
 
     @property
     def location(self) -> str | None:
@@ -23,4 +28,7 @@ class PageResponse:
         try:
             return urldefrag(urljoin(self.url, self.headers["location"])).url
         except ValueError:
-            raise SiteFailed(f"{self.url} redirects to no valid address", "redirect") from None
+            raise BadRedirect(f"{self.url} redirects to no valid address") from None
+
+    def document(self) -> Document:
+        return Document(self.url, self.body, status=self.status, headers=self.headers)

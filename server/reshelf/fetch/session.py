@@ -1,36 +1,42 @@
-"""One caller's terms for fetching, and its count of pages requested."""
+"""The terms on which one caller fetches pages, and how many it has fetched."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from reshelf.errors import BadInput
+from reshelf.fetch.errors import OutOfBudget
+from reshelf.store import Store
 from reshelf.store.pages import Via
-
-
-class OutOfBudget(BadInput):
-    code = "budget"
 
 
 @dataclass(slots=True)
 class Session:
+    store: Store  # every write goes through this one, which is read-only for a private window
     budget: int = 12
-    remember: bool = True
     via: Via = "service"
     # The address that the reader used. A local copy of a site is read there, not at its first host.
     opened: str = ""
-    visit: str | None = None  # the item whose shelf this is for
+    seed_id: str | None = None  # the item whose shelf this is for
     started: float = field(default_factory=time.time)
     fetches: int = 0
-    # Addresses leased to the browser that it has not been told of yet.
+    # Addresses for the browser to fetch that it has not been told of yet.
     wanted: list[str] = field(default_factory=list)
     on_fetch: Callable[[], None] = lambda: None
 
-    def check(self, url: str) -> None:
+    @property
+    def private(self) -> bool:
+        return not self.store.db.writable
+
+    def honour_forget(self) -> None:
+        """Stop writing once the reader has erased history, or we could store the visit again."""
+        if self.started <= self.store.pages.forgotten_at():
+            self.store = self.store.read_only()
+
+    def check_budget(self, url: str) -> None:
         if self.fetches >= self.budget:
             raise OutOfBudget(f"a budget of {self.budget} leaves no fetch for {url}")
 
     def spend(self, url: str) -> None:
-        self.check(url)
+        self.check_budget(url)
         self.fetches += 1
         self.on_fetch()

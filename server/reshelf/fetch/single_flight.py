@@ -1,4 +1,4 @@
-"""One piece of work shared by all who want it at the same time."""
+"""Runs one task for all callers who ask for the same thing at the same time."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable

@@ -1,11 +1,11 @@
-"""Notes on sites: in the store, or in memory alone for a private window or a full disk."""
+"""What we know of how each site responds. It stays in memory when the store cannot be written."""
 
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from reshelf.errors import Unavailable
+from reshelf.errors import StoreError
 from reshelf.store import Store
 
 
@@ -18,19 +18,15 @@ class SiteState:
     def get(self, site: str, name: str) -> Any:
         return self._unwritten.get((site, name)) or self._store.notes.get(site, name)
 
-    def set(self, site: str, name: str, value: object, remember: bool) -> None:
-        self.update(site, name, lambda _: value, remember)
+    def set(self, store: Store, site: str, name: str, value: object) -> None:
+        self.update(store, site, name, lambda _: value)
 
-    def update(self, site: str, name: str, change: Callable[[Any], object], remember: bool) -> Any:
-        """Change a note, with no other thread or process in between. Gives its earlier value."""
-        if remember:
-            with suppress(Unavailable):
-                with self._store.db.write():
-                    old = self.get(site, name)
-                    self._store.notes.set(site, name, change(old))
-                self._unwritten.pop((site, name), None)
-                return old
+    def update(self, store: Store, site: str, name: str, change: Callable[[Any], object]) -> None:
+        """Change a value atomically, writing through the caller's store."""
+        with suppress(StoreError):
+            with store.db.write():
+                store.notes.set(site, name, change(self.get(site, name)))
+            self._unwritten.pop((site, name), None)
+            return
         with self._lock:
-            old = self.get(site, name)
-            self._unwritten[site, name] = change(old)
-            return old
+            self._unwritten[site, name] = change(self.get(site, name))

@@ -4,16 +4,21 @@ import asyncio
 import time
 from functools import partial
 
-from reshelf.errors import BadInput, NotFound, ReshelfError, SiteFailed
+from reshelf.errors import BadInput, NotFound, ReshelfError
+from reshelf.fetch.client import HttpClient
+from reshelf.fetch.errors import (
+    OutOfBudget,
+    ScraperBroken,
+    SiteError,
+)
 from reshelf.fetch.fetcher import Fetcher, browser_failed, not_followed
 from reshelf.fetch.health import HealthMonitor
-from reshelf.fetch.http import HttpClient
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import PageResult, PageWriter, extract
 from reshelf.fetch.rate_limit import RateLimiter
 from reshelf.fetch.response import PageResponse
 from reshelf.fetch.robots import same_site
-from reshelf.fetch.session import OutOfBudget, Session
+from reshelf.fetch.session import Session
 from reshelf.fetch.single_flight import SingleFlight
 from reshelf.fetch.site_state import SiteState
 from reshelf.store import Store
@@ -21,21 +26,19 @@ from reshelf.store.pages import CachedPage
 from reshelf_scrapers import Page, Registry, split_url
 from reshelf_scrapers.model import merged
 
-# Failures that tell of the site's state, not of one page or of our scraper.
-_SITE_IN_TROUBLE = ("blocked", "rate_limited", "unreachable", "redirect")
 GONE_SECONDS = 3600
 MAX_GONE = 10_000
 
 
 class PageSource:
-    def __init__(self, store: Store, scrapers: Registry, line: HttpClient) -> None:
+    def __init__(self, store: Store, scrapers: Registry, client: HttpClient) -> None:
         self._store = store
         self._scrapers = scrapers
         state = SiteState(store)
         self.limiter = RateLimiter(state)
         self.monitor = HealthMonitor(state, self.limiter)
-        self.fetcher = Fetcher(line, state, self.limiter)
-        self._writer = PageWriter(store, self.monitor)
+        self.fetcher = Fetcher(client, state, self.limiter)
+        self._writer = PageWriter(self.monitor)
         self._single_flight: SingleFlight[PageResult] = SingleFlight()
         self._gone: dict[str, float] = {}
 
@@ -44,39 +47,39 @@ class PageSource:
 
     def cached(self, ref: PageRef, expired_too: bool = False) -> CachedPage | None:
         pages = self._store.pages
-        kept = pages.get(ref.site, ref.id) if ref.id else None
-        if kept is None or expired_too:
-            return kept
+        cached = pages.get(ref.site, ref.id) if ref.id else None
+        if cached is None or expired_too:
+            return cached
         # The browser may have sent its page before the shelf was drawn.
-        early = kept.via == "browser" and not kept.page.related and ref.scraper.lists_fetchable
-        return None if early or pages.expired(kept, ref.revision) else kept
+        early = cached.via == "browser" and not cached.page.related and ref.scraper.lists_fetchable
+        return None if early or pages.expired(cached, ref.revision) else cached
 
     def is_gone(self, ref: PageRef) -> bool:
         """Whether the site has lately said that it has no such page."""
         return self._gone.get(ref.url, 0) > time.time() - GONE_SECONDS
 
     def receive(
-        self, ref: PageRef, response: PageResponse, remember: bool, fetched: bool = False
+        self, ref: PageRef, response: PageResponse, store: Store, fetched: bool = False
     ) -> PageResult:
         """Read a page that the browser has open, or has fetched."""
-        session = Session(remember=remember, via="browser")
-        return self._writer.keep(ref, self._extract(ref, response, session, fetched), session)
+        session = Session(store, via="browser")
+        return self._writer.save(ref, self._extract(ref, response, session, fetched), session)
 
     async def posted(
-        self, ref: PageRef, url: str, result: PageResponse | str, remember: bool, fetched: bool
+        self, ref: PageRef, url: str, result: PageResponse | str, session: Session, fetched: bool
     ) -> PageResult:
         """Take what the browser got for `url`, a page or an error, and pass it to any search."""
-        waiting = self.fetcher.deliver(url, result, remember)
-        remember = waiting.remember if waiting else remember
+        waiting = self.fetcher.deliver(url, result, session.private)
         if isinstance(result, str):
             raise browser_failed(url, result)
         try:
             if not ref.scraper.may_fetch(ref.site, result.url):
                 raise not_followed(url, result.url)
-            return await asyncio.to_thread(self.receive, ref, result, remember, fetched)
-        except ReshelfError as error:
-            if fetched and not waiting and error.code in _SITE_IN_TROUBLE:
-                await self.fetcher.failed(ref.site, error, Session(remember=remember), result)
+            store = (waiting or session).store
+            return await asyncio.to_thread(self.receive, ref, result, store, fetched)
+        except SiteError as error:
+            if fetched and not waiting:
+                await self.fetcher.failed(ref.site, error, session, result)
             raise
 
     async def page(self, ref: PageRef, session: Session, fresh: bool = False) -> PageResult:
@@ -84,7 +87,7 @@ class PageSource:
         spent = session.fetches
         try:
             while True:
-                key = (ref.site, ref.url, session.via, session.remember, fresh)
+                key = (ref.site, ref.url, session.via, session.private, fresh)
                 try:
                     get = partial(self._get, ref, session, fresh)
                     return await self._single_flight.run(
@@ -92,9 +95,9 @@ class PageSource:
                     )
                 except OutOfBudget:
                     if session.fetches > spent or session.fetches >= session.budget:
-                        raise  # otherwise it was the budget of whoever asked first
+                        raise  # otherwise we shared the fetch of a caller whose budget ran out
         except NotFound:
-            if session.remember:
+            if not session.private:
                 self._gone[ref.url] = time.time()
                 if len(self._gone) > MAX_GONE:
                     del self._gone[next(iter(self._gone))]
@@ -104,34 +107,31 @@ class PageSource:
                 return PageResult(old, error)
             raise
 
-    async def unread(self, url: str) -> PageResponse:
+    async def fetch_unscraped(self, url: str) -> PageResponse:
         """One page of a site that has no scraper yet, at an address that the reader typed."""
         parts = split_url(url)
         if parts is None:
             raise BadInput(f"{url!r} is not an http or https address")
-        return await self.fetcher.get(parts[0], url, Session(), partial(same_site, url))
+        return await self.fetcher.get(parts[0], url, Session(self._store), partial(same_site, url))
 
     async def _get(self, ref: PageRef, session: Session, fresh: bool) -> PageResult:
-        if not fresh and (kept := await asyncio.to_thread(self.cached, ref)):
-            return PageResult(kept)
-        self._writer.may_store(session)
+        if not fresh and (cached := await asyncio.to_thread(self.cached, ref)):
+            return PageResult(cached)
+        session.honour_forget()
         page = Page(None, [])
-        for url in ref.to_fetch(session.opened):
+        for url in ref.fetch_urls(session.opened):
             part = await self._fetch(ref, url, session)
             item = merged(page.item, part.item) if part.item else page.item
             page = Page(item, page.related or part.related)
-        return await asyncio.to_thread(self._writer.keep, ref, page, session)
+        return await asyncio.to_thread(self._writer.save, ref, page, session)
 
     async def _fetch(self, ref: PageRef, url: str, session: Session) -> Page:
         on_site = partial(ref.scraper.may_fetch, ref.site)
         response = await self.fetcher.get(ref.site, url, session, on_site)
         try:
             page = await asyncio.to_thread(self._extract, ref, response, session, True)
-        except ReshelfError as error:
-            if error.code in _SITE_IN_TROUBLE:
-                await self.fetcher.failed(ref.site, error, session, response)
-            if error.code in ("wrong_item", "too_large"):  # the site's doing, not the caller's
-                raise SiteFailed(str(error), error.code) from None
+        except SiteError as error:
+            await self.fetcher.failed(ref.site, error, session, response)
             raise
         self.limiter.succeeded(ref.site)
         return page
@@ -141,12 +141,9 @@ class PageSource:
     ) -> Page:
         try:
             page = extract(ref, response, from_site)
-        except SiteFailed as error:
-            if session.remember and error.code == "scraper_broken":
-                self.monitor.broke(
-                    ref.site, session.via, str(error).replace(response.url, "a page")
-                )
+        except ScraperBroken as error:
+            self.monitor.broke(ref.site, session, str(error).replace(response.url, "a page"))
             raise
         if from_site:
-            self._writer.check_move(ref, page, response)
+            self._writer.check_move(ref, page, response, self._store)
         return page

@@ -9,6 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from reshelf.errors import NotFound, ReshelfError
+from reshelf.fetch.errors import (
+    BadRedirect,
+    OutOfBudget,
+    ResponseTooLarge,
+    UnusablePage,
+)
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
@@ -19,7 +25,8 @@ from reshelf_scrapers import Registry, Scraper
 SAMPLE = 50  # fetches
 
 _TASTE = ("genres", "category", "tags")
-_ONE_PAGES_TROUBLE = ("redirect", "wrong_item", "too_large", "budget")
+# After these, other pages may still be read.
+_PAGE_ERRORS = (NotFound, BadRedirect, ResponseTooLarge, UnusablePage, OutOfBudget)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +63,7 @@ def lacking(store: Store, site: PageRef) -> list[Entry]:
     return [
         entry
         for entry in store.history.not_looked_up(site.site, RECENT)
-        if wanted and wanted not in entry.attributes and entry.weight and _places(site, entry)
+        if wanted and wanted not in entry.attributes and entry.weight and _guess_pages(site, entry)
     ]
 
 
@@ -70,18 +77,19 @@ async def look_up(
     """Reads a random sample at the site's pace. Gives the reason if the site stopped us."""
     entries = await asyncio.to_thread(lacking, store, site)
     random.Random(0).shuffle(entries)
-    session = Session(budget, on_fetch=on_fetch)
+    session = Session(store, budget, on_fetch=on_fetch)
     for entry in entries:
         asked = []
-        for ref in _places(site, entry):
+        for ref in _guess_pages(site, entry):
             if session.fetches >= budget:
                 return None
             asked.append(str(ref.id))
             try:
-                item = (await source.page(ref, session)).kept.page.item
+                item = (await source.page(ref, session)).cached.page.item
+            except _PAGE_ERRORS:
+                pass
             except ReshelfError as error:
-                if not isinstance(error, NotFound) and error.code not in _ONE_PAGES_TROUBLE:
-                    return str(error)
+                return str(error)
             else:
                 await asyncio.to_thread(store.history.meet, [item] if item else [])
                 if item and (entry.id or entry.is_namesake(item.attributes)):
@@ -99,7 +107,7 @@ def _wanted(store: Store, scraper: Scraper, site: str) -> str | None:
     return calibrate.attribute if calibrate else next(usual, None)
 
 
-def _places(site: PageRef, entry: Entry) -> list[PageRef]:
+def _guess_pages(site: PageRef, entry: Entry) -> list[PageRef]:
     """Where an entry's page may be. A wrong guess is harmless: title and year must then agree."""
     if entry.id:
         return [site.of(entry.id)]

@@ -68,17 +68,3 @@ def _forget_item(store: Store, scrapers: Registry, url: str) -> int:
         store.history.remove(entry)
         store.pages.forget(entry.site, [entry.id] if entry.id else [])
     return int(entry is not None)
-
-
-def described(entry: Entry) -> dict[str, object]:
-    return {
-        "site": entry.site,
-        "id": entry.id,
-        "url": entry.url,
-        "title": entry.title,
-        "state": entry.state,
-        "watchlist": entry.watchlist,
-        "rating": entry.rating,
-        "at": entry.iso_time,
-        "attributes": entry.attributes,
-    }

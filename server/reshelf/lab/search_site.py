@@ -10,7 +10,7 @@ import numpy as np
 from reshelf.engine.attributes.columns import Floats, Ints
 from reshelf.engine.inputs import Reader, Seen, Site
 from reshelf.engine.memory_cache import MemoryCache
-from reshelf.engine.outcome import Outcome
+from reshelf.engine.outcome import Outcome, StopReason
 from reshelf.engine.search import Search
 from reshelf.lab.datasets import Dataset
 from reshelf.lab.factors import fit_bpr
@@ -107,7 +107,7 @@ def drive(
     fetches = 0
     while (id := search.want()) is not None:
         if fetches == rules.budget:
-            return search.outcome("budget"), fetches
+            return search.outcome(StopReason.BUDGET), fetches
         fetches += 1
         search.give(id, cache.add(pages(int(id))))
     return search.outcome(None), fetches

@@ -1,6 +1,22 @@
 """For people who audit a site: its graph of lists, its map, and what the map gives away."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
+
+from reshelf_scrapers import Item
+
+
+@dataclass(slots=True)
+class Crawl:
+    """The lists that can be reached from the first page, and every item on them."""
+
+    site: str
+    items: dict[str, Item] = field(default_factory=dict)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    fetches: int = 0
+    unread: int = 0
+    failures: Counter[str] = field(default_factory=Counter)  # pages, by the error's code
+    stopped: str | None = None  # why fetching ended before the budget did
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from reshelf.map.crawl import Crawl
+from reshelf.map import Crawl
 from reshelf.tabular import write_csv
 from reshelf_scrapers import Item, Value
 

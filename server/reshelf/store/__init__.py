@@ -12,11 +12,15 @@ from reshelf.store.site_notes import SiteNotes
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.db = Database(path)
+    def __init__(self, file: Path | Database) -> None:
+        self.db = file if isinstance(file, Database) else Database(file)
         self.pages = Pages(self.db)
         self.notes = SiteNotes(self.db)
         self.history = History(self.db)
         self.labels = Labels(self.db)
         self.rules = StoredRules(self.db)
         self.clients = Clients(self.db)
+
+    def read_only(self) -> "Store":
+        """The same data, but every write raises `ReadOnly`."""
+        return Store(self.db.read_only_view())

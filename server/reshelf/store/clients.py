@@ -67,14 +67,16 @@ class Clients:
                 raise TooOften(f"{MAX_WAITING} pairing requests are waiting already")
             return self._grant(name, origin, approved=False)
 
-    def waiting(self) -> list[Pairing]:
+    def waiting(self, code: str | None = None) -> list[Pairing]:
+        """The requests that wait for approval, or the one with this code as a person types it."""
+        typed = code and code.upper().replace("-", "")
         with self._db.read() as connection:
             rows = connection.execute(
                 "SELECT id, code, name, origin FROM grants "
                 "WHERE NOT approved AND expires_at > ? ORDER BY expires_at",
                 [time.time()],
             )
-            return [Pairing(*row) for row in rows]
+            return [Pairing(*row) for row in rows if typed in (None, row[1].replace("-", ""))]
 
     def approve(self, id: str) -> None:
         self._change("UPDATE grants SET approved = 1 WHERE id = ?", id, "no such pairing request")

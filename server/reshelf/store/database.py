@@ -1,5 +1,6 @@
 """The SQLite file: connections, transactions, and what happens when it cannot be used."""
 
+import copy
 import logging
 import sqlite3
 import threading
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from reshelf.errors import Unavailable
+from reshelf.errors import StoreError
 from reshelf.store.migrations import FORMAT_VERSION, migrate, version_of
 
 BUSY_SECONDS = 30
@@ -30,9 +31,14 @@ def _kind(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
+class ReadOnly(StoreError):
+    """A write through a private window's view of the store."""
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.writable = True
         self._suspect = path.with_name(path.name + ".suspect")
         self._idle: list[sqlite3.Connection] = []
         self._writing = threading.RLock()
@@ -45,6 +51,11 @@ class Database:
                 self._create()
         if damaged:
             self._salvage(damaged)
+
+    def read_only_view(self) -> "Database":
+        view = copy.copy(self)
+        view.writable = False
+        return view
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -68,6 +79,8 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction. Nested calls join the outer one."""
+        if not self.writable:
+            raise ReadOnly("nothing is stored for a private window")
         with self._writing, self.read() as connection:
             if connection.in_transaction:
                 yield connection
@@ -85,7 +98,7 @@ class Database:
         with self._writing, self.read() as connection:
             connection.execute("VACUUM")
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise Unavailable("another program is reading the store; try again", "store_busy")
+                raise StoreError("another program is reading the store; try again", "store_busy")
 
     def problems(self) -> list[str]:
         """What SQLite's own check finds. Damage is dealt with at the next start."""
@@ -95,9 +108,6 @@ class Database:
             return []
         self._suspect.touch(0o600)
         return found
-
-    def damaged_copies(self) -> list[Path]:
-        return sorted(self.path.parent.glob(f"{self.path.name}.damaged-*"))
 
     def close(self) -> None:
         while self._idle:
@@ -118,13 +128,13 @@ class Database:
         except sqlite3.Error as error:
             if _kind(error) in _DAMAGE:
                 self._suspect.touch(0o600)
-                raise Unavailable(
+                raise StoreError(
                     f"{self.path} is damaged. Start Reshelf again: it will keep that file aside "
                     "and carry over the history, rules and labels that can still be read.",
                     "store_damaged",
                 ) from error
             if _kind(error) in _OUT_OF_REACH:
-                raise Unavailable(f"cannot use {self.path}: {error}", "store_failed") from error
+                raise StoreError(f"cannot use {self.path}: {error}") from error
             raise
 
     def _inspect(self) -> int | None:
@@ -132,10 +142,10 @@ class Database:
         if not self.path.exists():
             return 0
         try:
-            with closing(self._read_only(self.path)) as connection:
+            with closing(self._open_read_only(self.path)) as connection:
                 version = version_of(connection)
                 if version > FORMAT_VERSION:
-                    raise Unavailable(
+                    raise StoreError(
                         f"{self.path} is from a newer Reshelf (format {version}; this release "
                         f"reads up to {FORMAT_VERSION}). It was left untouched: upgrade Reshelf.",
                         "store_newer",
@@ -152,7 +162,7 @@ class Database:
             raise
 
     @staticmethod
-    def _read_only(path: Path) -> sqlite3.Connection:
+    def _open_read_only(path: Path) -> sqlite3.Connection:
         return sqlite3.connect(
             f"{path.absolute().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True
         )
@@ -177,7 +187,7 @@ class Database:
 
     def _salvage(self, damaged: Path) -> None:
         saved = 0
-        with closing(self._read_only(damaged)) as source, self.write() as connection:
+        with closing(self._open_read_only(damaged)) as source, self.write() as connection:
             for table in _READERS_OWN:
                 with suppress(sqlite3.Error):
                     source.execute("PRAGMA writable_schema = ON")  # reads a file cut short, too

@@ -58,6 +58,10 @@ class Entry:
             return 1.0
         return self.rating / USUAL_RATING if self.rating >= LIKED_FROM else 0.0
 
+    def as_data(self) -> dict[str, object]:
+        names = ("site", "id", "url", "title", "state", "watchlist", "rating", "attributes")
+        return {name: getattr(self, name) for name in names} | {"at": self.iso_time}
+
     def is_namesake(self, attributes: Mapping[str, Value]) -> bool:
         """Whether an item with this entry's title, and these attributes, is the same work."""
         if "author" in self.attributes:

@@ -21,14 +21,14 @@ from reshelf_scrapers import Item
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
-Known: TypeAlias = tuple[Scalar, ...] | None  # an item's values, or None if they are unknown
+Cell: TypeAlias = tuple[Scalar, ...] | None  # an item's values, or None if they are unknown
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 _QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])")
 
 
-def known(value: object) -> Known:
+def values_of(value: object) -> Cell:
     """A cell as a tuple of plain values. None, NaN, pandas' NA and "" are unknown."""
     if type(value) is str:
         return (value,) if value else None
@@ -40,9 +40,9 @@ def known(value: object) -> Known:
         parts = sorted(value, key=str) if isinstance(value, set | frozenset) else value
         if any(isinstance(part, _COLLECTIONS) for part in parts):
             raise BadInput("a list of values may not hold further lists")
-        return tuple(dict.fromkeys(one for part in parts for one in known(part) or ()))
+        return tuple(dict.fromkeys(one for part in parts for one in values_of(part) or ()))
     if isinstance(value, np.generic):
-        return known(value.astype("M8[D]").item() if value.dtype.kind == "M" else value.item())
+        return values_of(value.astype("M8[D]").item() if value.dtype.kind == "M" else value.item())
     if isinstance(value, float | Decimal):
         return None if math.isnan(value) else (float(value),)
     if isinstance(value, date):
@@ -89,11 +89,11 @@ class Column:
     def __init__(self, name: str, cells: Sequence[Any] | NDArray[Any]) -> None:
         self.name = name
         self._cells = cells
-        self._distinct: tuple[list[Known], Ints] | None = None
+        self._distinct: tuple[list[Cell], Ints] | None = None
         self._holders: dict[str | None, list[int]] | None = None
         self._numbers: Floats | None = None
 
-    def distinct(self) -> tuple[list[Known], Ints]:
+    def distinct(self) -> tuple[list[Cell], Ints]:
         """The distinct cells, and each item's index among them."""
         if self._distinct is None:
             cells = self._cells.tolist() if isinstance(self._cells, np.ndarray) else self._cells
@@ -114,7 +114,7 @@ class Column:
 
     def first(self) -> Scalar | None:
         """The first known value, which tells the column's kind."""
-        return next((cell[0] for cell in map(known, self._cells) if cell), None)
+        return next((cell[0] for cell in map(values_of, self._cells) if cell), None)
 
     def numbers(self) -> Floats:
         """Each item's value as a number, or NaN."""
@@ -135,7 +135,7 @@ class Column:
         return np.array(sizes, dtype=np.float64)[codes]
 
 
-def _factorise(cells: Iterable[Any], size: int) -> tuple[list[Known], Ints]:
+def _factorise(cells: Iterable[Any], size: int) -> tuple[list[Cell], Ints]:
     index: dict[Any, int] = defaultdict(count().__next__)
     try:
         codes = np.fromiter(map(index.__getitem__, cells), np.intp, size)
@@ -143,11 +143,11 @@ def _factorise(cells: Iterable[Any], size: int) -> tuple[list[Known], Ints]:
         index = defaultdict(count().__next__)
         keys = (tuple(c) if isinstance(c, list) else _hashable(c) for c in cells)
         codes = np.fromiter(map(index.__getitem__, keys), np.intp, size)
-    return list(map(known, index)), codes
+    return list(map(values_of, index)), codes
 
 
 def _hashable(cell: object) -> object:
-    return cell if isinstance(cell, str) else known(cell)
+    return cell if isinstance(cell, str) else values_of(cell)
 
 
 def value_of(item: Item, attribute: str) -> object:

@@ -16,8 +16,8 @@ from reshelf.engine.attributes.columns import (
     Mask,
     day_of,
     fold,
-    known,
     number_of,
+    values_of,
 )
 from reshelf.rules import Condition, Quota, Rules, Scalar, many
 
@@ -114,7 +114,7 @@ def _bound_tests(condition: Condition, column: Column, flag: bool) -> Iterator[T
 def _seed_tests(
     condition: Condition, column: Column, size: int, seed: Mapping[str, object], flag: bool
 ) -> list[Truth]:
-    own = known(seed.get(column.name)) or ((False,) if flag else None)
+    own = values_of(seed.get(column.name)) or ((False,) if flag else None)
     if own is None:
         return [np.full(size, UNKNOWN, np.int8)]
     results = []

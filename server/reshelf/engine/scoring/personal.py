@@ -1,8 +1,8 @@
 """How much the shelves of the reader's history count beside the seed's.
 
-Some readers move from one item to a like one, and then the last few pages say most about the next.
-Others dip into a settled taste in any order, and then every page says as much. The reader's own
-past tells which: did each page foretell the next better than it did any other?
+Some readers move from one item to a similar one, so their last few pages predict the next best.
+Others have a settled taste and browse it in any order, so all pages predict equally well. We tell
+which by testing whether successive shelves in the history overlap more than any two do.
 """
 
 import math
@@ -19,7 +19,7 @@ from reshelf_scrapers import Item
 STEEPEST_FADE = 2.5  # a page n visits back counts (n + 1) to the power of minus this
 LIFT_IN_ORDER = 2.0  # how much more alike successive pages are, for a reader who moves on
 ODDS_IN_ORDER = 3.0  # before any evidence
-DOUBT = 2  # added to both counts of a trait, so that a few choices say little
+SMOOTHING = 2  # added to both counts of a trait, so that a few choices count for little
 
 
 class Taste:
@@ -30,7 +30,7 @@ class Taste:
     ) -> None:
         liked = [seen for seen in history if seen.weight > 0 and seen.item.id != seed]
         visits = [*(seen.item.id for seen in liked), seed]
-        # Squared, as a fade of even half the steepest would silence most of the history.
+        # Squared, because even half the steepest fade leaves most of the history with no weight.
         in_order = _chance_in_order([id for id in visits if lists.get(id)], lists) ** 2
         self._settled = 1 - in_order
         visited = set(visits)
@@ -59,7 +59,7 @@ class Taste:
             for trait in traits(self._items[id]):
                 by_attribute[trait[0]].append(self._leanings.get(trait, 0))
             means = [sum(each) / len(each) for each in by_attribute.values()]
-            # Attributes overlap in what they tell, so many count for less than their sum.
+            # Attributes are correlated, so together they count for less than their sum.
             leaning = sum(means) / math.sqrt(len(means) or 1)
             self._favour[id] = math.exp(self._settled * leaning)
         return self._favour[id]
@@ -73,7 +73,8 @@ def _leanings(chosen: Sequence[Item], offered: Sequence[Item]) -> dict[Trait, fl
     )
     return {
         trait: math.log(
-            (taken[trait] + DOUBT) / (count * told_taken[trait[0]] / told_shown[trait[0]] + DOUBT)
+            (taken[trait] + SMOOTHING)
+            / (count * told_taken[trait[0]] / told_shown[trait[0]] + SMOOTHING)
         )
         for trait, count in shown.items()
     }

@@ -19,36 +19,37 @@ from reshelf.engine.attributes.columns import Columns, Floats
 from reshelf.engine.attributes.conditions import FALSE, TRUE, UNKNOWN, Truth, blocked
 from reshelf.engine.scoring.repair import groups_of
 from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import MOST_NEEDS, Need, margin_of
+from reshelf.engine.search.policy import Context
 from reshelf.engine.select.objective import slot_weights, x_log_x
 from reshelf.rules import Condition, IndependentOf
 
 
-def group_needs(known: Known, draft: Draft, rule: IndependentOf) -> Iterator[Need]:
+def group_needs(context: Context, draft: Draft, rule: IndependentOf) -> Iterator[Need]:
     """The groups of an independence rule that have fewer than k candidates."""
+    query, _, policy = context
     cuts = rule.cuts or draft.cuts
     groups = partial(groups_of, rule, cuts=cuts)
     found = groups(draft.columns)
     names = band_names(cuts) if cuts else [name for name in found.names if name != NO_CATEGORY]
     if names and set(names) <= {"true", "false"}:
         names = ["true", "false"]
-    if len(names) > known.k or known.never_told(rule.attribute):
+    if len(names) > query.k or policy.site_lacks(rule.attribute):
         return  # they cannot all have a place
-    out = blocked(known.rules, draft.columns, known.seed)
+    out = blocked(query.rules, draft.columns, query.seed)
     usable = True if out is None else ~out
     for name in names or [""]:
         fits = partial(_in_category, groups, name)
-        if (size := known.k - np.count_nonzero(usable & (fits(draft.columns) == TRUE))) > 0:
+        if (size := query.k - np.count_nonzero(usable & (fits(draft.columns) == TRUE))) > 0:
             yield Need(
                 float(size), [rule.attribute], fits, _band_margin(rule.attribute, cuts, name)
             )
 
 
-def category_needs(known: Known, draft: Draft, aim: Aim) -> tuple[float, list[Need]]:
+def category_needs(context: Context, draft: Draft, aim: Aim) -> tuple[float, list[Need]]:
     """The list's objective, and the categories whose next item would add to it, by that gain."""
     chosen = draft.selection.indices
-    if not chosen or known.never_told(aim.attribute):
+    if not chosen or context.policy.site_lacks(aim.attribute):
         return 0, []
     found = aim.categories(draft.columns)
     names = list(dict.fromkeys([*found.names, *aim.shares_as_in(found.names)]))
@@ -64,7 +65,7 @@ def category_needs(known: Known, draft: Draft, aim: Aim) -> tuple[float, list[Ne
         return x_log_x(mixes) - mixes * log_target
 
     # Swap each pick for a newcomer of each category, as relevant as the next page's would be.
-    newcomer = 0.5 / math.log2(known.k + 1)
+    newcomer = 0.5 / math.log2(context.query.k + 1)
     without = np.maximum(mix - each, 0)
     swapped = terms(without).sum(1)[:, None] - terms(without) + terms(without + 1 / len(chosen))
     lost = weights * np.maximum(relevance - newcomer, 0)

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from reshelf.engine.attributes.categories import Cuts
 from reshelf.engine.attributes.columns import Columns, Floats, Mask
 from reshelf.engine.attributes.conditions import blocked
-from reshelf.engine.inputs import Offer
+from reshelf.engine.inputs import Candidate
 from reshelf.engine.scoring.relevance import scores_by_rank
 from reshelf.engine.scoring.repair import groups_of, places_in_group
-from reshelf.engine.search.known import Known
+from reshelf.engine.search.policy import Context
+from reshelf.engine.search.shortlist import shortlist
 from reshelf.engine.select import SOLVER_SECONDS, Selection, select
 from reshelf.rules import Rules
 from reshelf_scrapers import Item
@@ -27,7 +29,7 @@ class Draft:
     scores: Floats
     columns: Columns
     selection: Selection
-    offers: Mapping[tuple[str, str], Offer] = field(default_factory=dict)  # by site and id
+    candidates: Mapping[tuple[str, str], Candidate] = field(default_factory=dict)  # by site and id
     cuts: Cuts | None = None
 
     @property
@@ -36,18 +38,20 @@ class Draft:
 
 
 class Drafter:
-    """Scores candidates by their order, the reader's offers and their model, and selects."""
+    """Scores candidates by their order, other sources and the reader's model, and selects."""
 
-    def __init__(self, known: Known) -> None:
-        self._known = known
-        offers = () if known.unruled else known.reader.offers
-        local = [offer.item for offer in offers if offer.item.site == known.host]
-        seen = known.reader.hidden(local) if local else ()
-        self._offers = [
-            offer
-            for offer in offers
-            if offer.item.site != known.host
-            or not (offer.item.id in seen or offer.item.id == known.seed_id)
+    def __init__(self, context: Context) -> None:
+        query, graph, _ = context
+        self._context = context
+        sources = () if query.unruled else query.reader.sources
+        pick = partial(shortlist, query)
+        found = [each for source in sources for each in source.candidates(pick)]
+        local = [each.item for each in found if graph.host in (None, each.item.site)]
+        seen = {graph.seed_id, *(query.reader.hidden(local) if local else ())}
+        self._candidates = [
+            each
+            for each in found
+            if graph.host not in (None, each.item.site) or each.item.id not in seen
         ]
         self._liking: dict[tuple[str, str], float | None] = {}
 
@@ -59,63 +63,70 @@ class Drafter:
         hopeful: bool = False,
         unlinked: Sequence[Item] | None = None,
     ) -> Draft:
-        """If `hopeful`, the list as it would be were every pending look-up to turn out well.
+        """With `hopeful`, assume that every pending look-up will let its item in.
 
-        `unlinked` items are the last resort, and with them come the offers of no nearness.
+        `unlinked` items are the last resort, and with them come other sources' items of nearness 0.
         """
-        known, rules = self._known, self._known.rules
+        query, _, policy = self._context
+        rules = query.rules
         items = [*ranked, *(unlinked or ())]
-        scores = scores_by_rank(len(items), len(known.own) or known.k)
+        scores = scores_by_rank(len(items), len(query.own) or query.k)
         scores[len(ranked) :] *= UNLINKED
-        offers = self._add_offers(items, listed := scores.tolist(), unlinked is not None)
+        candidates = self._add_candidates(items, listed := scores.tolist(), unlinked is not None)
         scores = np.array(listed)
-        if rules.model and known.reader.liking:
+        if rules.model and query.reader.liking:
             scores = self._blend(items, scores, rules.model.weight)
-        keep = np.array([not known.is_bare(item) for item in items], np.bool_)
+        keep = np.array([not policy.is_bare(item) for item in items], np.bool_)
         if hopeful:
             rules = allowing_unknown(rules)
             keep = self._hopes(items, keep)
         order = [index for index in np.argsort(-scores, kind="stable").tolist() if keep[index]]
         items, scores = [items[index] for index in order], scores[order]
-        columns = known.columns(items)
+        columns = query.columns(items)
         selection = self._select(items, scores, columns, rules, cuts, seconds)
-        return Draft(items, scores, columns, selection, offers, cuts)
+        return Draft(items, scores, columns, selection, candidates, cuts)
 
-    def _add_offers(
+    def _add_candidates(
         self, items: list[Item], scores: list[float], far: bool
-    ) -> dict[tuple[str, str], Offer]:
-        """Returns the offers that raised or added an item."""
-        used: dict[tuple[str, str], Offer] = {}
-        places = {(item.site, item.id): at for at, item in enumerate(items)} if self._offers else {}
-        for offer in (each for each in self._offers if far or each.nearness):
-            key = offer.item.site, offer.item.id
+    ) -> dict[tuple[str, str], Candidate]:
+        """Returns the candidates that raised or added an item."""
+        used: dict[tuple[str, str], Candidate] = {}
+        places = (
+            {(item.site, item.id): at for at, item in enumerate(items)} if self._candidates else {}
+        )
+        for candidate in (each for each in self._candidates if far or each.nearness):
+            key = candidate.item.site, candidate.item.id
             if key not in places:
-                looked_up = self._known.items.get(key[1]) if key[0] == self._known.host else None
+                looked_up = (
+                    self._context.graph.items.get(key[1])
+                    if key[0] == self._context.graph.host
+                    else None
+                )
                 places[key] = len(items)
-                items.append(looked_up or offer.item)
+                items.append(looked_up or candidate.item)
                 scores.append(-1)
-            if offer.nearness > scores[places[key]]:
-                scores[places[key]], used[key] = offer.nearness, offer
+            if candidate.nearness > scores[places[key]]:
+                scores[places[key]], used[key] = candidate.nearness, candidate
         return used
 
     def _blend(self, items: Sequence[Item], scores: Floats, weight: float) -> Floats:
-        assert self._known.reader.liking
+        assert self._context.query.reader.liking
         if new := [item for item in items if (item.site, item.id) not in self._liking]:
-            for item, value in zip(new, self._known.reader.liking(new), strict=True):
+            for item, value in zip(new, self._context.query.reader.liking(new), strict=True):
                 self._liking[item.site, item.id] = value
         liking = np.array([self._liking[item.site, item.id] for item in items], np.float64)
         return np.where(np.isnan(liking), scores, (1 - weight) * scores + weight * liking)
 
     def _hopes(self, items: Sequence[Item], drawable: Mask) -> Mask:
-        known = self._known
-        columns = known.columns(items)
-        out = blocked(known.rules, columns, known.seed)
+        query, graph, policy = self._context
+        columns = query.columns(items)
+        out = blocked(query.rules, columns, query.seed)
         keep = drawable.copy() if out is None else drawable & ~out
-        tested = blocked_attributes(known.rules)
+        tested = blocked_attributes(query.rules)
         for index in np.flatnonzero(~keep).tolist():
             item = items[index]
-            keep[index] = item.id not in known.failed and (
-                known.page_may_tell(item, tested) if drawable[index] else known.is_unread(item)
+            keep[index] = item.id not in graph.failed and (
+                policy.page_may_tell(item, tested) if drawable[index] else graph.is_unread(item)
             )
         return keep
 
@@ -128,16 +139,17 @@ class Drafter:
         cuts: Cuts | None,
         seconds: float,
     ) -> Selection:
-        known = self._known
+
+        query = self._context.query
 
         def choose(scores: Floats, columns: Columns, rules: Rules) -> Selection:
             return select(
                 scores,
                 columns,
                 rules,
-                known.k,
-                seed=known.seed,
-                aim=known.aim,
+                query.k,
+                seed=query.seed,
+                aim=query.aim,
                 cuts=cuts,
                 seconds=seconds,
             )
@@ -145,16 +157,16 @@ class Drafter:
         independence = rules.independent_of
         if not (independence and independence.strength and items):
             return choose(scores, columns, rules)
-        # Each group's k best stand on an equal footing, joined by what the other rules need.
+        # Choose among each group's k best, plus the items that the other rules need.
         needed = choose(scores, columns, rules.model_copy(update={"independent_of": None}))
-        out = blocked(rules, columns, known.seed)
+        out = blocked(rules, columns, query.seed)
         allowed = np.arange(len(items)) if out is None else np.flatnonzero(~out)
         if not len(allowed):
             return needed
         groups = groups_of(independence, columns, cuts).codes[allowed]
-        pool = np.union1d(allowed[places_in_group(groups) < known.k], needed.indices).astype(int)
-        chosen = choose(scores[pool], known.columns([items[index] for index in pool]), rules)
-        return Selection(pool[chosen.indices].tolist(), chosen.unmet, chosen.notices)
+        pool = np.union1d(allowed[places_in_group(groups) < query.k], needed.indices).astype(int)
+        chosen = choose(scores[pool], query.columns([items[index] for index in pool]), rules)
+        return Selection(pool[chosen.indices].tolist(), chosen.unmet, chosen.notices, chosen.exact)
 
 
 def blocked_attributes(rules: Rules) -> set[str]:

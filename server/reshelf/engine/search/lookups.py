@@ -6,7 +6,7 @@ import numpy as np
 
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, truth
 from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.known import Known
+from reshelf.engine.search.policy import Context
 from reshelf.rules import Condition
 from reshelf_scrapers import Item
 
@@ -15,31 +15,33 @@ def attributes_of(condition: Condition) -> list[str]:
     return list(dict.fromkeys(part.attribute for part in condition.walk() if part.attribute))
 
 
-def told_first(known: Known, ranked: list[Item]) -> list[Item]:
-    """An item of which a cap cannot tell would slip past it, so beyond the site's own it waits."""
-    caps = [quota for quota in known.rules.quotas if quota.at_most]
+def known_first(context: Context, ranked: list[Item]) -> list[Item]:
+    """Rank added items last if a cap's attribute is unknown for them: they might break it."""
+    query = context.query
+    caps = [quota for quota in query.rules.quotas if quota.at_most]
     if not caps:
         return ranked
-    columns, own = known.columns(ranked), set(known.own)
-    untold = np.any([truth(cap, columns, known.seed) == UNKNOWN for cap in caps], axis=0)
-    waits = untold & np.array([item.id not in own for item in ranked], np.bool_)
-    return [ranked[at] for at in np.argsort(waits, kind="stable").tolist()]
+    columns, own = query.columns(ranked), set(query.own)
+    unknown = np.any([truth(cap, columns, query.seed) == UNKNOWN for cap in caps], axis=0)
+    last = unknown & np.array([item.id not in own for item in ranked], np.bool_)
+    return [ranked[at] for at in np.argsort(last, kind="stable").tolist()]
 
 
-def due(known: Known, draft: Draft) -> list[Item]:
-    """Most relevant first: picks that a rule may yet refuse, and the site's that it may want."""
-    rules = known.rules
+def due(context: Context, draft: Draft) -> list[Item]:
+    """The items to look up: picks that might break a rule, and the site's that might meet one."""
+    query, _, policy = context
+    rules = query.rules
     picked = np.zeros(len(draft.items), np.bool_)
     picked[draft.selection.indices] = True
-    listed = set(known.own)
+    listed = set(query.own)
     own = np.array([item.id in listed for item in draft.items], np.bool_)
-    found = {at for at in draft.selection.indices if known.is_bare(draft.items[at])}
+    found = {at for at in draft.selection.indices if policy.is_bare(draft.items[at])}
 
     def add(places: Sequence[int], attributes: Sequence[str]) -> None:
-        found.update(at for at in places if known.page_may_tell(draft.items[at], attributes))
+        found.update(at for at in places if policy.page_may_tell(draft.items[at], attributes))
 
     for quota in rules.quotas:
-        holds = truth(quota, draft.columns, known.seed)
+        holds = truth(quota, draft.columns, query.seed)
         doubtful = np.zeros_like(own)
         if quota.at_most or quota.fails_safe:
             doubtful |= picked
@@ -47,7 +49,7 @@ def due(known: Known, draft: Draft) -> list[Item]:
         if np.count_nonzero(picked & own & (holds == TRUE)) < (quota.at_least or 0) * values:
             doubtful |= own
         add(np.flatnonzero(doubtful & (holds == UNKNOWN)).tolist(), attributes_of(quota))
-    for rule in (known.aim, rules.independent_of):
+    for rule in (query.aim, rules.independent_of):
         if rule and rule.strength:
             add(np.flatnonzero(picked | own).tolist(), [rule.attribute])
     return [draft.items[at] for at in sorted(found)]

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from reshelf.engine.scoring.relevance import Flow, by_likeness
-from reshelf.engine.search.known import Known
+from reshelf.engine.search.graph import Graph
+from reshelf.engine.search.query import Query
 from reshelf_scrapers import Item
 
 LISTERS_AN_ITEM = 6
@@ -14,8 +15,8 @@ MEDIAN_SAMPLE = 40  # pages
 
 
 class Nearby:
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, query: Query, graph: Graph) -> None:
+        self._query, self._graph = query, graph
         self._followed: set[str] = set()
         self._followed_back: set[str] = set()
         self._listers: list[str] = []
@@ -23,30 +24,30 @@ class Nearby:
         self._latest: dict[int, list[Item]] = {}
 
     def widen(self, order: Sequence[str]) -> bool:
-        """Reads cached pages of, then pages that list, the most relevant items. Whether any."""
-        known = self._known
-        ids = [known.seed_id, *order] if known.seed_id else list(order)
+        """Loads the most relevant items' cached pages, and those that list them. False if none."""
+        graph = self._graph
+        ids = [graph.seed_id, *order] if graph.seed_id else list(order)
         while True:
             ahead = list(islice((id for id in ids if id not in self._followed), self._step))
             # One step behind, as a link says less when it is followed backwards.
             behind = [id for id in ids if id in self._followed and id not in self._followed_back]
-            behind = behind[: self._step] if self._followed else ids[: bool(known.seed_id)]
+            behind = behind[: self._step] if self._followed else ids[: bool(graph.seed_id)]
             if not (ahead or behind or self._listers):
                 return False
             self._followed.update(ahead)
             self._followed_back.update(behind)
-            listers = known.cache.listed_by(behind, LISTERS_AN_ITEM) if behind else {}
+            listers = graph.cache.listed_by(behind, LISTERS_AN_ITEM) if behind else {}
             found = chain(self._listers, *(listers.get(id, ()) for id in behind))
-            queue = [id for id in dict.fromkeys(found) if id not in known.lists]
+            queue = [id for id in dict.fromkeys(found) if id not in graph.lists]
             now, self._listers = queue[: self._step], queue[self._step :]
             self._step = min(2 * self._step, 8 * FIRST_STEP)
-            if known.recall([*ahead, *now]):
+            if graph.load_cached([*ahead, *now]):
                 return True
 
     def latest(self, pages: int) -> list[Item]:
         """The items on the pages cached last."""
         if pages not in self._latest:
-            cache = self._known.cache
+            cache = self._graph.cache
             recent = cache.latest(pages)
             lists = cache.lists(recent)
             ids = dict.fromkeys(chain(recent, *(lists.get(id, ()) for id in recent)))
@@ -55,17 +56,17 @@ class Nearby:
         return self._latest[pages]
 
     def unlinked(self, linked: Flow) -> Iterator[list[Item]]:
-        """Ever more of the rest of the cache, those most like the seed and its list first."""
-        known = self._known
+        """Growing batches of cached items that no link leads to, most like the seed first."""
+        query, graph = self._query, self._graph
         # The seed counts for as much as its whole list.
-        seeds = [known.seed_id] * max(len(known.own), 1) if known.seed_id else []
-        models = [known.items[id] for id in [*seeds, *known.own]]
+        seeds = [graph.seed_id] * max(len(query.own), 1) if graph.seed_id else []
+        models = [graph.items[id] for id in [*seeds, *query.own]]
         count, near = -1, set(linked.order)
         for pages in UNLINKED_STEPS:
             items = [
-                known.items.get(item.id, item) for item in self.latest(pages) if item.id not in near
+                graph.items.get(item.id, item) for item in self.latest(pages) if item.id not in near
             ]
             if len(items) > count:
                 count = len(items)
-                hidden = set(known.reader.hidden(items)) | known.hidden
+                hidden = set(query.reader.hidden(items)) | graph.hidden
                 yield by_likeness([item for item in items if item.id not in hidden], models)

@@ -7,13 +7,13 @@ from functools import partial, reduce
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import Columns, Floats, day_of, number_of
-from reshelf.engine.attributes.columns import known as values_of
+from reshelf.engine.attributes.columns import Columns, Floats, day_of, number_of, values_of
 from reshelf.engine.attributes.conditions import TRUE, Seed, Truth, holds_value, truth
 from reshelf.engine.search.draft import Draft, blocked_attributes
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of
 from reshelf.engine.search.obstacles import blocks_everything, obstacle
+from reshelf.engine.search.policy import Context
+from reshelf.engine.search.query import Query
 from reshelf.rules import Condition, Quota, Scalar, many
 
 MOST_NEEDS = 6  # that steer one fetch
@@ -29,21 +29,22 @@ class Need:
     margin: Callable[[Columns], Floats | None] = lambda columns: None
 
 
-def quota_needs(known: Known, draft: Draft) -> list[Need]:
+def quota_needs(context: Context, draft: Draft) -> list[Need]:
     """The minimums that the list misses, or failing those, the slots that it leaves empty."""
+    query = context.query
     needs = []
-    picks = known.columns(draft.picks)
+    picks = query.columns(draft.picks)
     for index in dict.fromkeys(unmet.quota for unmet in draft.selection.unmet):
-        quota = known.rules.quotas[index]
-        if obstacle(known, draft, index):
+        quota = query.rules.quotas[index]
+        if obstacle(context, draft, index):
             continue
         for value in (None,) if quota.values is None else many(quota.values):
-            fits = partial(_counts, quota, value, known.seed)
+            fits = partial(_counts, quota, value, query.seed)
             if (size := (quota.at_least or 0) - np.count_nonzero(fits(picks) == TRUE)) > 0:
-                margin = partial(margin_of, quota, known.seed)
+                margin = partial(margin_of, quota, query.seed)
                 needs.append(Need(float(size), attributes_of(quota), fits, margin))
-    if not needs and (empty := known.k - picks.size) and not blocks_everything(known):
-        needs.append(_room(known, draft, empty))
+    if not needs and (empty := query.k - picks.size) and not blocks_everything(context):
+        needs.append(_room(query, draft, empty))
     return sorted(needs, key=lambda need: -need.size)[:MOST_NEEDS]
 
 
@@ -52,26 +53,26 @@ def _counts(quota: Quota, value: Scalar | None, seed: Seed, columns: Columns) ->
     return holds if value is None else np.minimum(holds, holds_value(quota, value, columns))
 
 
-def _room(known: Known, draft: Draft, empty: int) -> Need:
+def _room(query: Query, draft: Draft, empty: int) -> Need:
     """Items that no block or full cap would shut out."""
-    picks = known.columns(draft.picks)
+    picks = query.columns(draft.picks)
     closed = [
         quota
-        for quota in known.rules.quotas
+        for quota in query.rules.quotas
         if quota.at_most is not None
         and (quota.at_most == 0 or not quota.each)
-        and np.count_nonzero(truth(quota, picks, known.seed) == TRUE) >= quota.at_most
+        and np.count_nonzero(truth(quota, picks, query.seed) == TRUE) >= quota.at_most
     ]
 
     def fits(columns: Columns) -> Truth:
-        shut = [truth(quota, columns, known.seed) for quota in closed]
+        shut = [truth(quota, columns, query.seed) for quota in closed]
         return TRUE - reduce(np.maximum, shut, np.zeros(columns.size, np.int8))
 
     def margin(columns: Columns) -> Floats | None:
-        margins = (margin_of(quota, known.seed, columns) for quota in closed)
+        margins = (margin_of(quota, query.seed, columns) for quota in closed)
         return next((-each for each in margins if each is not None), None)
 
-    return Need(empty, sorted(blocked_attributes(known.rules)), fits, margin)
+    return Need(empty, sorted(blocked_attributes(query.rules)), fits, margin)
 
 
 def margin_of(condition: Condition, seed: Seed, columns: Columns) -> Floats | None:

@@ -9,56 +9,62 @@ import numpy as np
 
 from reshelf.engine.attributes.columns import Columns, date_of, fold, value_of
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, needs_seed, truth
+from reshelf.engine.outcome import StopReason
 from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of
+from reshelf.engine.search.policy import Context
 from reshelf.rules import Quota, Scalar, many
 
-CONFLICT = "conflict", "the other rules leave no room for more"
-TEXTS_TO_RULE_OUT = 5  # values that are all text, and no number is expected among the rest
+CONFLICT = StopReason.CONFLICT, StopReason.CONFLICT.cause
+TEXTS_TO_RULE_OUT = 5  # if this many values are all text, we expect no number among the rest
 _COUNTS = {"at_least", "at_most", "unknown"}
 
 
-def obstacle(known: Known, draft: Draft, index: int) -> tuple[str, str] | None:
+def obstacle(context: Context, draft: Draft, index: int) -> tuple[StopReason, str] | None:
     """The reason, with its text, why no page could help a minimum."""
-    quota = known.rules.quotas[index]
-    if found := untestable(known, quota):
+    query = context.query
+    quota = query.rules.quotas[index]
+    if found := untestable(context, quota):
         return found
-    holds = truth(quota, draft.columns, known.seed) == TRUE
+    holds = truth(quota, draft.columns, query.seed) == TRUE
     picked = int(holds[draft.selection.indices].sum())
-    if picked == known.k and quota.values is None:
-        return "conflict", f"the list has only {known.k} places"
-    others = [each for each in known.rules.quotas if each is not quota]
+    if picked == query.k and quota.values is None:
+        return StopReason.CONFLICT, f"the list has only {query.k} places"
+    others = [each for each in query.rules.quotas if each is not quota]
     if any(each.at_most == picked and _covers(each, quota) for each in others):
         return CONFLICT
-    is_full = len(draft.selection.indices) == known.k
-    return CONFLICT if is_full and holds.sum() > picked and _rivals(known, draft) else None
+    is_full = len(draft.selection.indices) == query.k
+    return CONFLICT if is_full and holds.sum() > picked and _rivals(context, draft) else None
 
 
-def untestable(known: Known, quota: Quota) -> tuple[str, str] | None:
+def untestable(context: Context, quota: Quota) -> tuple[StopReason, str] | None:
     """The reason, with its text, why no item can be known to fit a quota."""
-    if name := known.seed_lacks(quota):
-        return "seed_unknown", f"this page has no {name} to compare with"
+    query, graph, policy = context
+    if name := query.seed_lacks(quota):
+        return StopReason.SEED_UNKNOWN, f"this page has no {name} to compare with"
     for name in attributes_of(quota):
-        if known.never_told(name) and not quota.unless:
-            return "unknown_attribute", f"no page of this site gives {name}"
+        if policy.site_lacks(name) and not quota.unless:
+            return StopReason.UNKNOWN_ATTRIBUTE, f"no page of this site gives {name}"
     if quota.bounded and quota.attribute and attributes_of(quota) == [quota.attribute]:
-        told = [each for each in known.items.values() if value_of(each, quota.attribute)]
-        verdicts = truth(quota, known.columns(told[: 20 * TEXTS_TO_RULE_OUT]), known.seed)
+        told = [each for each in graph.items.values() if value_of(each, quota.attribute)]
+        verdicts = truth(quota, query.columns(told[: 20 * TEXTS_TO_RULE_OUT]), query.seed)
         if len(told) >= TEXTS_TO_RULE_OUT and (verdicts == UNKNOWN).all():
-            return "unknown_attribute", f"{quota.attribute} is not a number or date of that kind"
+            return (
+                StopReason.UNKNOWN_ATTRIBUTE,
+                f"{quota.attribute} is not a number or date of that kind",
+            )
     return None
 
 
-def blocks_everything(known: Known) -> bool:
-    """Whether a block that fails safe can be settled for no item."""
+def blocks_everything(context: Context) -> bool:
+    """Whether a block leaves out unknown items, and every item is unknown to it."""
     return any(
-        untestable(known, block)
-        for block in known.rules.quotas
+        untestable(context, block)
+        for block in context.query.rules.quotas
         if block.fails_safe
         and block.has_test
         and not (block.all or isinstance(block.is_, bool))
-        and (known.seed is not None or not needs_seed(block))
+        and (context.query.seed is not None or not needs_seed(block))
     )
 
 
@@ -77,9 +83,9 @@ def _covers(cap: Quota, quota: Quota) -> bool:
     return bool((truth(cap, probes)[truth(quota, probes) == TRUE] == TRUE).all())
 
 
-def _rivals(known: Known, draft: Draft) -> bool:
+def _rivals(context: Context, draft: Draft) -> bool:
     """Whether the quotas name groups of one attribute that no item can be in two of."""
-    quotas = [each for each in known.rules.quotas if each.at_most != 0]
+    quotas = [each for each in context.query.rules.quotas if each.at_most != 0]
     probes = _probes(quotas)
     if probes is None or any(each.each for each in quotas):
         return False

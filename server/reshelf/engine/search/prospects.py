@@ -1,7 +1,7 @@
 """Which unread page is likeliest to list new items that the rules need.
 
-A site lists items that are alike. So a page's list will resemble its own card and the lists that
-the card was met in; and it will be new so far as those are unlike what has been seen.
+A site lists similar items together. So we expect a page's list to resemble the page's own card and
+the lists that the card appeared in, and to hold more new items the less those resemble the rest.
 """
 
 from collections import defaultdict
@@ -13,8 +13,8 @@ import numpy as np
 from reshelf.engine.attributes.columns import Floats, Ints, Mask
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN
 from reshelf.engine.scoring.relevance import Trait, traits
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import Need
+from reshelf.engine.search.policy import Context
 from reshelf_scrapers import Item
 
 # Weights on the logarithm of a page's expected yield.
@@ -34,8 +34,8 @@ LOOK_UP_RANK = -1.5
 
 
 class Prospects:
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._places: dict[str, int] = {}
         self._trait_ids: dict[Trait, int] = defaultdict(count().__next__)
         self._owners: list[int] = []
@@ -49,12 +49,12 @@ class Prospects:
 
         `order` holds the items linked to the seed, by relevance.
         """
-        known = self._known
-        if not (known.items and needs):
+        query, graph, policy = self._context
+        if not (graph.items and needs):
             return []
         self._catch_up()
-        items = list(known.items.values())
-        columns = known.columns(items)
+        items = list(graph.items.values())
+        columns = query.columns(items)
         evidence = _Evidence(len(items), self._pages, self._listed, self._owners, self._traits)
         newness = evidence.newness()
         promise = np.full(len(items), -np.inf)
@@ -64,12 +64,12 @@ class Prospects:
             fits = need.fits(columns)
             untold = np.zeros(len(items), np.bool_)
             for at in np.flatnonzero(fits == UNKNOWN):
-                untold[at] = known.page_may_tell(items[at], need.attributes)
+                untold[at] = policy.page_may_tell(items[at], need.attributes)
             margin = need.margin(columns)
             yields = evidence.aptness(fits == TRUE, fits != UNKNOWN, margin)
             if untold.any():
                 near = 1.0 * (fits == TRUE) + (0 if margin is None else _quantiles(margin))
-                of_pages = np.array([near[self._places.get(id, 0)] for id in known.lists])
+                of_pages = np.array([near[self._places.get(id, 0)] for id in graph.lists])
                 look_up = LISTERS_FIT * evidence.over_listers(of_pages)
                 yields += np.where(untold, look_up + LOOK_UP_RANK * np.log(ranks), newness)
             else:
@@ -78,21 +78,21 @@ class Prospects:
                 yields[~untold] = -np.inf
             promise = np.logaddexp(promise, np.log(need.size) + yields)
         # Where only a browser sees shelves, an item that was looked up is still worth opening.
-        to_open = lists and not known.site.lists_fetchable
-        read = [id for id, listed in known.lists.items() if listed or not to_open]
-        promise[[self._places[id] for id in (known.seed_id, *read) if id in self._places]] = -np.inf
+        to_open = lists and not query.site.lists_fetchable
+        read = [id for id, listed in graph.lists.items() if listed or not to_open]
+        promise[[self._places[id] for id in (graph.seed_id, *read) if id in self._places]] = -np.inf
         promise[np.isinf(ranks)] = -np.inf  # no link leads there
         best = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
         return [items[at] for at in best.tolist()]
 
     def _catch_up(self) -> None:
-        known, places = self._known, self._places
-        for item in islice(known.items.values(), len(places), None):
+        places = self._places
+        for item in islice(self._context.graph.items.values(), len(places), None):
             ids = [self._trait_ids[trait] for trait in traits(item)]
             self._traits += ids
             self._owners += [len(places)] * len(ids)
             places[item.id] = len(places)
-        for listed in islice(known.lists.values(), self._pages_read, None):
+        for listed in islice(self._context.graph.lists.values(), self._pages_read, None):
             self._pages += [self._pages_read] * len(listed)
             self._listed += map(places.__getitem__, listed)
             self._pages_read += 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from reshelf.engine.outcome import Notice
+from reshelf.engine.outcome import Notice, StopReason
 from reshelf.engine.scoring.relevance import Flow
 from reshelf.engine.search.draft import Draft
 from reshelf_scrapers import Item
@@ -15,7 +15,7 @@ class Result:
     draft: Draft
     flow: Flow
     pages: list[Item]  # that could still improve the list, best first
-    ended: str | None = None  # an unmet reason, if the method gave up of its own accord
+    ended: StopReason | None = None  # if the method gave up by itself
     notices: Sequence[Notice] = ()
 
 

@@ -26,6 +26,7 @@ class Selection:
     indices: list[int]
     unmet: list[Unmet]
     notices: list[Notice]
+    exact: bool = True  # False if the solver ran out of time
 
 
 def select(
@@ -86,7 +87,7 @@ def select(
         text = "These rules are too hard to solve exactly in time. This is the best list found."
         notices.append(Notice("solver_time", text))
     unmet = limits.unmet(ranks) if limits.sets else []
-    return Selection(order.take(ranks).tolist(), unmet, notices)
+    return Selection(order.take(ranks).tolist(), unmet, notices, finished)
 
 
 def _descending(scores: Floats) -> Ints:

@@ -1,13 +1,13 @@
 """Quotas as limits on sets of ranked candidates. A set is an int whose bit i is rank i."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reshelf.engine.attributes.categories import Categories, by_value
 from reshelf.engine.attributes.columns import Columns, Ints, Mask, fold
 from reshelf.engine.attributes.conditions import TRUE, Seed, holds_value, truth
-from reshelf.engine.outcome import Unmet
+from reshelf.engine.outcome import StopReason, Unmet
 from reshelf.engine.scoring.repair import places_in_group
 from reshelf.rules import MAX_K, Rules, Scalar, many, name_of
 
@@ -125,12 +125,11 @@ class Limits:
         for limit in self.sets:
             got = (chosen & limit.members).bit_count()
             if got < limit.least:
-                reason, cause = "conflict", "the other rules leave no room for more"
-                if got == limit.members.bit_count():
-                    reason, cause = "too_few", "no other candidate fits"
-                subject = "" if limit.value is None else f" for {name_of(limit.value)}"
-                text = f"{got} of {limit.least}{subject}: {cause}"
-                found.append(Unmet(limit.quota, limit.least, got, reason, text))
+                has_all = got == limit.members.bit_count()
+                reason = StopReason.TOO_FEW if has_all else StopReason.CONFLICT
+                value = None if limit.value is None else name_of(limit.value)
+                unmet = Unmet(limit.quota, limit.least, got, reason, value=value)
+                found.append(replace(unmet, text=f"{unmet.count}: {reason.cause}"))
         return found
 
 

@@ -11,11 +11,12 @@ from typing import TypeAlias
 import numpy as np
 
 from reshelf.engine.attributes.categories import median_cut
+from reshelf.engine.outcome import StopReason
 from reshelf.engine.scoring.relevance import Lists, flow, rank_weights
 from reshelf.engine.search.baselines.tally import Tally
 from reshelf.engine.search.draft import Drafter
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.needs import quota_needs
+from reshelf.engine.search.policy import Context
 from reshelf.engine.search.prospects import Prospects
 from reshelf.engine.search.result import Result
 
@@ -31,38 +32,41 @@ MAP_DIMENSIONS = 8
 _Run: TypeAlias = Generator[str, None, bool]
 
 
-def _read(known: Known, ids: Sequence[str]) -> Iterator[str]:
-    known.recall(ids)
-    if known.site.lists_fetchable:
-        yield from (id for id in ids if id not in known.lists)
+def _read(context: Context, ids: Sequence[str]) -> Iterator[str]:
+    query, graph, _ = context
+    graph.load_cached(ids)
+    if query.site.lists_fetchable:
+        yield from (id for id in ids if id not in graph.lists)
 
 
-def post_process(known: Known, tally: Tally) -> _Run:
-    yield from tally.take(known.own)
+def post_process(context: Context, tally: Tally) -> _Run:
+    yield from tally.take(context.query.own)
     return True
 
 
-def consul(known: Known, tally: Tally) -> _Run:
-    stack, visited, pages = [known.seed_id], set(), 0
+def consul(context: Context, tally: Tally) -> _Run:
+    graph = context.graph
+    stack, visited, pages = [graph.seed_id], set(), 0
     while stack and not tally.full and pages < CONSUL_PAGES:
         if (page := stack.pop()) in visited:
             continue
         visited.add(page)
-        yield from _read(known, [page])
-        if page in known.lists:
+        yield from _read(context, [page])
+        if page in graph.lists:
             pages += 1
-            yield from tally.take(known.lists[page])
-            stack += reversed(known.lists[page])
+            yield from tally.take(graph.lists[page])
+            stack += reversed(graph.lists[page])
     return pages == CONSUL_PAGES
 
 
-def private_walk(known: Known, tally: Tally) -> _Run:
-    chance = random.Random(known.seed_id)
-    for _ in range(known.k if known.own else 0):
-        here, before = known.seed_id, len(tally.accepted)
+def private_walk(context: Context, tally: Tally) -> _Run:
+    query, graph, _ = context
+    chance = random.Random(graph.seed_id)
+    for _ in range(query.k if query.own else 0):
+        here, before = graph.seed_id, len(tally.accepted)
         for _ in range(WALK_STEPS):
-            yield from _read(known, [here])
-            listed = known.lists.get(here) or known.own  # from a dead end, start again
+            yield from _read(context, [here])
+            listed = graph.lists.get(here) or query.own  # from a dead end, start again
             [here] = chance.choices(listed, rank_weights(len(listed)))
             yield from tally.take([here])
             if len(tally.accepted) > before:
@@ -70,13 +74,14 @@ def private_walk(known: Known, tally: Tally) -> _Run:
     return True
 
 
-def _read_all(known: Known, most: int) -> Generator[str, None, Lists]:
+def _read_all(context: Context, most: int) -> Generator[str, None, Lists]:
     """The pages that the seed leads to, breadth first."""
+    graph = context.graph
     lists: dict[str, Sequence[str]] = {}
-    layer, reached = [known.seed_id], {known.seed_id}
+    layer, reached = [graph.seed_id], {graph.seed_id}
     while layer:
-        yield from _read(known, layer)
-        found = {id: known.lists[id] for id in layer if id in known.lists}
+        yield from _read(context, layer)
+        found = {id: graph.lists[id] for id in layer if id in graph.lists}
         lists |= found
         listed = dict.fromkeys(id for ids in found.values() for id in ids if id not in reached)
         reached.update(listed)
@@ -84,9 +89,11 @@ def _read_all(known: Known, most: int) -> Generator[str, None, Lists]:
     return lists
 
 
-def private_rank(known: Known, tally: Tally) -> _Run:
-    lists = yield from _read_all(known, RANKED_PAGES)
-    ids = list(dict.fromkeys([known.seed_id, *(id for ids in lists.values() for id in ids)]))
+def private_rank(context: Context, tally: Tally) -> _Run:
+    lists = yield from _read_all(context, RANKED_PAGES)
+    ids = list(
+        dict.fromkeys([context.graph.seed_id, *(id for ids in lists.values() for id in ids)])
+    )
     places = {id: place for place, id in enumerate(ids)}
     sources = np.array([places[page] for page, ids in lists.items() for _ in ids], np.intp)
     targets = np.array([places[id] for ids in lists.values() for id in ids], np.intp)
@@ -101,20 +108,20 @@ def private_rank(known: Known, tally: Tally) -> _Run:
     return len(lists) == RANKED_PAGES
 
 
-def etp(known: Known, tally: Tally) -> _Run:
-    lists = yield from _read_all(known, MAPPED_PAGES)
+def etp(context: Context, tally: Tally) -> _Run:
+    lists = yield from _read_all(context, MAPPED_PAGES)
     # Real lists are not exactly embeddable, so the seed's own leads, as it would in theory.
-    yield from tally.take(known.own)
+    yield from tally.take(context.query.own)
     if not tally.full and len(lists) > 1:
         from reshelf.engine.embedding import embed
 
         found = embed(lists, dimensions=MAP_DIMENSIONS)
-        nearest = np.argsort(found.distances_from(known.seed_id), kind="stable")
+        nearest = np.argsort(found.distances_from(context.graph.seed_id), kind="stable")
         yield from tally.take([found.ids[place] for place in nearest])
     return len(lists) == MAPPED_PAGES
 
 
-_METHODS: dict[str, Callable[[Known, Tally], _Run]] = {
+_METHODS: dict[str, Callable[[Context, Tally], _Run]] = {
     method.__name__: method for method in (post_process, consul, private_walk, private_rank, etp)
 }
 
@@ -130,37 +137,38 @@ class _Pass:
 
 
 class Published:
-    def __init__(self, known: Known) -> None:
-        self._known = known
-        self._drafter = Drafter(known)
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._drafter = Drafter(context)
         self._last: _Pass | None = None
 
     def wants(self) -> Iterator[str]:
-        known = self._known
-        this = _Pass(Tally(known))
-        this.gave_up = yield from _METHODS[known.rules.method](known, this.tally)
-        this.version, self._last = known.version, this
+        this = _Pass(Tally(self._context))
+        this.gave_up = yield from _METHODS[self._context.query.rules.method](
+            self._context, this.tally
+        )
+        this.version, self._last = self._context.graph.version, this
 
     def result(self) -> Result:
-        known = self._known
-        if not self._last or self._last.version != known.version:
+        query, graph, _ = self._context
+        if not self._last or self._last.version != graph.version:
             wanted = list(self.wants())
             assert self._last
             self._last.wanted = wanted
-        tally, rule = self._last.tally, known.rules.independent_of
-        # What was accepted leads, in its order. The rest fills what the paper draws at random.
-        settled = tally.full and not tally.missing and not (known.aim or rule)
+        tally, rule = self._last.tally, query.rules.independent_of
+        # Accepted items come first. Where the paper fills up at random, we use the others met.
+        settled = tally.full and not tally.missing and not (query.aim or rule)
         ids = tally.accepted if settled else tally.accepted | tally.met
-        ranked = [known.items[id] for id in ids if id not in known.hidden]
-        cuts = median_cut(known.columns(ranked)[rule.attribute]) if rule else None
+        ranked = [graph.items[id] for id in ids if id not in graph.hidden]
+        cuts = median_cut(query.columns(ranked)[rule.attribute]) if rule else None
         draft = self._drafter.draft(ranked, cuts)
-        pages, found = [], flow(known.lists, known.seed_id, both_ways=False)
-        if needs := quota_needs(known, draft):
-            unread = [known.items[id] for id in dict.fromkeys([*self._last.wanted, *known.failed])]
+        pages, found = [], flow(graph.lists, graph.seed_id, both_ways=False)
+        if needs := quota_needs(self._context, draft):
+            unread = [graph.items[id] for id in dict.fromkeys([*self._last.wanted, *graph.failed])]
             pages = (
                 unread
-                if known.site.lists_fetchable
-                else Prospects(known).ranked(needs, found.order)
+                if query.site.lists_fetchable
+                else Prospects(self._context).ranked(needs, found.order)
             )
-        ended = "method" if self._last.gave_up else None
+        ended = StopReason.METHOD if self._last.gave_up else None
         return Result(draft, found, pages, ended)

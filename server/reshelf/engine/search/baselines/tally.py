@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import fold, value_of
-from reshelf.engine.attributes.columns import known as values_of
+from reshelf.engine.attributes.columns import fold, value_of, values_of
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, holds_value, truth
-from reshelf.engine.search.known import Known
 from reshelf.engine.search.lookups import attributes_of
+from reshelf.engine.search.policy import Context
 from reshelf.rules import many
 from reshelf_scrapers import Item
 
@@ -20,14 +19,14 @@ _Group: TypeAlias = tuple[int, str | None]  # a quota, and one of its values
 class Tally:
     """A list in the making. An item is acceptable if the minimums would still fit after it."""
 
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self.accepted: dict[str, None] = {}
         self.met: dict[str, None] = {}
         self._counts: Counter[_Group] = Counter()
         self._least: dict[_Group, int] = {
             (index, value): quota.at_least
-            for index, quota in enumerate(known.rules.quotas)
+            for index, quota in enumerate(context.query.rules.quotas)
             if quota.at_least
             for value in ([None] if quota.values is None else map(fold, many(quota.values)))
         }
@@ -37,49 +36,49 @@ class Tally:
 
     @property
     def full(self) -> bool:
-        return len(self.accepted) >= self._known.k
+        return len(self.accepted) >= self._context.query.k
 
     def take(self, ids: Sequence[str]) -> Iterator[str]:
         """Accepts what it can, in order. Yields the items to look up on the way."""
-        known = self._known
-        self._sort([id for id in ids if id not in self._groups and id not in known.hidden])
+        _, graph, policy = self._context
+        self._sort([id for id in ids if id not in self._groups and id not in graph.hidden])
         for id in ids:
             if self.full:
                 return
             self.met[id] = None
-            if id in known.hidden or id in self.accepted:
+            if id in graph.hidden or id in self.accepted:
                 continue
             if id in self._doubtful:
                 self._doubtful.remove(id)
                 self._sort([id])  # another item's page may have told of their channel
             if id in self._doubtful:
-                if not known.recall([id]):
+                if not graph.load_cached([id]):
                     yield id
                 self._sort([id])
                 self._doubtful.discard(id)
-            if known.may_show(id) and (groups := self._groups[id]) is not None:
+            if policy.may_show(id) and (groups := self._groups[id]) is not None:
                 self._offer(id, groups)
 
     def _offer(self, id: str, groups: list[_Group]) -> None:
-        quotas = self._known.rules.quotas
+        quotas = self._context.query.rules.quotas
         if any(self._counts[group] == quotas[group[0]].at_most for group in groups):
             return
         helps = sum(self._counts[group] < self._least.get(group, 0) for group in groups)
         # Minimums that overlap can add up to more than k, until items count for several.
-        if self.missing - helps <= self._known.k - len(self.accepted) - 1 or helps > 1:
+        if self.missing - helps <= self._context.query.k - len(self.accepted) - 1 or helps > 1:
             self.accepted[id] = None
             self._counts.update(groups)
             self.missing -= helps
 
     def _sort(self, ids: Sequence[str]) -> None:
-        known = self._known
-        items = [known.items[id] for id in ids]
+        query, graph, policy = self._context
+        items = [graph.items[id] for id in ids]
         if not items:
             return
         groups: list[list[_Group]] = [[] for _ in items]
-        columns = known.columns(items)
-        for index, quota in enumerate(known.rules.quotas):
-            holds = truth(quota, columns, known.seed)
+        columns = query.columns(items)
+        for index, quota in enumerate(query.rules.quotas):
+            holds = truth(quota, columns, query.seed)
             if quota.at_most != 0 or quota.fails_safe:
                 self._doubt(
                     [items[at] for at in np.flatnonzero(holds == UNKNOWN)], attributes_of(quota)
@@ -94,12 +93,12 @@ class Tally:
                 values = values_of(value_of(items[at], quota.attribute or "")) or ()
                 keys = set(map(fold, values)) if quota.each else [None]
                 groups[at] += [(index, key) for key in keys]
-        self._doubtful.update(item.id for item in items if known.is_bare(item))
-        out = blocked(known.rules, columns, known.seed)
+        self._doubtful.update(item.id for item in items if policy.is_bare(item))
+        out = blocked(query.rules, columns, query.seed)
         for at, id in enumerate(ids):
             self._groups[id] = None if out is not None and out[at] else groups[at]
 
     def _doubt(self, items: Sequence[Item], attributes: Sequence[str]) -> None:
         self._doubtful.update(
-            item.id for item in items if self._known.page_may_tell(item, attributes)
+            item.id for item in items if self._context.policy.page_may_tell(item, attributes)
         )

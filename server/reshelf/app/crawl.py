@@ -2,36 +2,28 @@
 
 import asyncio
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from reshelf.app.service import Service
-from reshelf.errors import ReshelfError, TooLarge, Unavailable
+from reshelf.errors import ReshelfError, StoreError, TooLarge
+from reshelf.fetch.errors import (
+    BackingOff,
+    Blocked,
+    OutOfBudget,
+    RateLimited,
+)
 from reshelf.fetch.page_ref import PageRef
-from reshelf.fetch.rate_limit import Resting
-from reshelf.fetch.session import OutOfBudget, Session
-from reshelf_scrapers import Item, Page
+from reshelf.fetch.session import Session
+from reshelf.map import Crawl
+from reshelf_scrapers import Page
 from reshelf_scrapers.model import merged
 
 MAX_BUDGET = 100_000
 LONGEST_WAIT = 120  # seconds; a site that asks for more ends the crawl
 WAITS_FOR_ONE_PAGE = 2
 _NOTE = "crawl_failures"
-_SITE_SAYS_STOP = ("blocked", "rate_limited")
-
-
-@dataclass(slots=True)
-class Crawl:
-    """The lists that can be reached from the first page, and every item on them."""
-
-    site: str
-    items: dict[str, Item] = field(default_factory=dict)
-    lists: dict[str, list[str]] = field(default_factory=dict)
-    fetches: int = 0
-    unread: int = 0
-    failures: Counter[str] = field(default_factory=Counter)  # pages, by the error's code
-    stopped: str | None = None  # why fetching ended before the budget did
+_STOPS_CRAWL = (Blocked, RateLimited, BackingOff, StoreError)
 
 
 async def crawl(
@@ -40,7 +32,9 @@ async def crawl(
     if budget > MAX_BUDGET:
         raise TooLarge(f"a crawl's budget may be at most {MAX_BUDGET:,} pages")
     ref = service.source.locate(url)
-    return await _Crawler(service, ref, Session(budget, opened=url, on_fetch=on_fetch)).run()
+    return await _Crawler(
+        service, ref, Session(service.store, budget, opened=url, on_fetch=on_fetch)
+    ).run()
 
 
 class _Crawler:
@@ -50,7 +44,7 @@ class _Crawler:
         self._waiting: deque[str] = deque()
         # Pages that failed before come last, or dead links would use up each later budget.
         self._failed = set[str](service.store.notes.get(start.site, _NOTE) or ())
-        self._doubtful: deque[str] = deque()
+        self._retry_last: deque[str] = deque()
 
     async def run(self) -> Crawl:
         found = self._found
@@ -58,8 +52,8 @@ class _Crawler:
             self._stop("this site's lists exist only in a browser, so only cached ones were read")
         self._add(await self._read(self._start))
         try:
-            while self._waiting or self._doubtful:
-                await self._visit((self._waiting or self._doubtful).popleft())
+            while self._waiting or self._retry_last:
+                await self._visit((self._waiting or self._retry_last).popleft())
         finally:
             failed = sorted(self._failed)[:MAX_BUDGET]
             self._service.store.notes.set(found.site, _NOTE, failed)
@@ -75,7 +69,7 @@ class _Crawler:
         except OutOfBudget:
             self._found.unread += 1
         except ReshelfError as error:
-            if isinstance(error, Unavailable) or error.code in _SITE_SAYS_STOP:
+            if isinstance(error, _STOPS_CRAWL):
                 self._found.unread += 1
                 self._stop(str(error))
             else:
@@ -83,18 +77,18 @@ class _Crawler:
                 self._failed.add(id)
 
     async def _read(self, ref: PageRef) -> Page:
-        """The page, after any short rest that the site asks for."""
+        """The page, after any short backoff that the site asks for."""
         source = self._service.source
-        if kept := source.cached(ref):  # spares most pages of a long crawl a task and a thread
-            return kept.page
+        if cached := source.cached(ref):  # spares most pages of a long crawl a task and a thread
+            return cached.page
         waits = 0
         while True:
             try:
                 result = await source.page(ref, self._session)
             except ReshelfError as error:
-                rest = source.limiter.rest_of(ref.site)
-                seconds = rest.until - time.time() if rest else 0
-                if isinstance(error, Resting):  # which a long Crawl-delay also gives
+                backoff = source.limiter.backoff(ref.site)
+                seconds = backoff.until - time.time() if backoff else 0
+                if isinstance(error, BackingOff):  # which a long Crawl-delay also gives
                     seconds = error.retry_after or 0
                 spent = self._session.fetches >= self._session.budget
                 if spent or not 0 < seconds <= LONGEST_WAIT or waits == WAITS_FOR_ONE_PAGE:
@@ -102,9 +96,9 @@ class _Crawler:
                 waits += 1
                 await asyncio.sleep(seconds)
                 continue
-            if isinstance(result.trouble, Unavailable):
-                self._stop(str(result.trouble))
-            return result.kept.page
+            if isinstance(result.error, RateLimited | BackingOff | StoreError):
+                self._stop(str(result.error))
+            return result.cached.page
 
     def _add(self, page: Page) -> None:
         items = self._found.items
@@ -113,7 +107,7 @@ class _Crawler:
             self._found.lists[page.item.id] = [item.id for item in page.related]
         for item in page.related:
             if item.id not in items:
-                (self._doubtful if item.id in self._failed else self._waiting).append(item.id)
+                (self._retry_last if item.id in self._failed else self._waiting).append(item.id)
             items[item.id] = merged(items.get(item.id), item)
 
     def _stop(self, reason: str) -> None:

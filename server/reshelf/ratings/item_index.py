@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import Columns, fold, known
+from reshelf.engine.attributes.columns import Columns, fold, values_of
 from reshelf.ratings.data import look_up
 from reshelf.ratings.events import UNKNOWN, Codes, Floats
 from reshelf.ratings.model import Listing, Model
@@ -15,7 +15,7 @@ BEST_RATING = 10  # of the reader's history
 AUDIENCE_PART = 0.6  # of closeness; genres have the rest
 
 
-class Catalogue:
+class ItemIndex:
     """Arrays have a row for each item that a site's id leads to."""
 
     def __init__(self, model: Model) -> None:
@@ -81,7 +81,7 @@ class Catalogue:
             cosines = self._audiences @ centre / max(float(np.linalg.norm(centre)), 1e-12)
             parts.append((AUDIENCE_PART, cosines.clip(0, 1)))
         genres = seed and (seed.attributes.get("genres") or self._listed(seed, "genres"))
-        if wanted := set(map(fold, known(genres) or ())):
+        if wanted := set(map(fold, values_of(genres) or ())):
             shared = [len(wanted & kind) / len(wanted | kind) for kind in self._kinds]
             parts.append((1 - AUDIENCE_PART, np.sqrt(shared)[self._kind]))
         alike = sum(weight * part for weight, part in parts) if parts else 0.5

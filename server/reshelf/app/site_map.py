@@ -54,24 +54,24 @@ def site_map(
     service: Service, host: str, latest: int | None = None, dimensions: int = 2
 ) -> SiteMap:
     """Map the site's cached pages, or its latest. Positions last until those lists change."""
-    place = site_at(service, host)
-    store, cache = service.store, service.store.pages.site(place.site)
+    ref = site_at(service, host)
+    store, cache = service.store, service.store.pages.site(ref.site)
     pages = cache.latest(min(latest or MAX_PAGES + 1, MAX_PAGES + 1))
     _check(len(pages), MAX_PAGES, "pages")
     lists = cache.lists(pages)
     _check(sum(map(len, lists.values())), MAX_LINKS, "links")
     _check(len(set(lists).union(*lists.values())), MAX_ITEMS, "items")
-    with _turns[place.site]:
+    with _turns[ref.site]:
         embedding = _embedded(tuple(sorted((id, *ids) for id, ids in lists.items())), dimensions)
-    known = SiteData(store, service.home, place, Rules()).items(embedding.ids)
-    items = [known.get(id) or Item(place.site, id, place.of(id).url) for id in embedding.ids]
+    known = SiteData(store, service.home, ref, Rules()).items(embedding.ids)
+    items = [known.get(id) or Item(ref.site, id, ref.of(id).url) for id in embedding.ids]
     # Flags that are false wherever they are absent.
     flags = {
-        *place.scraper.flags,
-        *(name for name, flag in store.labels.names(place.site).items() if flag),
+        *ref.scraper.flags,
+        *(name for name, flag in store.labels.names(ref.site).items() if flag),
     }
-    dates = {name for name, kind in place.scraper.attributes.items() if kind == "date"}
-    return SiteMap(embedding, items, store.history.seen(place.site, items, False), flags, dates)
+    dates = {name for name, kind in ref.scraper.attributes.items() if kind == "date"}
+    return SiteMap(embedding, items, store.history.seen(ref.site, items, False), flags, dates)
 
 
 @lru_cache(MAPS_KEPT)

@@ -1,0 +1,99 @@
+"""The ways in which a fetch can fail, and what each means for the site and for a search."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from reshelf.engine.outcome import StopReason
+from reshelf.errors import NotFound, ReshelfError
+
+
+class FetchError(ReshelfError):
+    """The site did not give a usable page."""
+
+    status = 502
+    code = "site_failed"
+    stop_reason = StopReason.UNREACHABLE
+    ends_search = False  # whether the next page would fail in the same way
+    # How long to leave the site alone at once, and why. Other failures must come in a row.
+    backoff_seconds: float | None = None
+    cause = "it kept failing"
+
+
+class SiteError(FetchError):
+    """A failure of the site or the way to it, not of our scraper. These lead to a backoff."""
+
+
+class Unreachable(SiteError):
+    code = "unreachable"
+
+
+class BadRedirect(SiteError):
+    code = "redirect"
+
+
+class ResponseTooLarge(SiteError):
+    code = "too_large"
+
+
+class Timeout(SiteError):
+    code, ends_search = "timeout", True
+    backoff_seconds, cause = 30, "it took too long to answer"
+
+
+class Blocked(SiteError):
+    code, stop_reason, ends_search = "blocked", StopReason.BLOCKED, True
+    backoff_seconds, cause = 600, "it served a bot wall or a refusal"
+
+
+class RateLimited(SiteError):
+    code, stop_reason, ends_search = "rate_limited", StopReason.BLOCKED, True
+    backoff_seconds, cause = 60, "it asked for fewer requests"
+
+
+class BrowserTimeout(SiteError):
+    code, stop_reason, ends_search = "browser", StopReason.BROWSER, True
+
+
+class UnusablePage(FetchError):
+    """Too large, or about another item. The site's other pages may be fine."""
+
+
+class ScraperBroken(FetchError):
+    code = "scraper_broken"
+
+
+class Disallowed(FetchError):
+    status, code, stop_reason = 403, "robots", StopReason.ROBOTS
+
+
+class PrivateAddress(FetchError):
+    status, code, ends_search = 403, "private_address", True
+
+
+class OutOfBudget(FetchError):
+    status, code, stop_reason, ends_search = 422, "budget", StopReason.BUDGET, True
+
+
+class PageGone(NotFound):
+    code = "gone"
+
+
+@dataclass(frozen=True, slots=True)
+class Backoff:
+    """A time for which a site is left alone, with the code of the failure that began it."""
+
+    until: float
+    code: str
+    text: str
+
+
+class BackingOff(FetchError):
+    status, ends_search = 503, True
+
+    def __init__(self, site: str, backoff: Backoff) -> None:
+        self.retry_after = math.ceil(backoff.until - time.time())
+        message = f"{site} is left alone for {self.retry_after} s more: {backoff.text}"
+        super().__init__(message, backoff.code)
+        kinds = {kind.code: kind for kind in SiteError.__subclasses__()}
+        self.stop_reason = kinds.get(backoff.code, SiteError).stop_reason
