@@ -26,11 +26,6 @@ class NotFound(ReshelfError):
     code = "not_found"
 
 
-class Forbidden(ReshelfError):
-    status = 403
-    code = "forbidden"
-
-
 class TooOften(ReshelfError):
     status = 429
     code = "too_often"

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pytest
 
-from reshelf.errors import Forbidden
 from reshelf.fetch import http as network
+from reshelf.fetch.errors import PrivateAddress
 from reshelf.fetch.rate_limit import retry_seconds
 from tests.film_site import FilmSite
 from tests.live import live_service
@@ -208,7 +208,7 @@ def test_a_public_name_that_resolves_to_a_private_address_is_refused(site, monke
 
     monkeypatch.setattr(network, "resolve", to_our_site)
     monkeypatch.setenv("no_proxy", "*")
-    with pytest.raises(Forbidden, match="private address"):
+    with pytest.raises(PrivateAddress, match="private address"):
         asyncio.run(
             network.download(network.GuardedTransport(), f"http://films.example:{site.port}/")
         )

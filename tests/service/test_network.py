@@ -6,8 +6,8 @@ import ssl
 import pytest
 import trustme
 
-from reshelf.errors import SiteFailed
 from reshelf.fetch import http as network
+from reshelf.fetch.errors import Unreachable
 from tests.film_site import FilmSite
 
 
@@ -44,7 +44,7 @@ def test_a_pinned_address_keeps_the_name_for_tls_and_the_host_header(secure_site
 
 
 def test_a_certificate_for_another_name_is_refused(secure_site):
-    with pytest.raises(SiteFailed, match="CERTIFICATE_VERIFY_FAILED"):
+    with pytest.raises(Unreachable, match="CERTIFICATE_VERIFY_FAILED"):
         download(f"https://other.localhost:{secure_site.port}/film/1")
     assert secure_site.requests == []
 

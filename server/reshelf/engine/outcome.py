@@ -24,6 +24,8 @@ class StopReason(StrEnum):
     SEED_UNKNOWN = "seed_unknown"
     UNKNOWN_ATTRIBUTE = "unknown_attribute"
 
+    __repr__ = str.__repr__
+
     @property
     def cause(self) -> str:
         return _CAUSES.get(self, self)
@@ -68,7 +70,9 @@ class Unmet:
     got: int
     reason: StopReason
     text: str = ""
-    value: str | None = None  # which of the quota's `values`, if it has them
+    value: str | None = field(
+        default=None, repr=False
+    )  # which of the quota's `values`, if it has them
 
     @property
     def count(self) -> str:

@@ -1,8 +1,9 @@
 """The rules' keys, and what makes a set of them contradict itself."""
 
 import difflib
-from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Literal, Self
+import operator
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -27,6 +28,27 @@ MAX_CONDITIONS = 2_000  # in all quotas together
 MAX_NESTING = 8
 
 Method = Literal["guided", "consul", "post_process", "private_rank", "private_walk", "etp"]
+
+
+class Operator(NamedTuple):
+    """A condition's test. `words` describes it, with {} for its value."""
+
+    words: str
+    # For a bound on a number or date: the comparison, and 1 for a lower bound or -1 for an upper.
+    compare: Callable[[Any, Any], Any] | None = None
+    sign: int = 0
+
+
+OPERATORS = {
+    "min": Operator("from {}", operator.ge, 1),
+    "above": Operator("above {}", operator.gt, 1),
+    "max": Operator("up to {}", operator.le, -1),
+    "below": Operator("below {}", operator.lt, -1),
+    "is_": Operator("is {}"),
+    "contains": Operator("contains {}"),
+    "within": Operator("within {} of this page's"),
+    "same": Operator("like this page's"),
+}
 
 
 class _Table(BaseModel):
@@ -69,12 +91,13 @@ class Condition(_Table):
     unless: tuple["Condition", ...] = Field(default=(), max_length=MAX_CONDITIONS)
 
     @property
-    def bounded(self) -> bool:
-        return not (self.min is self.max is self.above is self.below is None)
+    def tests(self) -> dict[str, Any]:
+        """The value of each operator that is set."""
+        return {key: value for key in OPERATORS if (value := getattr(self, key)) is not None}
 
     @property
-    def has_test(self) -> bool:
-        return self.bounded or not (self.is_ is self.contains is self.within is self.same is None)
+    def bounds(self) -> list[tuple[Operator, Any]]:
+        return [(OPERATORS[key], value) for key, value in self.tests.items() if OPERATORS[key].sign]
 
     def walk(self, depth: int = 0) -> Iterator["Condition"]:
         """This condition and all inside it."""
@@ -86,7 +109,7 @@ class Condition(_Table):
 
     @model_validator(mode="after")
     def _can_hold(self) -> Self:
-        if self.attribute is None and (self.has_test or not (self.all or self.unless)):
+        if self.attribute is None and (self.tests or not (self.all or self.unless)):
             raise ValueError("a condition needs an `attribute`, or `all` or `unless`")
         if self.min is self.above is None or self.max is self.below is None:
             return self

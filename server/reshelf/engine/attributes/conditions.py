@@ -34,7 +34,7 @@ _LETTER = rf"[^\W_{_UNSPACED}]"
 def tests_flag(condition: Condition) -> bool:
     """Whether the condition reads its attribute as a flag, which is false wherever absent."""
     if condition.is_ is None:
-        return not (condition.has_test or (isinstance(condition, Quota) and condition.each))
+        return not (condition.tests or (isinstance(condition, Quota) and condition.each))
     return isinstance(condition.is_, bool)
 
 
@@ -87,8 +87,7 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     if condition.contains is not None:
         words = _words(tuple(map(fold, many(condition.contains))))
         results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
-    if condition.bounded:
-        results += _bound_tests(condition, column, flag)
+    results += _bound_tests(condition, column, flag)
     if needs_seed(condition):
         results += _seed_tests(condition, column, columns.size, seed or {}, flag)
     if not results:
@@ -98,17 +97,12 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
 
 
 def _bound_tests(condition: Condition, column: Column, flag: bool) -> Iterator[Truth]:
-    for bound, compare in (
-        (condition.min, np.greater_equal),
-        (condition.max, np.less_equal),
-        (condition.above, np.greater),
-        (condition.below, np.less),
-    ):
-        if bound is not None:
-            dated = isinstance(bound, str)
-            sizes = column.days() if dated else column.numbers()
-            limit = day_of(bound) if dated else number_of(bound)
-            yield _where_measured(compare(sizes, limit), sizes, flag)
+    for operator, bound in condition.bounds:
+        assert operator.compare
+        dated = isinstance(bound, str)
+        sizes = column.days() if dated else column.numbers()
+        limit = day_of(bound) if dated else number_of(bound)
+        yield _where_measured(operator.compare(sizes, limit), sizes, flag)
 
 
 def _seed_tests(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from reshelf.engine.scoring.relevance import Lists
-from reshelf.rules import Condition, Scalar, many, name_of
+from reshelf.rules import OPERATORS, Condition, Scalar, many, name_of
 from reshelf_scrapers import Item
 
 NAMED_VALUES = 3
@@ -22,20 +22,9 @@ def describe(condition: Condition) -> str:
 
 
 def _tests(condition: Condition) -> Iterator[str]:
-    for words, values in (
-        ("from", condition.min),
-        ("above", condition.above),
-        ("up to", condition.max),
-        ("below", condition.below),
-        ("is", condition.is_),
-        ("contains", condition.contains),
-    ):
-        if values is not None:
-            yield f"{words} {_either(many(values))}"
-    if condition.within is not None:
-        yield f"within {name_of(condition.within)} of this page's"
-    if condition.same is not None:
-        yield "like this page's" if condition.same else "unlike this page's"
+    for key, value in condition.tests.items():
+        words = OPERATORS[key].words.format(_either(many(value)))
+        yield f"un{words}" if key == "same" and not value else words
 
 
 def _either(values: Sequence[Scalar]) -> str:

@@ -78,12 +78,9 @@ def _room(query: Query, draft: Draft, empty: int) -> Need:
 def margin_of(condition: Condition, seed: Seed, columns: Columns) -> Floats | None:
     column = columns[condition.attribute or ""]
     margins = []
-    lows, highs = (condition.min, condition.above), (condition.max, condition.below)
-    for sign, bound in zip((1, 1, -1, -1), lows + highs, strict=True):
-        if isinstance(bound, str):
-            margins.append(sign * (column.days() - day_of(bound)))
-        elif bound is not None:
-            margins.append(sign * (column.numbers() - bound))
+    for operator, bound in condition.bounds:
+        gaps = column.days() - day_of(bound) if isinstance(bound, str) else column.numbers() - bound
+        margins.append(operator.sign * gaps)
     if condition.within is not None and (own := values_of((seed or {}).get(column.name))):
         dated = not math.isnan(day_of(own[0]))
         gaps = column.days() - day_of(own[0]) if dated else column.numbers() - number_of(own[0])

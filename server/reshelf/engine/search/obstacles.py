@@ -45,7 +45,7 @@ def untestable(context: Context, quota: Quota) -> tuple[StopReason, str] | None:
     for name in attributes_of(quota):
         if policy.site_lacks(name) and not quota.unless:
             return StopReason.UNKNOWN_ATTRIBUTE, f"no page of this site gives {name}"
-    if quota.bounded and quota.attribute and attributes_of(quota) == [quota.attribute]:
+    if quota.bounds and quota.attribute and attributes_of(quota) == [quota.attribute]:
         told = [each for each in graph.items.values() if value_of(each, quota.attribute)]
         verdicts = truth(quota, query.columns(told[: 20 * TEXTS_TO_RULE_OUT]), query.seed)
         if len(told) >= TEXTS_TO_RULE_OUT and (verdicts == UNKNOWN).all():
@@ -62,7 +62,7 @@ def blocks_everything(context: Context) -> bool:
         untestable(context, block)
         for block in context.query.rules.quotas
         if block.fails_safe
-        and block.has_test
+        and block.tests
         and not (block.all or isinstance(block.is_, bool))
         and (context.query.seed is not None or not needs_seed(block))
     )
@@ -78,7 +78,7 @@ def _covers(cap: Quota, quota: Quota) -> bool:
         return True
     probes = _probes([cap, quota])
     # An item with several values could fit by one, and escape a negated cap by another.
-    if probes is None or (cap.negate and not cap.bounded):
+    if probes is None or (cap.negate and not cap.bounds):
         return False
     return bool((truth(cap, probes)[truth(quota, probes) == TRUE] == TRUE).all())
 
@@ -104,9 +104,9 @@ def _probes(quotas: Sequence[Quota]) -> Columns | None:
     for quota in quotas:
         if quota.attribute != attribute or quota.all or quota.unless:
             return None
-        if quota.contains is not None or needs_seed(quota):
+        if len(quota.tests) > len(quota.bounds) + ("is_" in quota.tests):
             return None
-        for given in (quota.min, quota.max, quota.above, quota.below, quota.is_, quota.values):
+        for given in (*quota.tests.values(), quota.values):
             for value in () if given is None else many(given):
                 values.append(value)
                 if (day := date_of(value)) and 1 < day.year < 9999:

@@ -145,7 +145,7 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
             members = truth(quota, columns, seed)[order] == TRUE
             limits.sets.append(Limit(index, members, least, most))
             continue
-        narrowed = quota.has_test or quota.negate or quota.all or quota.unless
+        narrowed = quota.tests or quota.negate or quota.all or quota.unless
         counted = truth(quota, columns, seed)[order] == TRUE if narrowed else None
         if quota.values is not None:
             for value in {fold(value): value for value in many(quota.values)}.values():
