@@ -17,7 +17,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 import reshelf
 from benchmarks.report import header, row, verdict
 from reshelf.engine.select.objective import slot_weights, x_log_x
-from reshelf.lab.calibration_methods import flow, list_from_target, smoothed
+from reshelf.lab.calibration_methods import flow, kl, smoothed
 
 SIZES = [(10, 100), (20, 1_000), (50, 10_000)]
 GENRES = [f"genre {number}" for number in range(18)]
@@ -60,7 +60,7 @@ class Catalogue:
     def check_same_optimum(self, ours, theirs):
         values = [
             (1 - self.strength) * slot_weights(len(chosen)) @ np.sort(self.relevance[chosen])[::-1]
-            - self.strength * list_from_target(self.shares[chosen].mean(axis=0), self.target)
+            - self.strength * kl(self.shares[chosen].mean(axis=0), self.target)
             for chosen in (ours, theirs)
         ]
         assert abs(values[0] - values[1]) < 1e-6, values

@@ -52,7 +52,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal belongs to the service."""
+        """Log nothing, so that the terminal shows only the service's output."""
 
 
 class _Server(ThreadingHTTPServer):
@@ -71,7 +71,7 @@ class DemoSite:
         return f"{self.url}/film/{film_id}"
 
     def install_scraper(self, folder: Path) -> None:
-        """Write the site's scraper, for the port that it runs on, among the reader's own."""
+        """Write the site's scraper, with its current port, into the reader's scrapers folder."""
         template = (_HERE / "scraper.toml").read_text(encoding="utf-8")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_private(folder / "reshelf-demo.toml", template.replace("$SITE", self.site).encode())

@@ -23,14 +23,14 @@ K = 10
 CANDIDATES = 100
 HELD_OUT = 0.2
 MIN_ITEMS = 10
-# The paper stops at 0.9. Greedy adds up scores, so it only begins to calibrate there.
+# The paper stops at 0.9, but greedy sums unnormalised scores and needs more to calibrate well.
 STRENGTHS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99)
 OURS = "reshelf"
 
 
 @dataclass(frozen=True)
 class User:
-    """A user's candidates, best first. `shares` and `target` have a column a name."""
+    """A user's candidates, best first. `shares` and `target` have a column for each name."""
 
     scores: Floats
     genres: list[list[str]]
@@ -69,14 +69,14 @@ def users_of(dataset: Dataset, limit: int) -> list[User]:
     shares = np.zeros((len(dataset.items), len(genres.names)))
     items, categories, parts = genres.pairs()
     shares[items, categories] = parts
-    told = np.array(genres.names) != NO_CATEGORY
+    known = np.array(genres.names) != NO_CATEGORY
     users = []
     for number in shuffler.sample(range(len(splits)), min(limit, len(splits))):
         train, test = splits[number]
         scores = (factors @ tastes[number]).astype(np.float64)
         scores[train] = -np.inf
         best = (-scores).argsort(kind="stable")[: min(CANDIDATES, len(scores) - len(train))]
-        target = shares[train].sum(axis=0) * told
+        target = shares[train].sum(axis=0) * known
         if len(best) < K or not target.any():
             continue
         used = np.flatnonzero(target + shares[best].sum(axis=0))
@@ -140,13 +140,13 @@ def _measures(user: User, chosen: Ints) -> tuple[float, float, float, float]:
     return (
         float(weights @ user.scores[chosen]),
         float(weights @ user.hits[chosen] / weights[: user.held_out].sum()),
-        published.list_from_target(mix, user.target),
-        float(published.target_from_list(mix, user.target)),
+        published.kl(mix, user.target),
+        float(published.reverse_kl(mix, user.target)),
     )
 
 
 def lowest_kl(curves: Sequence[Point], method: str, measure: str, floor: float) -> float | None:
-    """A method's least KL(q || p) with `measure` at `floor` or above, between its points too."""
+    """A method's lowest KL(q || p) with `measure` at least `floor`, interpolating its curve."""
     curve = [(getattr(point, measure), point.kl) for point in curves if point.method == method]
     reached = [kl for level, kl in curve if level >= floor]
     for (level, kl), (next_level, next_kl) in pairwise(curve):
@@ -156,7 +156,7 @@ def lowest_kl(curves: Sequence[Point], method: str, measure: str, floor: float) 
 
 
 def at_equal(curves: Sequence[Point], measure: str, kept: float) -> dict[str, float | None]:
-    """Each method's least KL(q || p) while it keeps this part of the plain list's `measure`."""
+    """Each method's lowest KL(q || p) that keeps a share `kept` of the uncalibrated `measure`."""
     floor = kept * getattr(curves[0], measure)
     return {point.method: lowest_kl(curves, point.method, measure, floor) for point in curves[1:]}
 

@@ -20,13 +20,13 @@ def smoothed(target: Floats) -> Floats:
     return (1 - SMOOTHING) * target + SMOOTHING / len(target)
 
 
-def list_from_target(mix: Floats, target: Floats) -> float:
+def kl(mix: Floats, target: Floats) -> float:
     """KL(q || p), which the flow and Reshelf aim at."""
     return float(x_log_x(mix).sum() - mix @ np.log(smoothed(target)))
 
 
-def target_from_list(mixes: Floats, target: Floats) -> Floats:
-    """KL(p || q) with Steck's smoothing, for one mix or a row each."""
+def reverse_kl(mixes: Floats, target: Floats) -> Floats:
+    """KL(p || q) with Steck's smoothing, for one mix or for a matrix with one mix per row."""
     liked = target > 0
     blend = (1 - SMOOTHING) * mixes[..., liked] + SMOOTHING * target[liked]
     return np.asarray(np.log(target[liked] / blend) @ target[liked])
@@ -37,7 +37,7 @@ def greedy(scores: Floats, shares: Floats, target: Floats, k: int, strength: flo
     chosen: list[int] = []
     for length in range(1, k + 1):
         mixes = (shares[chosen].sum(axis=0) + shares) / length
-        gains = (1 - strength) * scores - strength * target_from_list(mixes, target)
+        gains = (1 - strength) * scores - strength * reverse_kl(mixes, target)
         gains[chosen] = -np.inf
         chosen.append(int(gains.argmax()))
     return np.array(chosen)

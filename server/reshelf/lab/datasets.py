@@ -86,7 +86,7 @@ def beauty(folder: Path) -> Dataset:
 
 
 def adult(folder: Path) -> Dataset:
-    """The census rows, near by age, education and capital gain, with their recorded `sex`."""
+    """UCI Adult, with its recorded `sex`. Distance is by age, education and capital gain."""
     rows = [[cell.strip() for cell in row] for row in _rows(folder, "adult.data", 15, ",")]
     features = np.array([[row[0], row[4], row[10]] for row in rows], dtype=float)
     features[:, 2] = np.log10(1 + features[:, 2])
@@ -168,7 +168,7 @@ def _split(text: str) -> list[str]:
 
 
 def _core(histories: list[list[str]]) -> list[list[str]]:
-    """Drop users and items until each has at least CORE of the other."""
+    """Drop users and items until every user has CORE items and every item has CORE users."""
     while True:
         counts = Counter(chain(*histories))
         kept = [[key for key in history if counts[key] >= CORE] for history in histories]

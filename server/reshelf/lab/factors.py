@@ -1,4 +1,4 @@
-"""The hidden model of a simulated site."""
+"""The BPR model from which a simulated site ranks its items."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,7 +13,7 @@ from reshelf.lab import extra
 def fit_bpr(
     histories: Sequence[Sequence[int]], items: int, seed: int = 0
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """User and item factors by BPR. The last column pairs an item's bias with a user's 1."""
+    """User and item factors by BPR. The last column is the bias for items, and 1 for users."""
     columns = np.fromiter(chain(*histories), dtype=np.int32)
     rows = np.repeat(np.arange(len(histories)), [len(history) for history in histories])
     liked = csr_matrix(

@@ -79,7 +79,7 @@ EXPERIMENTS = [
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """`accuracy` is whether the list held the left-out item, or its share of the seed's income."""
+    """`accuracy` is 1 if the held-out item is listed; for Adult, the share in the seed's class."""
 
     accuracy: float
     ndcg: float | None
@@ -117,7 +117,7 @@ def trials(
 def search(
     site: SimulatedSite, case: Case, rules: Rules, opened: bool
 ) -> tuple[list[int], bool, int]:
-    """The list, whether a quota is unmet, and the pages read with the seed's.
+    """The list, whether a quota is unmet, and the number of pages read, including the seed's.
 
     If `opened`, the cache holds the history's pages, each as it was when the reader opened it.
     """
@@ -152,8 +152,8 @@ def _judge(
 
 def summarise(experiment: Experiment, method: str, found: Sequence[Trial]) -> Row:
     def mean(values: Sequence[float | None]) -> float | None:
-        told = [value for value in values if value is not None]
-        return statistics.fmean(told) if told else None
+        known = [value for value in values if value is not None]
+        return statistics.fmean(known) if known else None
 
     published = dict(zip(_PAPER_METHODS, experiment.published, strict=True))
     return Row(

@@ -31,7 +31,7 @@ class Case:
 
 
 class SimulatedSite:
-    """It lists its real lists, or the K nearest by features or by BPR factors."""
+    """Serves the data set's real lists, or else the K nearest items by features or BPR factors."""
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
@@ -43,7 +43,7 @@ class SimulatedSite:
         return fit_bpr(seen, len(self.data.items))[1].astype(np.float64)
 
     def cases(self, count: int | None = None, seed: int = 0) -> list[Case]:
-        """A random sample: each user's last item but one, or without users, any item."""
+        """A random sample. Seeds are users' second-to-last items, or any item if no users exist."""
         cases = [
             Case(each[-2], each[:-2], each[-1]) for each in self.data.histories if len(each) > 1
         ] or [Case(index) for index in range(len(self.data.items))]
@@ -53,12 +53,12 @@ class SimulatedSite:
         """All other items, as the site would rank them."""
         features = self.data.features
         if features is None:
-            far = -self._factors @ self._factors[index]
+            distances = -self._factors @ self._factors[index]
         else:
             # Many census rows are alike, and without this would all list the same few.
             jitter = np.random.default_rng(index).random(len(features)) * 1e-9
-            far = ((features - features[index]) ** 2).sum(1) + jitter
-        order = far.argsort()
+            distances = ((features - features[index]) ** 2).sum(1) + jitter
+        order = distances.argsort()
         return np.asarray(order[order != index])
 
     def page(self, index: int, without: Collection[int] = ()) -> Page:
@@ -86,7 +86,7 @@ def halves(group: Mapping[str, object]) -> dict[str, object]:
 
 
 def hiding(pages: Pages, attribute: str) -> Pages:
-    """The same pages, with an attribute that only an item's own page tells."""
+    """The same pages, with the attribute removed from cards, so that it needs a look-up."""
 
     def page(index: int) -> Page:
         whole = pages(index)
@@ -102,7 +102,7 @@ def hiding(pages: Pages, attribute: str) -> Pages:
 def drive(
     pages: Pages, seed: int, rules: Rules, cache: MemoryCache, reader: Reader, site: Site
 ) -> tuple[Outcome, int]:
-    """The finished list and its fetches beyond the seed's. Each page read joins the cache."""
+    """Run a search, caching its pages. Return the outcome and the fetches besides the seed's."""
     search = Search(cache.add(pages(seed)), rules, cache, reader, site)
     fetches = 0
     while (id := search.want()) is not None:

@@ -1,8 +1,8 @@
 """The latent class model (Hofmann and Puzicha 1999) and its types 1 and 2 (Kamishima et al. 2016).
 
-In each, an event's probability is the sum over classes z of three tables' product:
-P(user | set, z) P(item | set, z) and one for the rating. That is P(z) P(r | z) in the plain model,
-which has one set, and in type 1; and P(r) P(z | r, set) in type 2.
+The probability of a rating is a sum over classes z of P(user | set, z) P(item | set, z) R. A set is
+one group's parameters; the plain model has a single set. R is P(z) P(r | z) in the plain model and
+in type 1, and P(r) P(z | r, set) in type 2. A level is a distinct rating value, or a bin of them.
 """
 
 from collections.abc import Iterator
@@ -20,8 +20,8 @@ from reshelf.ratings.settings import Settings
 MAX_LEVELS = 11  # a finer scale is cut into this many bins
 CLASSES = 10
 MAX_STEPS = 100
-SETTLED = 1e-10  # the relative rise in the objective at which to stop
-OWN_LEVEL = 1000.0  # how strongly an event starts in the classes of its level
+TOLERANCE = 1e-10  # the relative rise in the objective at which to stop
+OWN_LEVEL = 1000.0  # initial weight of the classes assigned to a rating's level; others get 1
 FOLD_IN_STEPS = 10
 
 
@@ -40,7 +40,7 @@ class Classes:
     }
 
     levels: Floats
-    users: Floats  # 1 for the unseen
+    users: Floats  # 1 for a user or item with no ratings
     items: Floats
     ratings: Floats
     user_totals: Floats  # the counts that the tables were divided by
@@ -60,7 +60,7 @@ class Classes:
         return expected
 
     def for_newcomer(self, items: Codes, ratings: Floats, sets: Codes) -> "Classes":
-        """The model with one user, who gave these ratings. An UNKNOWN set counts in each."""
+        """Fold in a new user as the only user. A rating whose set is UNKNOWN counts in all sets."""
         users = np.ones((len(self.users), 1, self.users.shape[2]))
         levels = nearest_level(self.levels, ratings)
         for group, user in enumerate(users):
@@ -90,7 +90,7 @@ def fit_classes(events: Events, settings: Settings, progress: Progress) -> tuple
     before = -np.inf
     for step, (classes, objective) in enumerate(islice(em_steps(events, settings), MAX_STEPS)):  # noqa: B007
         progress((step + 1) / MAX_STEPS)
-        if objective - before < SETTLED * abs(objective):
+        if objective - before < TOLERANCE * abs(objective):
             break
         before = objective
     progress(1.0)
@@ -99,7 +99,7 @@ def fit_classes(events: Events, settings: Settings, progress: Progress) -> tuple
 
 
 def em_steps(events: Events, settings: Settings) -> Iterator[tuple[Classes, float]]:
-    """Each step's model, and its log-likelihood plus alpha times the logarithms of its cells."""
+    """Yield each EM step's model and objective: the log-likelihood plus the log prior."""
     levels, alpha = levels_of(events.ratings), settings.penalty or 1.0
     size = settings.factors or len(levels) * -(-CLASSES // len(levels))
     sets = events.groups.astype(int) if settings.by_group else np.zeros(len(events), int)
@@ -115,24 +115,24 @@ def em_steps(events: Events, settings: Settings) -> Iterator[tuple[Classes, floa
     starts = np.searchsorted(rows, np.arange(len(keys) + 1))
     user_cell, level = np.divmod(keys, len(levels))
     rating_cell = user_cell // (events.user_count + 1) * len(levels) + level
-    to_users = _summing(user_cell, set_count * (events.user_count + 1))
-    to_ratings = _summing(rating_cell, set_count * len(levels))
+    to_users = _sum_matrix(user_cell, set_count * (events.user_count + 1))
+    to_ratings = _sum_matrix(rating_cell, set_count * len(levels))
     shape = len(keys), set_count * (events.item_count + 1)
     seen_users = np.bincount(events.users, minlength=events.user_count + 1) > 0
     seen_items = np.bincount(events.items, minlength=events.item_count + 1) > 0
 
-    # To start, each event leans to the classes of its level, at random among them.
+    # Initialise each rating's responsibilities at random, favouring the classes of its level.
     random = np.random.default_rng(settings.seed)
     owns = np.arange(size) % len(levels) == np.arange(len(levels))[:, None]
     left = random.gamma(np.where(owns, OWN_LEVEL, 1.0)[level])
     right = random.gamma(OWN_LEVEL, size=(shape[1], size))
-    chances = row_products(left, rows, right, columns)
+    likelihoods = row_products(left, rows, right, columns)
     while True:
-        # Responsibilities are left * right / chance, summed here without being formed.
-        inverse = csr_array((1 / chances, columns, starts), shape)
-        items, item_totals = _table(right * (inverse.T @ left), alpha, seen_items)
+        # Responsibilities are left * right / likelihood, summed here without being formed.
+        inverse = csr_array((1 / likelihoods, columns, starts), shape)
+        items, item_totals = _smooth(right * (inverse.T @ left), alpha, seen_items)
         left *= inverse @ right
-        users, user_totals = _table(np.asarray(to_users @ left), alpha, seen_users)
+        users, user_totals = _smooth(np.asarray(to_users @ left), alpha, seen_users)
         counts = np.asarray(to_ratings @ left).reshape(set_count, len(levels), size)
         if settings.model == "lcm-2":
             given_level = _normalised(counts + alpha, 2)
@@ -145,13 +145,13 @@ def em_steps(events: Events, settings: Settings) -> Iterator[tuple[Classes, floa
             left[block] = users.reshape(-1, size)[user_cell[block]]
             left[block] *= ratings.reshape(-1, size)[rating_cell[block]]
         right = items.reshape(-1, size)
-        chances = row_products(left, rows, right, columns)
+        likelihoods = row_products(left, rows, right, columns)
         prior = alpha * sum(np.log(table).sum() for table in (users, items, *cells))
         model = Classes(levels, users, items, ratings, user_totals, item_totals, np.array([alpha]))
-        yield model, float(np.log(chances).sum() + prior)
+        yield model, float(np.log(likelihoods).sum() + prior)
 
 
-def _summing(targets: Codes, count: int) -> "csr_array[np.float64]":
+def _sum_matrix(targets: Codes, count: int) -> "csr_array[np.float64]":
     sources = np.arange(len(targets))
     return csr_array((np.ones(len(targets)), (targets, sources)), (count, len(targets)))
 
@@ -161,8 +161,8 @@ def _normalised(table: Floats, axis: int) -> Floats:
     return normalised
 
 
-def _table(counts: Floats, alpha: float, seen: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    """Turns counts, in place, into each set's probabilities. Gives their totals too."""
+def _smooth(counts: Floats, alpha: float, seen: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Smooth and normalise counts in place. Return each set's probabilities and the totals."""
     table = counts.reshape(-1, len(seen), counts.shape[1])
     table += alpha
     totals = seen.astype(float) @ table
@@ -172,7 +172,7 @@ def _table(counts: Floats, alpha: float, seen: NDArray[np.bool_]) -> tuple[Float
 
 
 def _held_out(model: Classes, events: Events) -> Floats:
-    """Each event's prediction once its own share of the counts is taken away."""
+    """Leave-one-out predictions, made by subtracting each rating's own share of the counts."""
     predicted = np.empty(len(events))
     for group in range(len(model.users)):
         members = np.flatnonzero((events.groups == group) | (len(model.users) == 1))

@@ -28,7 +28,7 @@ def list_of(column: Column) -> list[Any]:
 
 
 def distinct(column: Column) -> tuple[list[Any], Codes]:
-    """A column's values in order of appearance, and each entry's place among them."""
+    """A column's distinct values in order of appearance, and each cell's index into them."""
     cells = list_of(column)
     places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
     return list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
@@ -39,16 +39,16 @@ def look_up(column: Column, known: Mapping[str, int]) -> Codes:
     return np.array([known.get(id_text(one), UNKNOWN) for one in ids], np.int32)[places]
 
 
-def _numbered(column: Column, side: str) -> tuple[dict[str, int], Codes]:
+def _encode_ids(column: Column, side: str) -> tuple[dict[str, int], Codes]:
     cells, places = distinct(column)
     for place, cell in enumerate(cells):
-        if not isinstance(cell, str | int) and not _spelling(cell):
+        if not isinstance(cell, str | int) and not _canonical(cell):
             raise BadInput(f"Rating {(places == place).argmax() + 1} has no {side}.")
     ids, merged = distinct(map(id_text, cells))
     return {one: code for code, one in enumerate(ids)}, merged[places]
 
 
-def _spelling(value: object) -> str:
+def _canonical(value: object) -> str:
     """One spelling for 1, "1" and "1.0", and for "F" and "f". Empty for a missing value."""
     text = "" if value is None else fold(str(value))
     try:
@@ -63,18 +63,18 @@ class Sensitive:
     """How a rating gets its group. With none given, there is one group."""
 
     name: str = ""
-    cuts: list[float] = field(default_factory=list)  # each starts a group
-    values: list[str] = field(default_factory=lambda: [""])  # each group's, or its cuts' interval
-    belongs_to: str = ""  # "item" or "user", where the id settles the group
+    cuts: list[float] = field(default_factory=list)  # a value equal to a cut is in the upper group
+    values: list[str] = field(default_factory=lambda: [""])  # each group's value or interval
+    belongs_to: str = ""  # "item" or "user", if that id determines the group
     of_id: dict[str, int] = field(default_factory=dict)
-    listed: bool = False  # whether that came from an item or user table, not a ratings column
+    listed: bool = False  # whether `of_id` came from an item or user table, not the ratings
 
     def groups(self, column: Column, *, strict: bool = True) -> Codes:
-        """UNKNOWN for a missing value and, unless `strict`, for one that the model never met."""
+        """Each value's group, or UNKNOWN if missing. New values are an error only if `strict`."""
         cells, places = distinct(column)
         codes = {value: code for code, value in enumerate(self.values)}
         groups = []
-        for text in map(_spelling, cells):
+        for text in map(_canonical, cells):
             key = _interval(self.name, text, self.cuts) if self.cuts and text else text
             if strict and key and key not in codes:
                 known = ", ".join(self.values)
@@ -110,8 +110,8 @@ class Ratings:
             values = np.fromiter(ratings, float)
         except (TypeError, ValueError) as error:
             raise BadInput(f"Ratings must be numbers: {error}.") from None
-        user_ids, user_codes = _numbered(users, "user")
-        item_ids, item_codes = _numbered(items, "item")
+        user_ids, user_codes = _encode_ids(users, "user")
+        item_ids, item_codes = _encode_ids(items, "item")
         if not len(user_codes) == len(item_codes) == len(values):
             raise BadInput("The columns of users, items and ratings differ in length.")
         if not len(values):
@@ -126,13 +126,13 @@ class Ratings:
     def grouped(
         self, column: Column, *, name: str = "sensitive", cuts: Sequence[float] = ()
     ) -> "Ratings":
-        """With a sensitive value for each rating."""
+        """A copy with groups, given a sensitive value for each rating."""
         cells, places = distinct(column)
         if len(places) != len(self.events):
             raise BadInput(f"The column {name} differs in length from the ratings.")
         sensitive = _define(name, cells, cuts)
         groups = sensitive.groups(cells)[places]
-        # If an id settles the group, later tables and live shelves need not repeat the column.
+        # If an id determines the group, later tables and live shelves need not repeat the column.
         for side in ("item", "user"):
             ids, codes = self._side(side)
             of_code = np.full(len(ids), UNKNOWN)
@@ -150,7 +150,7 @@ class Ratings:
         name: str = "sensitive",
         cuts: Sequence[float] = (),
     ) -> "Ratings":
-        """With a sensitive value for each "item" or each "user", by id."""
+        """A copy with groups, given a sensitive value for each "item" or "user" id."""
         ids, codes = self._side(side)
         by_id = {id_text(one): value for one, value in values.items()}
         if by_id.keys().isdisjoint(ids):
@@ -176,7 +176,7 @@ def _define(name: str, cells: Iterable[object], cuts: Sequence[float]) -> Sensit
     cuts = sorted({float(cut) for cut in cuts})
     if not all(map(math.isfinite, cuts)):
         raise BadInput("A cut must be a finite number.")
-    values = set(map(_spelling, cells)) - {""}
+    values = set(map(_canonical, cells)) - {""}
     if cuts:
         values = {_interval(name, value, cuts) for value in values}
     if len(values) > MAX_GROUPS:

@@ -16,7 +16,7 @@ MAX_FOLDS = 100
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """Means over the folds. `predictions` holds each rating's, from the fold that left it out."""
+    """Means over the folds. `predictions` holds the out-of-fold prediction for each rating."""
 
     settings: Settings
     repair: float
@@ -45,7 +45,7 @@ def ks(predictions: Floats, groups: Codes) -> float:
 
 
 def ks_floor(ratings: Ratings, folds: int = 5) -> float:
-    """The mean KS of the two smallest groups' samples in a fold, if drawn from one distribution."""
+    """The KS expected from sampling noise alone, between the two smallest groups in one fold."""
     groups = ratings.events.groups
     sizes = np.sort(np.bincount(groups[groups >= 0]))[:2] / folds
     return float(np.sqrt(np.pi / 2) * np.log(2) * np.sqrt((1 / sizes).sum()))
@@ -60,9 +60,8 @@ def split(events: Events, folds: int, seed: int = 0) -> Codes:
         raise BadInput(f"{folds} folds need {folds} ratings or more, but {whose} has {fewest}.")
     shuffled = np.random.default_rng(seed).permutation(len(events))
     fold_of = np.empty(len(events), np.int32)
-    fold_of[shuffled[events.groups[shuffled].argsort(kind="stable")]] = (
-        np.arange(len(events)) % folds
-    )
+    order = shuffled[events.groups[shuffled].argsort(kind="stable")]
+    fold_of[order] = np.arange(len(events)) % folds
     return fold_of
 
 

@@ -1,4 +1,4 @@
-"""Ratings as arrays of numbers, which is all that the mathematics sees."""
+"""Ratings as numeric arrays, for the fitting code. An event is one user's rating of one item."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[Any]  # single precision in the solver, double elsewhere
 Codes: TypeAlias = NDArray[Any]  # integers
-Progress: TypeAlias = Callable[[float], None]  # is told the share of the work that is done
+Progress: TypeAlias = Callable[[float], None]  # called with the fraction of the work done
 
 # The code of an unseen user or item, or of a missing sensitive value. As an index it reads the
-# last row of a table of parameters, which is kept for that.
+# last row of a table of parameters, which is reserved for that purpose.
 UNKNOWN = -1
 
 
@@ -35,7 +35,7 @@ class Events:
 
 
 def quiet(done: float) -> None:
-    """Progress that nobody watches."""
+    """A progress callback that does nothing."""
 
 
 def stage(progress: Progress, index: int, count: int) -> Progress:
@@ -49,7 +49,7 @@ def blocks(count: int, size: int = 8192) -> Iterator[slice]:
 
 
 def compact(codes: Codes) -> tuple[Codes, Codes]:
-    """The codes that occur, and each entry's place among them. Like `np.unique`, with no sort."""
+    """The codes that occur, and each entry's index into them. Like `np.unique`, with no sort."""
     present = np.bincount(codes) > 0
     return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[codes]
 

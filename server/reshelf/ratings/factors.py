@@ -10,12 +10,12 @@ from reshelf.ratings.independence import TERMS, make_independent
 from reshelf.ratings.settings import Settings
 from reshelf.ratings.solver import Solver
 
-FACTORS = 12  # those that the ratings cannot support shrink to nothing
+FACTORS = 12  # factors that the data does not support shrink to zero
 
 
 @dataclass(frozen=True, slots=True)
 class Factors:
-    """Every array's first axis is the set. Parameters give ratings less `centre`, over `unit`."""
+    """Parameters that predict (rating - centre) / unit. The first axis is the parameter set."""
 
     AXES: ClassVar = {
         "scale": "2",
@@ -29,11 +29,11 @@ class Factors:
 
     scale: Floats  # centre and unit
     means: Floats
-    users: Floats  # the bias, then the factors; zero for the unseen
+    users: Floats  # the bias, then the factors; zero for a user or item with no ratings
     items: Floats
     # For folding in a new user:
-    doubts: Floats  # what rating an item adds to their penalties
-    ridges: Floats  # their penalties before that
+    doubts: Floats  # the item factors' variances; rating an item adds these to the penalties
+    ridges: Floats  # the penalties of a user with no ratings
     losses: Floats  # the solver's weight and shift
 
     def predict(self, users: Codes, items: Codes, group: int) -> Floats:
@@ -44,7 +44,7 @@ class Factors:
         return predicted
 
     def for_newcomer(self, items: Codes, ratings: Floats, sets: Codes) -> "Factors":
-        """The model with one user, who gave these ratings. An UNKNOWN set counts in each."""
+        """Fold in a new user as the only user. A rating whose set is UNKNOWN counts in all sets."""
         users = np.zeros((len(self.means), 1, self.users.shape[2]))
         for group, (weight, shift) in enumerate(self.losses):
             counted = ((sets == group) | (sets < 0)) & self.items[group, items].any(axis=1)
@@ -63,7 +63,7 @@ def fit_factors(events: Events, settings: Settings, progress: Progress) -> tuple
     sets = events.groups if settings.by_group else np.zeros_like(events.groups)
     members = [np.flatnonzero(sets == group) for group in range(sets.max() + 1)]
     stages = len(members) + settings.by_group
-    # More factors than this would be over two parameters for each rating: time for nothing.
+    # More factors would mean over two parameters per rating, which is slower and no more accurate.
     supported = -(-2 * len(events) // (events.user_count + events.item_count))
     factors = settings.factors or min(FACTORS, supported)
     solvers = []

@@ -57,7 +57,7 @@ def read_pairs(
 ) -> tuple[Table, list[str], list[str], Sequence[object] | None]:
     """A table to predict for: its users, its items and, if it has them, its sensitive values."""
     table = _open_events(path, USER, ITEM)
-    # A number that named a column of an item or user table does not name one of this.
+    # A column number from the item or user table does not apply to this table.
     elsewhere = sensitive.listed and sensitive.name.isdecimal()
     place = _find_place(table, sensitive.name) if sensitive.name and not elsewhere else None
     users, items, *rest = _event_columns(table, (USER, ITEM), [] if place is None else [place])
@@ -67,7 +67,7 @@ def read_pairs(
 
 
 def _open_events(path: File, *names: Sequence[str]) -> Table:
-    """A table with these columns or, like MovieLens's older files, no header and these first."""
+    """Open a table with these columns. With no header (old MovieLens), they must come first."""
     table = read_table(Path(path), MAX_BYTES)
     if not table.find_header(*names):
         first = next(table.rows(), [])
@@ -79,7 +79,7 @@ def _open_events(path: File, *names: Sequence[str]) -> Table:
 def _event_columns(
     table: Table, names: Sequence[Sequence[str]], more: Sequence[int]
 ) -> list[list[str]]:
-    """The columns of `_open_events`, which start with the user and the item, and then `more`."""
+    """Read the columns `names`, which start with user and item, then those at indices `more`."""
     columns = table.columns(*(names if table.header else range(len(names))), *more)
     for ids, side in zip(columns, ("user", "item"), strict=False):
         if "" in ids:

@@ -1,9 +1,9 @@
-"""PMF-r: the independence terms of Kamishima et al. (2018), and the fit that honours them.
+"""PMF-r: the independence terms of Kamishima et al. (2018), and fitting with them.
 
 The objective is the groups' PMF objectives plus eta * N * T. Each term T depends only on the mean
-and variance of each group's predictions, so its slope at a prediction h is shift + stretch * h,
-with two numbers for each group. Holding those fixed leaves weighted least squares, which the solver
-does. The stiff directions, each group's level and spread, are minimised exactly in between.
+and variance of each group's predictions, so its gradient at a prediction h is a + b * h, with one
+a and b per group. With those fixed, the problem is weighted least squares, which `Solver` handles.
+Between sweeps, each group's mean and spread, which would converge slowly, are optimised directly.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,13 +14,13 @@ import numpy as np
 from reshelf.ratings.events import Floats, Progress
 from reshelf.ratings.solver import Solver
 
-# From the groups' means, variances and shares: T, and its slopes by the means and the variances.
+# Maps the groups' means, variances and shares to T and its gradients by mean and by variance.
 Term: TypeAlias = Callable[[Floats, Floats, Floats], tuple[float, Floats, Floats]]
 
 ROUNDS = 4
 VARIANCE_GUARD = 1e-8
-LEAST_WEIGHT = 0.05  # a group with nothing to predict from would otherwise get none
-MOST_STRETCH = 3.0  # the logarithm of the most that one round scales a group's predictions by
+MIN_WEIGHT = 0.05  # a group with constant predictions would otherwise get no weight
+MAX_LOG_SCALE = 3.0  # bounds the scaling of a group's predictions in one round
 
 
 def mean_match(means: Floats, variances: Floats, shares: Floats) -> tuple[float, Floats, Floats]:
@@ -44,7 +44,7 @@ def bhattacharyya(means: Floats, variances: Floats, shares: Floats) -> tuple[flo
 def mutual_information(
     means: Floats, variances: Floats, shares: Floats
 ) -> tuple[float, Floats, Floats]:
-    """Between prediction and group, taking each distribution as normal."""
+    """The mutual information of prediction and group, assuming normal distributions."""
     gaps = means - shares @ means
     pooled = shares @ (variances + gaps**2)
     value = 0.5 * float(np.log(pooled) - shares @ np.log(variances))
@@ -59,7 +59,7 @@ TERMS: dict[str, Term] = {
 
 
 def make_independent(solvers: Sequence[Solver], term: Term, eta: float, progress: Progress) -> None:
-    """Move each group's fitted PMF to the joint minimum, under the penalties that it has."""
+    """Move each group's fitted PMF to the joint minimum, keeping its penalties fixed."""
     _align(solvers, term, eta)
     for done in range(ROUNDS):
         for solver in solvers:
@@ -69,7 +69,7 @@ def make_independent(solvers: Sequence[Solver], term: Term, eta: float, progress
 
 
 def _summary(solver: Solver) -> tuple[float, ...]:
-    """All that the objective's dependence on a shift and a scale comes down to."""
+    """The statistics that determine the objective when predictions are shifted and scaled."""
     fitted, ratings = solver.predictions(), solver.ratings
     mean = float(fitted.mean())
     covariance = float((fitted - mean) @ ratings) / len(ratings)
@@ -80,7 +80,7 @@ def _summary(solver: Solver) -> tuple[float, ...]:
 
 
 def _align(solvers: Sequence[Solver], term: Term, eta: float) -> None:
-    """Shift and scale each group's predictions to the objective's minimum, and reweigh it."""
+    """Shift and scale each group's predictions optimally, then update its solver's weight."""
     from scipy.optimize import minimize  # slow to import, and only PMF-r needs it
 
     sizes, means, variances, covariances, targets, bias_costs, factor_costs = np.transpose(
@@ -106,12 +106,12 @@ def _align(solvers: Sequence[Solver], term: Term, eta: float) -> None:
         np.concatenate([means, np.zeros(len(sizes))]),
         jac=True,
         method="L-BFGS-B",
-        bounds=[(None, None)] * len(sizes) + [(-MOST_STRETCH, MOST_STRETCH)] * len(sizes),
+        bounds=[(None, None)] * len(sizes) + [(-MAX_LOG_SCALE, MAX_LOG_SCALE)] * len(sizes),
         options={"ftol": 1e-15, "gtol": 1e-9, "maxiter": 500},
     ).x
     levels, scales = best[: len(sizes)], np.exp(best[len(sizes) :])
     by_variance = term(levels, scales**2 * variances + VARIANCE_GUARD, shares)[2]
-    weights = np.maximum(1 + 2 * eta * by_variance / shares, LEAST_WEIGHT)
+    weights = np.maximum(1 + 2 * eta * by_variance / shares, MIN_WEIGHT)
     for group, solver in enumerate(solvers):
         solver.mean = float(levels[group] + scales[group] * (solver.mean - means[group]))
         for side in (solver.users, solver.items):

@@ -18,7 +18,7 @@ _UNEVEN = "The columns of users, items and sensitive values differ in length."
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """One of the model's items as a site knows it."""
+    """An item's index in the model, with the title and attributes to show on a site."""
 
     code: int
     title: str | None = None
@@ -33,7 +33,7 @@ class Model:
     items: dict[str, int]
     sensitive: Sensitive
     audiences: Floats
-    counts: Floats  # of each item's ratings
+    counts: Floats  # the number of ratings of each item
     listings: dict[str, Listing] = field(default_factory=dict)  # by the site's id, once installed
 
     def predict(
@@ -48,7 +48,7 @@ class Model:
         """A rating for each pair, within the scale of the table that was fitted.
 
         `repair` is the strength of quantile repair. It uses the distributions seen in fitting, so
-        that no row affects another; with `refit`, those of these very rows.
+        that no row affects another; with `refit`, it estimates them from these rows.
         """
         check_strength(repair, len(self.sensitive.values))
         ids = {"user": list_of(users), "item": list_of(items)}
@@ -68,7 +68,7 @@ class Model:
         if not sensitive.belongs_to:
             raise BadInput(f"This model needs the column {sensitive.name!r} as well.")
         groups = look_up(ids[sensitive.belongs_to], sensitive.of_id)
-        # The item or user table has the last word: a column of that name only fills its gaps.
+        # The item or user table takes precedence: the column only fills in missing values.
         if column is not None:
             cells = np.array(list_of(column), object)
             if len(cells) != len(groups):

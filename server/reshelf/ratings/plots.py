@@ -27,7 +27,7 @@ def plot_distributions(ratings: Ratings, results: Sequence[Result], path: Path) 
         for group, value in enumerate(sensitive.values):
             own = result.predictions[events.groups == group]
             shares = np.histogram(own, edges)[0] / len(own)
-            label = f"{sensitive.name}: {value}".replace("$", r"\$")  # else read as mathematics
+            label = f"{sensitive.name}: {value}".replace("$", r"\$")  # $ would start mathtext
             axes.stairs(shares, edges, linewidth=1.8, label=f" {label}")
         axes.set_title(f"{result.label}: MAE {result.mae:.3f}, KS {result.ks:.3f}", fontsize=11)
         axes.set(xlabel="predicted rating", ylabel="share of the group")

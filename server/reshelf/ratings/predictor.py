@@ -11,7 +11,7 @@ from reshelf.ratings.events import UNKNOWN, Codes, Events, Floats, Progress
 from reshelf.ratings.factors import Factors, fit_factors
 from reshelf.ratings.settings import Settings
 
-SAMPLE = 10_000  # quantiles of the smallest group that are enough to repair by
+SAMPLE = 10_000  # repair keeps about this many quantiles of the smallest group
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,24 +19,24 @@ class Predictor:
     parameters: Factors | Classes
     bounds: Floats  # the lowest and highest rating
     shares: Floats  # of each group
-    samples: list[Floats]  # of each group's predictions for events that were not fitted
+    samples: list[Floats]  # each group's sorted leave-one-out predictions, for repair
 
     def predict(
         self, users: Codes, items: Codes, groups: Codes, strength: float = 0.0, refit: bool = False
     ) -> Floats:
         """A row in no group gets the mean of what each group would get."""
-        unplaced = groups == UNKNOWN
+        no_group = groups == UNKNOWN
         repair = Repair(self.samples) if strength and not refit else None
         predicted = np.zeros(len(users))
         for group, share in enumerate(self.shares):
-            rows = np.flatnonzero((groups == group) | unplaced)
+            rows = np.flatnonzero((groups == group) | no_group)
             own_set = group if len(self.parameters.users) > 1 else 0
             own = self.parameters.predict(users[rows], items[rows], own_set)
             if repair:
                 own = repair.apply(own, np.full(len(rows), group), strength)
-            predicted[rows] += own * np.where(unplaced[rows], share, 1)
-        if strength and refit and not unplaced.all():
-            predicted[~unplaced] = _self_repaired(predicted[~unplaced], groups[~unplaced], strength)
+            predicted[rows] += own * np.where(no_group[rows], share, 1)
+        if strength and refit and not no_group.all():
+            predicted[~no_group] = _self_repaired(predicted[~no_group], groups[~no_group], strength)
         return np.clip(predicted, self.bounds[0], self.bounds[1])
 
 

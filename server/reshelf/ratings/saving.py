@@ -82,7 +82,7 @@ def load(path: File) -> Model:
             return _unpack(dict(arrays))
     except BadInput:
         raise
-    except Exception as error:  # zipfile and numpy have a dozen ways to say so
+    except Exception as error:  # zipfile and numpy raise many different types for a damaged file
         raise BadInput(f"{path.name} is not a rating model, or is damaged.") from error
 
 
@@ -95,7 +95,7 @@ def _unpack(arrays: dict[str, Any]) -> Model:
     }
 
     def checked(name: str, axes: str) -> Floats:
-        """Each letter of `axes` stands for one length throughout the file; * for any."""
+        """Check an array's shape. Each letter of `axes` is one length in all arrays; * is any."""
         sizes.pop("*", None)
         array: Floats = arrays[name]
         shape = tuple(sizes.setdefault(*pair) for pair in zip(axes, array.shape, strict=True))

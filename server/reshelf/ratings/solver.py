@@ -15,13 +15,13 @@ from reshelf.ratings.events import Codes, Floats, Progress, blocks, compact, row
 from reshelf.ratings.subspace import DAMPING, item_directions
 
 MAX_SWEEPS = 60
-SETTLED = 2e-3  # the relative fall in noise at which to stop
-# Sweeps with fixed priors and half the noise. Without them, faint factors are pruned unfound.
+TOLERANCE = 2e-3  # the relative fall in noise at which to stop
+# Sweeps with fixed priors and half the noise. They keep weak factors from being pruned too early.
 WARM_UP = 4
-LEAST_SWEEPS = 11
-FIRST_PRIOR = 0.25  # a variance, for ratings of variance 1
-LEAST_VARIANCE = 1e-4  # keeps single precision sound on ratings that hold no noise
-GRAM_CELLS = 1 << 21  # of normal equations held at once
+MIN_SWEEPS = 11
+INITIAL_PRIOR = 0.25  # a variance, for ratings of variance 1
+MIN_VARIANCE = 1e-4  # keeps single precision stable on noise-free ratings
+GRAM_CELLS = 1 << 21  # the most cells of normal equations held in memory at once
 
 
 class Side:
@@ -34,13 +34,13 @@ class Side:
         self.variances = np.zeros(shape, np.float32)
         self.penalties = np.ones(shape, np.float32)
         self.curvatures = np.ones(shape, np.float32)
-        self.prior = np.full((factors + 1, 1), FIRST_PRIOR, np.float32)
+        self.prior = np.full((factors + 1, 1), INITIAL_PRIOR, np.float32)
         self.ridge = np.ones_like(self.prior)  # the penalties of a row with no ratings
         self.counts = np.bincount(self.of_event)
         self.parts: list[tuple[slice, csr_array[Any], csr_array[Any]]] = []
 
     def link(self, other: "Side", ratings: Floats) -> None:
-        """Keep each block of rows as two sparse matrices: how often rated, and the ratings' sum."""
+        """Store each block of rows as two sparse matrices: the count and the sum of ratings."""
         shape = len(self.present), len(other.present)
         both = csr_array(
             ((1 + 1j * ratings).astype(np.complex64), (self.of_event, other.of_event)), shape
@@ -71,13 +71,13 @@ class Solver:
         self.users.link(self.items, ratings)
         self.items.link(self.users, ratings)
         self.mean = float(ratings.mean())
-        self.noise = max(float(ratings.var()), LEAST_VARIANCE)
+        self.noise = max(float(ratings.var()), MIN_VARIANCE)
         # The squared error is weight * (h - (r - shift) / weight)^2, as PMF-r needs.
         self.weight, self.shift = 1.0, 0.0
         self._start(factors, seed)
 
     def _start(self, factors: int, seed: int) -> None:
-        """Item factors from the main directions of what the biases leave unexplained."""
+        """Initialise item factors from the singular vectors of the residuals after the biases."""
         users, items = self.users, self.items
         left = self.ratings - self.mean
         for side in (items, users):
@@ -85,7 +85,7 @@ class Solver:
         start = item_directions(users.of_event, items.of_event, left, factors, 5, seed).T
         start = start / np.sqrt(items.counts + DAMPING)
         spread = start**2 @ items.counts / len(left)
-        items.values[1:] = start * np.sqrt(FIRST_PRIOR / np.maximum(spread, 1e-30))[:, None]
+        items.values[1:] = start * np.sqrt(INITIAL_PRIOR / np.maximum(spread, 1e-30))[:, None]
 
     def fit(self, penalty: float | None, progress: Progress) -> None:
         if penalty is not None:
@@ -95,18 +95,18 @@ class Solver:
             before = self.noise
             if sweep < WARM_UP:
                 self.noise /= 2
-            self.noise = max(self.sweep(learn=penalty is None), LEAST_VARIANCE)
+            self.noise = max(self.sweep(learn=penalty is None), MIN_VARIANCE)
             if sweep >= WARM_UP:
                 for side in (self.users, self.items):
                     spread = (side.values**2 + side.variances).mean(axis=1, keepdims=True)
-                    side.prior = np.maximum(spread, LEAST_VARIANCE)
-            if sweep >= LEAST_SWEEPS and abs(before - self.noise) < SETTLED * before:
+                    side.prior = np.maximum(spread, MIN_VARIANCE)
+            if sweep >= MIN_SWEEPS and abs(before - self.noise) < TOLERANCE * before:
                 break
             progress((sweep + 1) / MAX_SWEEPS)
         progress(1.0)
 
     def sweep(self, learn: bool = False) -> float:
-        """Improve the users, then the items. Gives the mean squared error that is expected."""
+        """Update the users, then the items. Return the expected mean squared error."""
         users, items = self.users, self.items
         self._improve(users, items, learn)
         offsets = users.values[0].astype(float) + self.mean
@@ -115,7 +115,7 @@ class Solver:
         return float(error + self._improve(items, users, learn)) / len(self.ratings)
 
     def _improve(self, side: Side, other: Side, learn: bool) -> float:
-        """Solve each row's normal equations. Gives what that adds to the squared error."""
+        """Solve each row's normal equations. Return this side's part of the squared error."""
         inputs = other.inputs()
         size = len(inputs)
         first, second = np.triu_indices(size)
@@ -131,11 +131,11 @@ class Solver:
             gram = totals[place]
             target = (sums @ by_row).T / self.weight - totals[len(first) : len(first) + size]
             values, penalties = side.values[:, block], side.penalties[:, block]
-            doubt = np.zeros_like(values)
+            extra = np.zeros_like(values)  # the penalty from the other side's uncertainty
             if learn:
-                doubt[1:] = totals[len(first) + size :]
+                extra[1:] = totals[len(first) + size :]
                 side.ridge = self.noise / side.prior
-                penalties[:] = side.ridge + doubt
+                penalties[:] = side.ridge + extra
             diagonal, ridge = totals[place.diagonal()], penalties / self.weight
             curvatures = side.curvatures[:, block] = diagonal + ridge
             # Two Gauss-Seidel passes over all rows at once beat an exact solve for each row.
@@ -144,9 +144,9 @@ class Solver:
                 values[k] += slope / curvatures[k]
             if learn:
                 side.variances[:, block] = self.noise / curvatures
-            change = values * (np.einsum("jkn,kn->jn", gram, values) + doubt * values - 2 * target)
-            added += (change + side.variances[:, block] * (diagonal + doubt)).sum(dtype=float)
-        # The mean is not penalised, so it takes what the biases have in common.
+            change = values * (np.einsum("jkn,kn->jn", gram, values) + extra * values - 2 * target)
+            added += (change + side.variances[:, block] * (diagonal + extra)).sum(dtype=float)
+        # The mean is not penalised, so move the biases' average into it.
         common = side.values[0].mean()
         side.values[0] -= common
         self.mean += float(common)
@@ -161,7 +161,7 @@ class Solver:
         return predictions
 
     def held_out(self) -> Floats:
-        """About what each event's prediction would be, had it been left out of the fit."""
+        """Approximate leave-one-out predictions, from each rating's leverage."""
         fitted = self.predictions()
         leverage = np.zeros(len(fitted))
         for side, other in ((self.users, self.items), (self.items, self.users)):

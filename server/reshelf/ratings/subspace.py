@@ -1,4 +1,4 @@
-"""The main directions of a sparse user-by-item matrix: PMF's start, and which items are alike."""
+"""Truncated SVD of a sparse user-by-item matrix, to initialise PMF and to find similar items."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from reshelf.ratings.events import Codes, Events, Floats
 
 AUDIENCE_DIRECTIONS = 24
-DAMPING = 10  # ratings; keeps those with very few from deciding the directions
+DAMPING = 10  # added to rating counts, so that rarely seen users and items do not dominate
 
 
 def item_directions(
@@ -18,18 +18,18 @@ def item_directions(
     directions = np.random.default_rng(seed).standard_normal((len(by_item), count), np.float32)
     for _ in range(steps):  # subspace iteration
         directions = matrix.T @ (matrix @ directions)
-        # Orthonormal by the small Gram matrix, which is several times quicker than QR.
-        strengths, turn = np.linalg.eigh(directions.T.astype(float) @ directions)
-        strengths = np.maximum(strengths, 1e-10 * strengths[-1] + 1e-30)
-        directions @= (turn / np.sqrt(strengths)).astype(np.float32)
-    scaled: Floats = directions * (strengths**0.25).astype(np.float32)
+        # Orthonormalise by the small Gram matrix, which is several times quicker than QR.
+        eigenvalues, rotation = np.linalg.eigh(directions.T.astype(float) @ directions)
+        eigenvalues = np.maximum(eigenvalues, 1e-10 * eigenvalues[-1] + 1e-30)
+        directions @= (rotation / np.sqrt(eigenvalues)).astype(np.float32)
+    scaled: Floats = directions * (eigenvalues**0.25).astype(np.float32)
     return scaled
 
 
 def audiences(events: Events, seed: int) -> Floats:
     """Unit vectors that lie close for items which the same people rated.
 
-    A model's own factors would not do: PMF-r's groups each have a space of their own.
+    The model's own factors cannot be used, as PMF-r's groups have separate factor spaces.
     """
     ones = np.ones(len(events))
     places = item_directions(events.users, events.items, ones, AUDIENCE_DIRECTIONS, 3, seed)

@@ -40,10 +40,10 @@ def select(
     cuts: Cuts | None = None,
     seconds: float = SOLVER_SECONDS,
 ) -> Selection:
-    """Caps always hold. Within them the list comes as near the minimums as it can, is then as
-    long as it can be, and then maximises the objective. Ties go to the earlier candidate.
+    """Choose up to k candidates within the caps: first minimise the shortfall from the minimums,
+    then maximise the length, then the objective. Ties go to the earlier candidate.
 
-    `aim` is needed to calibrate to a history; `cuts` stands in for the candidates' own median.
+    `aim` is the calibration target from a history. `cuts` replaces `independent_of`'s median.
     """
     notices = []
     order = _descending(scores)
@@ -70,7 +70,7 @@ def select(
         notices.append(Notice("too_little_history", text))
 
     def objective() -> Objective:
-        shift = min(low, 0) / 2  # in halves, which cannot overflow
+        shift = min(low, 0) / 2  # halved, so that the subtraction cannot overflow
         relevance = (ranked / 2 - shift) / (high / 2 - shift or 1)
         if aim and aim.strength:
             categories = aim.categories(columns)
@@ -93,7 +93,7 @@ def select(
 def _descending(scores: Floats) -> Ints:
     """NaN comes last, and equal scores keep their order."""
     negated = -scores
-    if len(scores) > 500:  # the unstable sort is several times faster, and right without ties
+    if len(scores) > 500:  # the unstable sort is much faster, and correct if there are no ties
         order = negated.argsort()
         ranked = negated[order]
         if not (ranked[1:] == ranked[:-1]).any():

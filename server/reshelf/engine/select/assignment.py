@@ -1,4 +1,4 @@
-"""Exact calibration for one category an item.
+"""Exact calibration when each item has one category.
 
 The min-cost flow of Abdollahpouri et al. (2023) collapses to one assignment of slots to items: a
 list always takes a category's best items, so its t-th best can be charged the t-th marginal cost.
@@ -17,16 +17,16 @@ def calibrated(objective: Objective, categories: Ints, k: int) -> Ints:
     ranks = (places < k).nonzero()[0]
     weights = objective.weights(k)
     relevance = objective.relevance[ranks]
-    # The last term gives a tie to the earlier candidate.
-    charges = objective.charges(categories[ranks], places[ranks], k) + ranks * (1e-13 / len(places))
+    costs = objective.marginal_costs(categories[ranks], places[ranks], k)
+    costs += ranks * (1e-13 / len(places))  # gives a tie to the earlier candidate
     if len(ranks) > 12 * k:
-        # Gain is linear in a slot's weight: k items that beat another in the first slot and the
-        # last beat it in all.
-        first, last = weights[0] * relevance - charges, weights[-1] * relevance - charges
+        # Prune: gain is linear in the slot's weight, so an item that k others beat in both the
+        # first and the last slot is beaten in every slot.
+        first, last = weights[0] * relevance - costs, weights[-1] * relevance - costs
         leaders = (first + 3 * last).argpartition(-k)[-k:]
         keep = (first > first[leaders].min()) | (last > last[leaders].min())
         keep[leaders] = True
-        ranks, relevance, charges = ranks[keep], relevance[keep], charges[keep]
-    chosen = ranks[scipy.optimize.linear_sum_assignment(charges - weights[:, None] * relevance)[1]]
+        ranks, relevance, costs = ranks[keep], relevance[keep], costs[keep]
+    chosen = ranks[scipy.optimize.linear_sum_assignment(costs - weights[:, None] * relevance)[1]]
     chosen.sort()
     return np.asarray(chosen)

@@ -24,20 +24,20 @@ def ranks_of(bits: int) -> Ints:
 
 
 class Limit:
-    """`reach` is as much of the minimum as there are members for."""
+    """A minimum and a cap on one set. `attainable` is the minimum, or the set's size if smaller."""
 
-    __slots__ = ("least", "members", "most", "quota", "reach", "value")
+    __slots__ = ("attainable", "least", "members", "most", "quota", "value")
 
     def __init__(
         self, quota: int, members: Mask, least: int, most: int, value: Scalar | None = None
     ) -> None:
         self.quota, self.least, self.most, self.value = quota, least, most, value
         self.members = bits_of(members)
-        self.reach = min(least, self.members.bit_count())
+        self.attainable = min(least, self.members.bit_count())
 
 
-class Spread:
-    """A cap on each value of an attribute. Few values reach it, so their sets are made late."""
+class PerValueCap:
+    """A cap on each value of an attribute. Few values reach it, so bitsets are built on demand."""
 
     def __init__(self, values: Categories, counted: Mask | None, most: int) -> None:
         if counted is not None:
@@ -57,7 +57,7 @@ class Spread:
 
 @dataclass(slots=True)
 class Rows:
-    """Limits as a sparse matrix: `items[p]` counts in `rows[p]`."""
+    """Limits as a sparse matrix: item `items[p]` counts towards the limit `rows[p]`."""
 
     size: int
     items: Ints
@@ -83,13 +83,13 @@ class Rows:
         return Rows(len(ranks), items[items >= 0], self.rows[items >= 0], self.least, self.most)
 
     def useful(self, k: int, kinds: Ints | None) -> Ints:
-        """Of items alike in every limit and category, a list can use only the best few."""
+        """The ranks worth considering: the best few among items with equal limits and kind."""
         salts = np.random.default_rng(0).integers(2**62, size=len(self.least))
-        likeness = np.zeros(self.size, np.int64) if kinds is None else kinds.astype(np.int64)
-        np.add.at(likeness, self.items, salts[self.rows])
+        signature = np.zeros(self.size, np.int64) if kinds is None else kinds.astype(np.int64)
+        np.add.at(signature, self.items, salts[self.rows])
         room = np.full(self.size, k)
         np.minimum.at(room, self.items, self.most[self.rows])
-        alike = np.unique(likeness, return_inverse=True)[1]
+        alike = np.unique(signature, return_inverse=True)[1]
         return np.flatnonzero(places_in_group(alike) < room)
 
 
@@ -97,25 +97,25 @@ class Rows:
 class Limits:
     size: int
     sets: list[Limit]
-    spreads: list[Spread]
+    value_caps: list[PerValueCap]
     capped: bool = False
 
     def missed(self, chosen: int) -> list[Limit]:
-        return [one for one in self.sets if (chosen & one.members).bit_count() < one.reach]
+        return [one for one in self.sets if (chosen & one.members).bit_count() < one.attainable]
 
     def rows(self) -> Rows:
         items = [ranks_of(limit.members) for limit in self.sets]
         rows = [np.full(len(members), row) for row, members in enumerate(items)]
-        least = [limit.reach for limit in self.sets]
+        least = [limit.attainable for limit in self.sets]
         most = [limit.most for limit in self.sets]
-        for spread in self.spreads:
-            holders, values, _ = spread.values.pairs()
-            crowded = np.bincount(values) > spread.most
-            binding = crowded[values]
+        for value_cap in self.value_caps:
+            holders, values, _ = value_cap.values.pairs()
+            over_cap = np.bincount(values) > value_cap.most
+            binding = over_cap[values]
             items.append(holders[binding])
-            rows.append(len(least) + crowded.cumsum()[values[binding]] - 1)
-            least += [0] * int(crowded.sum())
-            most += [spread.most] * int(crowded.sum())
+            rows.append(len(least) + over_cap.cumsum()[values[binding]] - 1)
+            least += [0] * int(over_cap.sum())
+            most += [value_cap.most] * int(over_cap.sum())
         none = [np.empty(0, np.intp)]
         bounds = np.array([least, most], np.intp)
         return Rows(self.size, np.concatenate(items + none), np.concatenate(rows + none), *bounds)
@@ -134,7 +134,7 @@ class Limits:
 
 
 def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits:
-    """The quotas over the candidates in `order`, from which blocks have been taken already."""
+    """The quotas over the candidates in `order`, which must already exclude blocked items."""
     limits = Limits(len(order), [], [])
     for index, quota in enumerate(rules.quotas):
         if quota.at_most == 0:
@@ -154,5 +154,5 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
                 limits.sets.append(Limit(index, members, least, most, value))
         elif most != NO_CAP:
             values = by_value(columns[quota.attribute or ""], absent=None)
-            limits.spreads.append(Spread(values.take(order), counted, most))
+            limits.value_caps.append(PerValueCap(values.take(order), counted, most))
     return limits

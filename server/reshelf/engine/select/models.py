@@ -13,7 +13,7 @@ from reshelf.engine.scoring.repair import places_in_group
 from reshelf.engine.select.limits import Rows
 from reshelf.engine.select.objective import Objective
 
-SCALE = 1e5  # of all costs, since the solver's tolerances are absolute
+SCALE = 1e5  # multiplies all costs, since the solver's tolerances are absolute
 
 Block: TypeAlias = tuple[Ints | int, Ints, float]  # rows, columns, and the entry at each
 
@@ -26,7 +26,7 @@ def _matrix(blocks: list[Block], shape: tuple[int, int]) -> "coo_array[np.float6
 
 
 def _quota_blocks(rows: Rows) -> tuple[list[Block], Floats]:
-    """Caps and minimums as upper bounds, on a column an item and then one a minimum's shortfall."""
+    """Caps and minimums as upper bounds, with a column per item and a slack per minimum."""
     minimums = np.flatnonzero(rows.least)
     needed = rows.least[rows.rows] > 0
     count, slacks = len(rows.least), np.arange(len(minimums))
@@ -38,7 +38,7 @@ def _quota_blocks(rows: Rows) -> tuple[list[Block], Floats]:
     return blocks, np.concatenate([rows.most, -rows.least[minimums]]).astype(np.float64)
 
 
-def _left(deadline: float) -> float:
+def _seconds_left(deadline: float) -> float:
     return max(deadline - monotonic(), 1e-3)
 
 
@@ -54,7 +54,7 @@ def nearest(rows: Rows, k: int, start: Ints, deadline: float) -> tuple[Ints, boo
         constraints=LinearConstraint(
             _matrix(blocks, (len(upper) + 1, rows.size + slacks)), ub=np.append(upper, k)
         ),
-        options={"mip_rel_gap": 0, "presolve": False, "time_limit": _left(deadline)},
+        options={"mip_rel_gap": 0, "presolve": False, "time_limit": _seconds_left(deadline)},
     )
     found = start if result.x is None else np.flatnonzero(result.x[: rows.size] > 0.5)
     best = min(start, found, key=lambda ranks: (rows.shortfall(ranks), -len(ranks)))
@@ -63,7 +63,7 @@ def nearest(rows: Rows, k: int, start: Ints, deadline: float) -> tuple[Ints, boo
 
 @dataclass(slots=True)
 class Relaxed:
-    """A relaxation's optimum, with what it charges for each slot and for taking each item."""
+    """The optimum of the linear relaxation, with its dual prices for each slot and each item."""
 
     cost: float
     taken: Floats
@@ -83,8 +83,8 @@ class Problem:
 
 
 class Model:
-    """The problem over some pairs of item and slot, each with its gain. Without `slots`, an item
-    has one gain wherever it stands. Columns: items, shortfalls, categories' steps, then pairs."""
+    """The linear program restricted to some (item, slot) pairs. With no `slots`, an item's gain is
+    the same in every slot. Columns: items, shortfalls, each category's marginal costs, pairs."""
 
     def __init__(self, problem: Problem, items: Ints, gains: Floats, slots: Ints | None) -> None:
         self._problem = problem
@@ -93,15 +93,15 @@ class Model:
         blocks, upper = _quota_blocks(problem.rows.take(self._items))
         slacks = len(upper) - len(problem.rows.least)
         categories = problem.categories[self._items]
-        # One step beyond the items at hand keeps a category's price true for those outside.
+        # An extra step per category keeps its dual price valid for items outside this model.
         sizes = np.bincount(categories, minlength=count)
         stepped = np.repeat(np.arange(count), np.minimum(sizes + (sizes > 0), k))
-        charges = SCALE * problem.objective.charges(stepped, places_in_group(stepped), k)
+        costs = SCALE * problem.objective.marginal_costs(stepped, places_in_group(stepped), k)
         ends = np.cumsum([size, slacks, len(stepped), 0 if slots is None else len(slots)])
         own, slack, step, pair = np.split(np.arange(ends[-1]), ends[:-1])
-        self._costs, self._ceilings = np.zeros(ends[-1]), np.full(ends[-1], np.inf)
-        self._costs[step] = charges
-        self._ceilings[own] = self._ceilings[step] = 1
+        self._costs, self._upper_bounds = np.zeros(ends[-1]), np.full(ends[-1], np.inf)
+        self._costs[step] = costs
+        self._upper_bounds[own] = self._upper_bounds[step] = 1
         self._at_most = _matrix([*blocks, (len(upper), slack, 1)], (len(upper) + 1, ends[-1]))
         self._upper = np.append(upper, problem.shortfall)
         balances: list[Block] = [(categories, own, 1), (stepped, step, -1)]
@@ -117,16 +117,16 @@ class Model:
         self._equal = _matrix(balances, (len(self._totals), ends[-1]))
 
     def relax(self, deadline: float) -> Relaxed | None:
-        """None if time ran out."""
+        """Solve the linear relaxation. Return None if time ran out."""
         result = linprog(  # type: ignore[call-overload]  # the stubs omit sparse matrices
             self._costs,
             self._at_most,
             self._upper,
             self._equal,
             self._totals,
-            np.column_stack([np.zeros(len(self._costs)), self._ceilings]),
+            np.column_stack([np.zeros(len(self._costs)), self._upper_bounds]),
             method="highs-ds",
-            options={"presolve": False, "time_limit": _left(deadline)},
+            options={"presolve": False, "time_limit": _seconds_left(deadline)},
         )
         if result.status != 0:
             return None
@@ -134,7 +134,7 @@ class Model:
         equal, at_most = -result.eqlin.marginals, -result.ineqlin.marginals
         every = np.arange(len(problem.objective.target))
         # A category with no item in the model has no price of its own yet.
-        first = SCALE * problem.objective.charges(every, np.zeros_like(every), problem.k)
+        first = SCALE * problem.objective.marginal_costs(every, np.zeros_like(every), problem.k)
         by_category = np.maximum(equal[every], first)
         by_row = at_most[: len(rows.least)]
         by_row[rows.least > 0] -= at_most[len(rows.least) : -1]
@@ -149,16 +149,16 @@ class Model:
         )
 
     def solve(self, deadline: float) -> tuple[Ints | None, bool]:
-        """The best list found, if any, and whether time sufficed."""
+        """The best list found, if any, and whether the solver finished in time."""
         result = milp(
             self._costs,
             integrality=(np.arange(len(self._costs)) < len(self._items)).astype(np.uint8),
-            bounds=Bounds(0, self._ceilings),
+            bounds=Bounds(0, self._upper_bounds),
             constraints=[
                 LinearConstraint(self._at_most, ub=self._upper),
                 LinearConstraint(self._equal, self._totals, self._totals),
             ],
-            options={"mip_rel_gap": 0, "time_limit": _left(deadline)},
+            options={"mip_rel_gap": 0, "time_limit": _seconds_left(deadline)},
         )
         found = None if result.x is None else self._items[result.x[: len(self._items)] > 0.5]
-        return found, result.status in (0, 2)  # optimal, or these pairs hold no list
+        return found, result.status in (0, 2)  # optimal, or infeasible with these pairs

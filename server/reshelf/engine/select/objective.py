@@ -29,7 +29,7 @@ def _steps(k: int) -> Floats:
 
 @dataclass(slots=True)
 class Objective:
-    """Over candidates in descending relevance, so that a list is a sorted array of ranks."""
+    """Candidates are in descending relevance, so a list is a sorted array of their ranks."""
 
     relevance: Floats
     categories: Categories
@@ -45,8 +45,8 @@ class Objective:
         """What a unit of relevance is worth in each slot."""
         return max(1 - self.strength, LEAST_RELEVANCE) * slot_weights(k)
 
-    def charges(self, categories: Ints, places: Ints, k: int) -> Floats:
-        """What a category's next item costs, after `places` others. It rises with each."""
+    def marginal_costs(self, categories: Ints, places: Ints, k: int) -> Floats:
+        """The marginal KL cost of one more item in a category that has `places`. It increases."""
         return self.strength * (_steps(k)[places] - np.log(self.target)[categories] / k)
 
     def value(self, ranks: Ints) -> float:

@@ -1,8 +1,8 @@
-"""The exact list, where quotas cut across each other or across the categories.
+"""Exact selection when quotas partly overlap each other or the calibration categories.
 
-The linear relaxation is solved on a few promising pairs of item and slot, and its prices admit any
-other that could help. Its optimum is usually a list. If not, the same prices rule out most pairs
-before the integer program runs.
+Column generation: solve the linear relaxation on a few promising (item, slot) pairs, and add the
+pairs whose reduced cost is negative. The optimum is usually integral. If not, the reduced costs
+rule out most pairs before the integer program runs.
 """
 
 from time import monotonic
@@ -20,10 +20,10 @@ TOLERANCE = 1e-6
 
 
 class Program:
-    """Finds the best list that is as long as `start` and as near the quotas.
+    """Finds the best list with the same length as `start`, and no greater shortfall.
 
-    A pair is the number item * k + slot. Its loss is its prices less its gain: no list that uses
-    it comes nearer the relaxation's optimum than that.
+    A pair is encoded as item * k + slot. Its reduced cost is its dual prices minus its gain: any
+    list that uses the pair is at least that much worse than the relaxation's optimum.
     """
 
     def __init__(self, objective: Objective, rows: Rows, start: Ints, deadline: float) -> None:
@@ -37,14 +37,14 @@ class Program:
         """The list, and whether it is proven best."""
         k, pairs = self._k, self._promising()
         while len(pairs) <= MAX_PAIRS and (relaxed := self._model(pairs).relax(self._deadline)):
-            is_list = self._keep_if_list(relaxed)
+            is_integral = self._keep_if_integral(relaxed)
             slots, least = self._cheapest_slots(relaxed.slot_prices)
             least += relaxed.item_prices
             surplus = np.zeros(len(least))  # what the relaxation gains by each item
-            np.maximum.at(surplus, pairs // k, -self._losses(relaxed, pairs))
+            np.maximum.at(surplus, pairs // k, -self._reduced_costs(relaxed, pairs))
             helpful = np.flatnonzero(least + surplus < -TOLERANCE)
             if not len(helpful):
-                proven = is_list or self._branch(relaxed, least, surplus)
+                proven = is_integral or self._branch(relaxed, least, surplus)
                 return self._best, proven
             if monotonic() > self._deadline:
                 break
@@ -60,12 +60,12 @@ class Program:
         prices = np.append((-np.diff(self._weights) * between)[::-1].cumsum()[::-1], 0)
         gains = -self._cheapest_slots(prices)[1]
         places = np.minimum(places_in_group(categories), k - 1)
-        worth = gains - SCALE * self._objective.charges(categories, places, k)
+        worth = gains - SCALE * self._objective.marginal_costs(categories, places, k)
         items = np.union1d(start, (-worth).argsort(kind="stable")[: 15 * k])
         model = Model(self._problem, items, gains[items], None)
         pairs = start * k + np.arange(k)
         if rough := model.relax(self._deadline):
-            self._keep_if_list(rough)
+            self._keep_if_integral(rough)
             near = (rough.item_prices - gains).argsort(kind="stable")[: k + k // 2 + 5]
             near = np.union1d(near, rough.taken.nonzero()[0])
             slots = (rough.taken.cumsum() - rough.taken)[near].round().astype(np.intp)
@@ -73,7 +73,7 @@ class Program:
         return pairs
 
     def _branch(self, relaxed: Relaxed, least: Floats, surplus: Floats) -> bool:
-        """Solves over the pairs within a reach of the optimum, until no other could matter."""
+        """Solve over pairs with a reduced cost up to `reach`, widening it until proven optimal."""
         k = self._k
         reach = min(self._gap(relaxed), max(np.sort(least)[: k + 10][-1], 0))
         while True:
@@ -81,7 +81,8 @@ class Program:
             if len(items) * k > 10 * MAX_PAIRS:
                 return False
             pairs = (items[:, None] * k + np.arange(k)).ravel()
-            pairs = pairs[self._losses(relaxed, pairs) + surplus[pairs // k] <= reach + TOLERANCE]
+            costs = self._reduced_costs(relaxed, pairs) + surplus[pairs // k]
+            pairs = pairs[costs <= reach + TOLERANCE]
             if len(pairs) > MAX_PAIRS:
                 return False
             found, in_time = self._model(pairs).solve(self._deadline)
@@ -95,15 +96,15 @@ class Program:
     def _gap(self, relaxed: Relaxed) -> float:
         return -SCALE * self._objective.value(self._best) - relaxed.cost
 
-    def _keep_if_list(self, relaxed: Relaxed) -> bool:
-        is_list = bool(np.abs(relaxed.taken - relaxed.taken.round()).max() < TOLERANCE)
-        if is_list:
+    def _keep_if_integral(self, relaxed: Relaxed) -> bool:
+        is_integral = bool(np.abs(relaxed.taken - relaxed.taken.round()).max() < TOLERANCE)
+        if is_integral:
             found = np.flatnonzero(relaxed.taken > 0.5)
             self._best = max(self._best, found, key=self._objective.value)
-        return is_list
+        return is_integral
 
     def _cheapest_slots(self, prices: Floats) -> tuple[Ints, Floats]:
-        """For each item, the slot whose price less its gain is least, and that amount."""
+        """For each item, the slot that minimises price minus gain, and that minimum."""
         parts = np.array_split(self._relevance, len(self._relevance) * self._k // MAX_PAIRS + 1)
         slots = np.concatenate([(prices - np.outer(r, self._weights)).argmin(1) for r in parts])
         return slots, prices[slots] - self._weights[slots] * self._relevance
@@ -113,7 +114,7 @@ class Program:
         nearby = (slots[:, None] + np.arange(-span, span + 1)).clip(0, self._k - 1)
         return np.asarray(items[:, None] * self._k + nearby).ravel()
 
-    def _losses(self, relaxed: Relaxed, pairs: Ints) -> Floats:
+    def _reduced_costs(self, relaxed: Relaxed, pairs: Ints) -> Floats:
         items, slots = np.divmod(pairs, self._k)
         gains = self._weights[slots] * self._relevance[items]
         return np.asarray(relaxed.slot_prices[slots] + relaxed.item_prices[items] - gains)

@@ -1,6 +1,6 @@
 """Picks the cheapest method that is exact for the problem at hand.
 
-scipy.optimize is loaded on first use, which most rules never come to.
+scipy.optimize is slow to import and most rules do not need it, so it is loaded on first use.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ def solve(
     goal = objective() if calibrating else None
     if goal and (single := goal.categories.single()) is not None:
         best = calibrated(goal, single, k)
-        if not (limits.sets or limits.spreads) or limits.rows().allow(best, 0):
+        if not (limits.sets or limits.value_caps) or limits.rows().allow(best, 0):
             return best.tolist(), True
     ranks, is_nearest, is_best = most_relevant(limits, k)
     if is_best and not goal:
@@ -38,7 +38,7 @@ def solve(
 def _search(
     limits: Limits, k: int, goal: Objective, start: Ints, is_nearest: bool, seconds: float
 ) -> tuple[Ints, bool]:
-    """Improves on a list that keeps the caps. `is_nearest` if none is nearer or longer."""
+    """Improve a list that obeys the caps. `is_nearest`: its shortfall and length are optimal."""
     rows = limits.rows()
     useful = np.union1d(rows.useful(k, goal.categories.codes), start)
     ranks = useful.searchsorted(start)
@@ -58,8 +58,7 @@ def _search(
     if not several:
         ranks, finished = Program(goal, rows, ranks, began + seconds * 0.75).best()
     if not finished:
-        ranks, in_time = Swaps(goal, rows, max(began + seconds, monotonic() + seconds / 8)).best(
-            ranks
-        )
+        deadline = max(began + seconds, monotonic() + seconds / 8)
+        ranks, in_time = Swaps(goal, rows, deadline).best(ranks)
         finished = several and in_time
     return useful[ranks], is_nearest and finished

@@ -25,10 +25,10 @@ class Swaps:
         kinds, self._categories, self._shares = objective.categories.take(examples).pairs()
         self._starts = np.searchsorted(kinds, np.arange(len(examples) + 1))
         self._target = objective.target[self._categories]
-        self._surprise = -self._shares * np.log(self._target)
+        self._cross_entropy = -self._shares * np.log(self._target)
 
     def best(self, start: Ints) -> tuple[Ints, bool]:
-        """A list as long as `start` and as near the quotas, and whether time sufficed."""
+        """A list as long as `start` with no greater shortfall, and whether it finished in time."""
         shortfall = self._rows.shortfall(start)
         starts = [self._greedy(gain, len(start)) for gain in self._gains(len(start))]
         valid = {
@@ -41,8 +41,8 @@ class Swaps:
         return max(improved, key=value), monotonic() < self._deadline
 
     def _gains(self, k: int) -> Iterator[Gain]:
-        """Steck's greedy step on our objective, for a list of k and of its length so far; then
-        as he published it. The result is thus never worse than any of the three."""
+        """Three greedy criteria: our objective for the final length k, the same for the current
+        length, and Steck's published one. The result is never worse than any of the three."""
         objective = self._objective
         weights = objective.weights(k)
 
@@ -67,15 +67,16 @@ class Swaps:
         pushed[:-1] = ((weights[1:] - weights[:-1]) * relevance[ranks])[::-1].cumsum()[::-1]
         edges = np.concatenate(([0], ranks, [self._size]))
         spans = edges[1:] - edges[:-1]
-        crowding = x_log_x(counts[self._categories] + self._shares)
-        crowding -= x_log_x(counts)[self._categories]
-        divergence = self._by_item((crowding + self._surprise) * (strength / len(weights)))
+        change = x_log_x(counts[self._categories] + self._shares)
+        change -= x_log_x(counts)[self._categories]
+        divergence = self._by_item((change + self._cross_entropy) * (strength / len(weights)))
         return weights.repeat(spans) * relevance + pushed.repeat(spans) - divergence
 
     def _greedy(self, gain: Gain, k: int) -> Ints:
         ranks, counts = np.empty(0, np.intp), np.zeros(len(self._objective.target))
         while len(ranks) < k and monotonic() < self._deadline:
-            gains = np.where(self._open(ranks, k - len(ranks) - 1), gain(ranks, counts), -np.inf)
+            eligible = self._eligible(ranks, k - len(ranks) - 1)
+            gains = np.where(eligible, gain(ranks, counts), -np.inf)
             best = int(gains.argmax())
             if gains[best] == -np.inf:
                 break
@@ -93,9 +94,8 @@ class Swaps:
             out = int(ranks[slot])
             rest = ranks[ranks != out]
             self._count(counts, out, -1)
-            gains = np.where(
-                self._open(rest, shortfall), self._gain(rest, counts, weights), -np.inf
-            )
+            eligible = self._eligible(rest, shortfall)
+            gains = np.where(eligible, self._gain(rest, counts, weights), -np.inf)
             best = int(gains.argmax())
             if gains[best] <= gains[out] + 1e-13:
                 best = out
@@ -103,8 +103,8 @@ class Swaps:
             ranks, slot = self._add(rest, counts, best), (slot - 1) % k
         return ranks
 
-    def _open(self, ranks: Ints, shortfall: int) -> Mask:
-        """Who may join: within every cap, and leaving at most `shortfall` missing if any can."""
+    def _eligible(self, ranks: Ints, shortfall: int) -> Mask:
+        """Candidates that break no cap and, if possible, leave at most `shortfall` missing."""
         rows = self._rows
         free = np.ones(self._size, np.bool_)
         free[ranks] = False
