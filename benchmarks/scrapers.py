@@ -17,7 +17,7 @@ from bs4 import BeautifulSoup
 
 from benchmarks.report import header, row, verdict
 from reshelf_scrapers import Registry
-from reshelf_scrapers.loading import BUNDLED
+from reshelf_scrapers.loader import BUNDLED
 from tests.scrapers.saved import is_true_list, read_saved, saved_pages
 
 ROUNDS = 7

@@ -1,6 +1,5 @@
 """Scrapers for Reshelf, and all that a plugin needs to import."""
 
-from reshelf_scrapers.addresses import is_loopback, origin_of, split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import (
     BadScraper,
@@ -11,13 +10,13 @@ from reshelf_scrapers.errors import (
     Wall,
     WrongItem,
 )
+from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.file_scraper import FileScraper
-from reshelf_scrapers.loading import load_file, scraper_from
+from reshelf_scrapers.loader import load_file, scraper_from
 from reshelf_scrapers.model import Address, Item, Page, Value
-from reshelf_scrapers.reading import read_page
-from reshelf_scrapers.registry import Problem, Registry
+from reshelf_scrapers.registry import Registry
 from reshelf_scrapers.scraper import Preset, Scraper
-from reshelf_scrapers.spec import ScraperSpec
+from reshelf_scrapers.urls import is_loopback, origin_of, split_url
 from reshelf_scrapers.walls import wall_at
 
 __all__ = [
@@ -30,12 +29,10 @@ __all__ = [
     "Page",
     "PastLimit",
     "Preset",
-    "Problem",
     "Registry",
     "ScrapeError",
     "Scraper",
     "ScraperFault",
-    "ScraperSpec",
     "Value",
     "Wall",
     "WrongItem",

@@ -23,9 +23,13 @@ _JSON_START = re.compile(r"\s*[\[{]")
 
 
 class Document:
-    """An HTML page or a JSON reply. Each view of it is made when first used.
+    """The HTTP response that a scraper reads: an HTML page or a JSON reply.
 
-    `now` is when the page was seen, which ages such as "3 days ago" count from.
+    `url`, `body`, `status` and `headers` are as received. `now` is when the page was seen, for
+    relative dates such as "3 days ago". `text`, `tree`, `soup` and `json` are parsed on first use.
+
+    >>> Document("https://films.example/film/1", "<h1>Alien</h1>").soup.h1.text
+    'Alien'
     """
 
     def __init__(

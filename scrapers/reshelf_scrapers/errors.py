@@ -1,4 +1,4 @@
-"""Why a page could not be read, or a scraper could not be loaded."""
+"""The exceptions raised when a page cannot be read or a scraper cannot be loaded."""
 
 from typing import Literal, TypeAlias
 
@@ -11,13 +11,16 @@ WallKind: TypeAlias = Literal[
 
 
 class ScrapeError(Exception):
-    """The root of this package's errors. `code` is for programs, the message for people."""
+    """Base class of this package's errors. `code` is a stable identifier for programs."""
 
     code = "unreadable"
 
 
 class Wall(ScrapeError):
-    """The site served something else in place of the page."""
+    """Raise this when the site blocks access to the page. `kind` says how.
+
+    For example: `raise Wall("sign_in", "This list is for members only.")`.
+    """
 
     code = "blocked"
 
@@ -27,16 +30,16 @@ class Wall(ScrapeError):
 
 
 class Gone(ScrapeError):
-    """The site has no such page, whatever status it answered with."""
+    """Raise this when the page says that the item does not exist, even with status 200."""
 
     code = "gone"
 
 
 class WrongItem(ScrapeError):
-    """The page is about another item than its address names.
+    """Raise this when the page describes item `actual_id`, not the item in its URL.
 
-    `page` is the page read as that other item, if all of it agrees on that. For a page straight
-    from the site this makes the address an alias; a browser's page may just be stale.
+    `page` is the result for that item, if the whole page is about it. For a fetched page, the URL
+    then becomes an alias of that item. A page from the browser may just be out of date.
     """
 
     code = "wrong_item"
@@ -48,13 +51,13 @@ class WrongItem(ScrapeError):
 
 
 class PastLimit(ScrapeError):
-    """The page is larger or more deeply nested than any real one."""
+    """The page exceeds a limit on size or nesting (see `limits.py`)."""
 
     code = "too_large"
 
 
 class ScraperFault(ScrapeError):
-    """A scraper raised an exception or returned something that is no page."""
+    """A scraper raised an unexpected exception, or did not return a Page."""
 
     code = "scraper_broken"
 

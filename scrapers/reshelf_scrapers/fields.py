@@ -15,7 +15,7 @@ from reshelf_scrapers.document import Document, parse_json
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Value
-from reshelf_scrapers.parts import contents, value_of
+from reshelf_scrapers.parts import contents, json_value
 from reshelf_scrapers.spec import DataSpec, FieldSpec
 
 _MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
@@ -25,7 +25,7 @@ _compile_path = cache(jmespath.compile)
 
 @dataclass
 class Scope:
-    """What fields are read from: an element, JSON, or for a whole page both."""
+    """The context that fields are read from: an HTML element, JSON data, or both for a page."""
 
     document: Document
     node: LexborNode | None = None
@@ -33,7 +33,7 @@ class Scope:
     _selected: dict[str, list[LexborNode]] = field(default_factory=dict)
 
     def read(self, choices: Sequence[FieldSpec]) -> Value | None:
-        """The value of the first choice that finds one."""
+        """Try each field spec in order, and return the first value found."""
         for spec in choices:
             found = self.find(spec)
             if spec.kind == "flag":
@@ -59,7 +59,7 @@ class Scope:
         return None
 
     def find(self, spec: FieldSpec) -> Iterator[Any]:
-        """Each text or JSON value that the field's selector, path and pattern lead to."""
+        """Yield each raw text or JSON value that the field's selector, path and pattern match."""
         found = self._json_values(spec, spec.path) if spec.path else self._texts(spec)
         if spec.pattern is not None:
             found = _matches(spec.pattern, found)
@@ -68,9 +68,9 @@ class Scope:
         return found
 
     def embedded(self, spec: DataSpec) -> Any:
-        """The JSON that the page holds at this place."""
+        """Decode the JSON that is embedded in the page where `spec` says."""
         blocks = (
-            {key: value_of(text, key) for key in spec.keys} if spec.keys else parse_json(text)
+            {key: json_value(text, key) for key in spec.keys} if spec.keys else parse_json(text)
             for text in self._sources(spec)
         )
         return list(blocks) if spec.all else next(blocks, None)
@@ -146,7 +146,7 @@ class PageScope(Scope):
 
     @cached_property
     def node(self) -> LexborNode | None:  # type: ignore[override]
-        """The root of the page, or of those parts of it."""
+        """The root of the parsed page, which holds only the scraper's `parts` if it lists any."""
         return (self.document.only(self._parts) if self._parts else self.document.tree).root
 
     def _sources(self, spec: DataSpec) -> Iterator[str]:
@@ -156,7 +156,7 @@ class PageScope(Scope):
 
 
 def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
-    """The matching elements inside this one, each once; or itself, if it alone matches."""
+    """Return the distinct matching descendants, or the node itself if only it matches."""
     found = node.css(selector)
     if len(found) < 2:
         return found
@@ -168,7 +168,7 @@ def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
 
 
 def _check_overlap(matches: Sequence[LexborNode], ids: Collection[int], top: LexborNode) -> None:
-    """Matches within matches are each read whole, which would take quadratic time."""
+    """Refuse deeply nested matches: reading the text of each would take quadratic time."""
     for match in matches:
         around, parent = 0, match.parent
         while parent is not None and parent.mem_id != top.mem_id:
@@ -181,8 +181,8 @@ def _check_overlap(matches: Sequence[LexborNode], ids: Collection[int], top: Lex
 
 
 def search(path: str, data: Any) -> Any:
-    """What a JMESPath finds; None where the data has another shape than it expects."""
-    if path.isidentifier():  # the commonest path, at a tenth of the cost
+    """Evaluate a JMESPath. Returns None if the data does not have the expected shape."""
+    if path.isidentifier():  # a plain key is the usual case, and ten times faster this way
         return data.get(path) if isinstance(data, dict) else None
     try:
         return _compile_path(path).search(data)
@@ -203,7 +203,7 @@ def _as_text(found: Any) -> str | None:
 
 
 def _read_number(text: str, spec: FieldSpec, locale: str) -> int | float | None:
-    """Numbers in JSON and metadata have no locale, and those in other attributes may have none."""
+    """Read JSON and metadata as plain numbers. For other attributes, try the locale first."""
     if not ((spec.path or spec.attr) and _MACHINE_NUMBER.fullmatch(text)):
         return values.read_number(text, locale)
     for_machines = spec.path or spec.attr in ("content", "value")

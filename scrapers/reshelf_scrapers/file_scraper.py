@@ -1,27 +1,26 @@
-"""The scraper that a scraper file describes."""
+"""Runs a scraper that is defined in a TOML file."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from typing import Any, cast, get_args
 
-from selectolax.lexbor import LexborNode
-
-from reshelf_scrapers.addresses import absolute_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
 from reshelf_scrapers.fields import PageScope, Scope, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
-from reshelf_scrapers.model import Address, Item, Page, merged
-from reshelf_scrapers.scraper import AttributeKind, Preset, Scraper
+from reshelf_scrapers.model import Address, AttributeKind, Item, Page, merged
+from reshelf_scrapers.scraper import Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
+from reshelf_scrapers.urls import absolute_url
 
 _OPEN_GRAPH_URL = 'meta[property="og:url"]'
-_KINDS: dict[str, AttributeKind] = {"text": "text", "list": "list", "flag": "flag", "date": "date"}
+logger = logging.getLogger(__name__)
 
 
 class FileScraper(Scraper):
-    """Reads pages as its `spec` says."""
+    """A Scraper driven by `spec`, a parsed TOML file. Create one with `load_file(path)`."""
 
     def __init__(self, spec: ScraperSpec, source: str = "") -> None:
         self.spec, self.source = spec, source
@@ -32,10 +31,7 @@ class FileScraper(Scraper):
         self.people, self.checked = spec.people, spec.checked
         self.canonical = "alias" if spec.lasting_id else spec.canonical
         self.lists_fetchable = not spec.rendered_only
-        self.presets = [
-            Preset(name=each.name, description=each.description, rules=each.rules)
-            for each in spec.presets
-        ]
+        self.presets = [cast(Preset, each.model_dump()) for each in spec.presets]
         widgets = [each for each in spec.shelf if not each.at]
         self.shelf = ", ".join(dict.fromkeys(each.select for each in widgets if each.select))
         self.card = ", ".join(dict.fromkeys(each.card for each in widgets if each.card))
@@ -45,7 +41,11 @@ class FileScraper(Scraper):
         self.on_item_page = set(on_page)
         # A flag that only an item's own page shows is unknown until that page is read.
         self.flags = {name for name, kind in on_cards.items() if kind == "flag"} | set(spec.hide)
-        self._layouts = [(layout, _links(layout.link)) for layout in spec.shelf]
+        self._layouts = [s.model_copy(update={"link": _links(s.link)}) for s in spec.shelf]
+
+    def for_host(self, host: str) -> "FileScraper":
+        """Return a copy of this scraper that handles only `host`."""
+        return FileScraper(self.spec.model_copy(update={"hosts": [host]}), self.source)
 
     def recognises(self, document: Document) -> bool:
         marker = self.spec.recognise
@@ -83,7 +83,7 @@ class FileScraper(Scraper):
     def _read(self, page: Scope, here: Address) -> Page:
         """Read the page as the item that its canonical link names."""
         base = _link(page, "base[href]") or page.document.url
-        if lasting := self._lasting(page, here, base):
+        if lasting := self._lasting_address(page, here, base):
             return self._page(page, lasting, base)
         own = self._canonical(page, here) or here
         read = self._page(page, own, base)
@@ -95,7 +95,7 @@ class FileScraper(Scraper):
         raise WrongItem(own.id or "", read)
 
     def _page(self, page: Scope, own: Address, base: str) -> Page:
-        item = describe(own, page, self.spec.page, base) if own.id else None
+        item = read_item(own, page, self.spec.page, base) if own.id else None
         return Page(item, self._related(page, own, base))
 
     def _canonical(self, page: Scope, here: Address) -> Address | None:
@@ -105,8 +105,8 @@ class FileScraper(Scraper):
         address = self.locate(link or "")
         return address if address and address.id and address.site == here.site else None
 
-    def _lasting(self, page: Scope, here: Address, base: str) -> Address | None:
-        """Only a pair that names this very address counts, as others may be an earlier page's."""
+    def _lasting_address(self, page: Scope, here: Address, base: str) -> Address | None:
+        """Find the page's permanent id. Pairs for other URLs may be left from an earlier page."""
         for spec in self.spec.lasting_id if here.id else ():
             for node in page.node.css(spec.select)[:MAX_RELATED] if page.node else ():
                 pair = Scope(page.document, node)
@@ -122,47 +122,41 @@ class FileScraper(Scraper):
 
     def _related(self, page: Scope, own: Address, base: str) -> list[Item]:
         related: dict[str, Item] = {}
-        # A layout that fills names the same items again.
+        # Cached, because a `fill` layout looks up the same ids again.
         with_id = cache(lambda id: self.locate(self.item_url(own.site, id)))
-        for layout, links in self._layouts:
+
+        def targets(card: Scope, layout: ShelfSpec) -> Iterator[Address | None]:
+            for spec in layout.id:
+                yield from (with_id(str(id)) for id in card.find(spec))
+            for spec in layout.link:
+                yield from (self.locate(absolute_url(base, str(u)) or "") for u in card.find(spec))
+
+        for number, layout in enumerate(self._layouts, 1):
             if related and not layout.fill:
                 continue
-            targets = partial(self._targets, layout.id, links, with_id, base)
             found = _read_layout(page, layout, targets, own, base)
-            if not related:
-                related = found
-                continue
-            for id in related.keys() & found.keys():
-                related[id] = merged(found[id], related[id])
+            if related:
+                for id in related.keys() & found.keys():
+                    related[id] = merged(found[id], related[id])
+            elif related := found:
+                where = layout.path or layout.select
+                logger.info("%s: layout %d (%s) matched %s", self.name, number, where, own.url)
         return list(related.values())
-
-    def _targets(
-        self,
-        ids: Sequence[FieldSpec],
-        links: Sequence[FieldSpec],
-        with_id: Callable[[str], Address | None],
-        base: str,
-        card: Scope,
-    ) -> Iterator[Address | None]:
-        for spec in ids:
-            yield from (with_id(str(id)) for id in card.find(spec))
-        for spec in links:
-            yield from (self.locate(absolute_url(base, str(to)) or "") for to in card.find(spec))
 
 
 def _read_layout(
     page: Scope,
     layout: ShelfSpec,
-    targets: Callable[[Scope], Iterator[Address | None]],
+    targets: Callable[[Scope, ShelfSpec], Iterator[Address | None]],
     own: Address,
     base: str,
 ) -> dict[str, Item]:
     found: dict[str, Item] = {}
     for cards in _shelves(page, layout):
         for card in cards[:MAX_RELATED]:
-            for address in targets(card):
+            for address in targets(card, layout):
                 if address and address.site == own.site and address.id not in (None, own.id):
-                    item = describe(address, card, layout.fields, base)
+                    item = read_item(address, card, layout.fields, base)
                     found[item.id] = merged(item, found.get(item.id, item))
                     break
         if found:
@@ -171,15 +165,16 @@ def _read_layout(
 
 
 def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind]:
+    same_name: dict[str, AttributeKind] = {kind: kind for kind in get_args(AttributeKind)}
     return {
-        name: _KINDS.get(choices[0].kind, "number")
+        name: same_name.get(choices[0].kind, "number")
         for name, choices in fields.items()
         if choices and name not in ("title", "image")
     }
 
 
 def _links(choices: Sequence[FieldSpec]) -> list[FieldSpec]:
-    """A link is read from `href` unless it says otherwise."""
+    """Make `href` the default attribute of link fields."""
     return [
         spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
         for spec in choices
@@ -192,7 +187,7 @@ def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:
 
 
 def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
-    """The cards of each element or list that may be the shelf."""
+    """Yield the cards of each element or JSON list that matches the layout."""
     if layout.at and not re.search(layout.at, page.document.url):
         return
     if layout.path:
@@ -202,15 +197,14 @@ def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
         if isinstance(entries, list):
             yield [Scope(page.document, data=entry) for entry in entries[:MAX_RELATED]]
     elif page.node and layout.select and layout.card:
-        shelves: list[LexborNode] = page.node.css(layout.select)
-        for shelf in shelves[:MAX_SHELVES]:
+        for shelf in page.node.css(layout.select)[:MAX_SHELVES]:
             yield [Scope(page.document, card) for card in select_within(shelf, layout.card)]
 
 
-def describe(
+def read_item(
     address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
 ) -> Item:
-    """The item at this address, with these fields read from its card or page."""
+    """Build the item at `address`, reading its fields from a card or a page."""
     found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
     title = found.pop("title", None)
     return Item(

@@ -1,4 +1,4 @@
-"""A scraper's test data, which lies beside it in `fixtures/NAME/`."""
+"""Loads a scraper's test fixtures, which are stored next to it in `fixtures/NAME/`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reshelf_scrapers.document import Document
-from reshelf_scrapers.loading import BUNDLED, read_toml
+from reshelf_scrapers.loader import BUNDLED, read_toml
 from reshelf_scrapers.model import Item, Page
 from reshelf_scrapers.scraper import Scraper
 
@@ -21,7 +21,7 @@ def fixtures_of(scraper: Scraper) -> Path:
 
 
 def cases_in(folder: Path) -> Iterator[tuple[Document, dict[str, Any], Path]]:
-    """Each saved page, what is expected of it, and the file that says so."""
+    """Yield each saved page, its expected result, and the path of the file with that result."""
     for page in sorted([*folder.glob("*.html"), *folder.glob("*.json")]):
         path = page.with_suffix(".toml")
         expected = read_toml(path)
@@ -30,7 +30,7 @@ def cases_in(folder: Path) -> Iterator[tuple[Document, dict[str, Any], Path]]:
 
 
 def expectation(document: Document, page: Page) -> dict[str, Any]:
-    """The tables of the file that records this reading of a page as the right one."""
+    """Build the contents of a fixture's TOML file, with `page` as the expected result."""
     tables: dict[str, Any] = {"url": document.url, "captured": document.now.date().isoformat()}
     if page.item:
         tables["item"] = _table(page.item)

@@ -1,4 +1,4 @@
-"""Bounds on what a page may hold, all well above real use."""
+"""Limits on a page's size and nesting, all set well above what real pages need."""
 
 import re
 from collections import defaultdict
@@ -22,20 +22,20 @@ MAX_LIST_LENGTH = 100
 _SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _MOST = f"{{0,{MAX_TAG_ATTRIBUTES}}}+"
-# Gives each tag's name, and its end or the start of an attribute too many. The tidy spelling that
-# most tags have is tried first, being far quicker to match.
+# Captures each tag's name, then either its end or the first attribute over the limit. The
+# common form, name="value", is tried first because it is much faster to match.
 _TAG = re.compile(
     rf"<(?:{_SCRIPT}|(/?[a-zA-Z][^\s/>]*+)"
     rf"""(?:>|(?: [a-z-]++="[^"]*+"){_MOST}>|(?:{_ATTRIBUTE}){_MOST}[\s/]*?(/?>|[^\s/>]|\Z)))"""
 )
 _TAG_ENDS = {"", ">", "/>"}
-_VOID = {"", "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
-_VOID |= {"source", "track", "wbr"}
+VOID_TAGS = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
+VOID_TAGS |= {"source", "track", "wbr", ""}  # _TAG gives a whole script the empty name
 # Tags that need no end tag, with the open tags that each one ends.
 _ENDS = {name: {name, "p"} for name in ("a", "li", "option", "p")}
 _ENDS |= {name: {"dd", "dt", "p"} for name in ("dd", "dt")}
 _ENDS |= {name: {"td", "th", "p"} for name in ("td", "th")} | {"tr": {"tr", "td", "th", "p"}}
-# The end of an inline element leaves these open.
+# The end tag of an inline element does not close these.
 _BLOCKS = {"article", "aside", "div", "dl", "main", "nav", "ol", "section", "table", "ul"}
 
 
@@ -72,5 +72,5 @@ def check_nesting(markup: str) -> None:
 
 
 def _kind(tag: str) -> tuple[str | None, bool, Collection[str]]:
-    """A tag's element unless it is void, whether it is an end tag, and the open tags it ends."""
-    return None if tag in _VOID else tag.removeprefix("/"), tag[:1] == "/", _ENDS.get(tag, ())
+    """Return the element name (None if void), whether this is an end tag, and what it closes."""
+    return None if tag in VOID_TAGS else tag.removeprefix("/"), tag[:1] == "/", _ENDS.get(tag, ())

@@ -1,14 +1,25 @@
-"""What a scraper reads from a page."""
+"""The data types that scrapers return."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 Value: TypeAlias = bool | int | float | str | list[str]
+AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
+# The kind of each type of value. Dates are ISO strings, so a scraper has to declare them.
+KIND_BY_TYPE: dict[type, AttributeKind] = {
+    str: "text", int: "number", float: "number", list: "list", bool: "flag",
+}  # fmt: skip
 
 
 @dataclass(slots=True)
 class Item:
-    """One thing on a site. An attribute that is unknown is left out, never set to 0 or ""."""
+    """One thing on a site, such as a film or an article. `Scraper.make_item` builds one.
+
+    `site` (the canonical host) and `id` identify it. `url` and `image` are absolute URLs.
+    `attributes` are the values that rules test. Leave unknown ones out; never use 0 or "".
+
+        Item("films.example", "1", "https://films.example/film/1", attributes={"year": 1979})
+    """
 
     site: str
     id: str
@@ -20,7 +31,10 @@ class Item:
 
 @dataclass(slots=True)
 class Page:
-    """The item that a page is about, if any, and its shelf in the site's order."""
+    """The result of `Scraper.extract`, for example `Page(alien, [aliens, the_thing])`.
+
+    `item` is what the page is about, or None. `related` is its shelf, in the site's order.
+    """
 
     item: Item | None
     related: list[Item]
@@ -28,7 +42,10 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """Where a URL leads. `id` is None on a page that has a shelf but is about no item."""
+    """The result of `Scraper.locate`: a page's `site`, item `id` and canonical `url`.
+
+    `id` is None for a page that has a shelf but is not about an item, such as a home page.
+    """
 
     site: str
     id: str | None
@@ -36,7 +53,7 @@ class Address:
 
 
 def merged(known: Item | None, fresh: Item) -> Item:
-    """Both accounts of one item. What is unknown never overwrites what is known."""
+    """Merge two records of one item. Values from `fresh` win, and `known` fills its gaps."""
     if known is None or known is fresh:
         return fresh
     title, image = fresh.title or known.title, fresh.image or known.image

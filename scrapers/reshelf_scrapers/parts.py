@@ -14,7 +14,7 @@ _SIMPLE_SELECTOR = re.compile(
     r"|\[(?P<name>[\w-]+)(?:(?P<test>[*^]?)=(?P<quote>[\"']?)(?P<value>[^\"'\]]+)(?P=quote))?\])?"
 )
 _START_TAG = re.compile(r"""<([a-zA-Z][\w-]*+)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
-# How each kind of test sees a value between quotes, \1 being the quote.
+# The regex for a quoted value under each CSS attribute operator. \1 is the quote.
 _TESTS = {
     "": r"{word}\1",
     "^": "{word}",
@@ -26,12 +26,12 @@ _KEY_END = re.compile(r"\s*:\s*")
 _NO_CONTENT = {"base", "img", "input", "link", "meta"}
 _RAW_TEXT = {"script", "style", "title"}
 _LONGEST_TAG = 200_000
-_MOST_HITS = 2_000
+_MAX_HITS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """An element to look for: text that its start tag must hold, and the exact test."""
+    """A compiled selector: a substring to search for, then the tag and attribute to check."""
 
     needle: str
     tag: str | None
@@ -40,7 +40,7 @@ class Part:
 
 @cache
 def compile_part(selector: str) -> Part:
-    """Read a tag name, an `#id`, a `.class` or an `[attribute=value]`, or a tag with one."""
+    """Compile a tag, `#id`, `.class` or `[attribute=value]`, or a tag plus one of the others."""
     found = _SIMPLE_SELECTOR.fullmatch(selector)
     if not found or not selector:
         raise ValueError(f"{selector!r} is not a tag with at most one #id, .class or [attribute]")
@@ -70,13 +70,13 @@ def cut_parts(text: str, selectors: Iterable[str]) -> str:
 
 
 def contents(text: str, selector: str) -> Iterator[str]:
-    """What lies between the tags of each matching script, which needs no parsing at all."""
+    """Yield the text inside each matching script element, without parsing the page."""
     for start, end in _spans(text, compile_part(selector)):
         yield text[text.index(">", start) + 1 : text.rfind("</", start, end)]
 
 
-def value_of(data: str, key: str) -> Any:
-    """The first value with this key, at any depth of JSON text, with nothing else decoded."""
+def json_value(data: str, key: str) -> Any:
+    """Decode only the first value with this key, at any depth of the JSON text."""
     position = 0
     while (position := data.find(f'"{key}"', position) + 1) > 0:
         if data[position - 2] != "\\" and (colon := _KEY_END.match(data, position + len(key) + 1)):
@@ -90,7 +90,7 @@ def _spans(text: str, part: Part) -> Iterator[tuple[int, int]]:
     position, needle = 0, part.needle
     if not part.attribute and needle not in text:
         needle = needle.upper()  # hand-written themes have <H1>
-    for _ in range(_MOST_HITS):
+    for _ in range(_MAX_HITS):
         if (hit := text.find(needle, position)) < 0:
             return
         start = text.rfind("<", position, hit + 1)
@@ -120,7 +120,7 @@ def _end_of(text: str, name: str, position: int) -> int:
 
 
 def _tags_named(name: str) -> re.Pattern[str]:
-    """Start and end tags of this name. Scripts and comments match whole, so as to be passed."""
+    """Match this element's start and end tags. Scripts and comments match whole, to skip them."""
     return re.compile(
         rf"<(?:(/?)(?:{name.lower()}|{name.upper()})(?![\w-])[^<>]*+>?"
         r"|script[\s>][^<]*+(?:<(?!/script)[^<]*+)*+|!--[^-]*+(?:-(?!->)[^-]*+)*+)"

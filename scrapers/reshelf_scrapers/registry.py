@@ -1,4 +1,4 @@
-"""All the scrapers there are: the reader's own, installed plugins, and the bundled ones."""
+"""Discovers scrapers: the user's own files, installed plugins, and the bundled ones."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -10,13 +10,13 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import TypeVar
 
-from reshelf_scrapers.addresses import split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import BadScraper
 from reshelf_scrapers.file_scraper import FileScraper
-from reshelf_scrapers.loading import BUNDLED, load_file, read_toml, scraper_from, scrapers_in
+from reshelf_scrapers.loader import BUNDLED, load_file, read_toml, scraper_from, scrapers_in
 from reshelf_scrapers.model import Address
 from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.urls import split_url
 
 T = TypeVar("T")
 ENTRY_POINT_GROUP = "reshelf.scrapers"
@@ -24,7 +24,7 @@ ENTRY_POINT_GROUP = "reshelf.scrapers"
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A file or plugin that does not work. The message starts with its source."""
+    """A scraper that failed. `source` is its file or plugin, and `message` starts with that."""
 
     source: str
     message: str
@@ -34,20 +34,21 @@ _Loaded = list[Scraper] | Problem
 
 
 class Registry:
-    """Finds the scraper for an address. Edits in `folder` take effect at the next call."""
+    """Finds the scraper for a URL. Files in `folder` are reloaded whenever they change.
+
+    >>> Registry().find("https://youtu.be/aqz-KE-bpKQ")[1].id
+    'aqz-KE-bpKQ'
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
         self._lock = threading.RLock()
         self._files: dict[Path, tuple[tuple[int, ...], _Loaded]] = {}
-        self._plugins = [
-            _attempt(each.value, partial(_load_plugin, each))
-            for each in entry_points(group=ENTRY_POINT_GROUP)
-        ]
+        self._plugins = [_load_plugin(each) for each in entry_points(group=ENTRY_POINT_GROUP)]
         self._faults: dict[Scraper, Problem] = {}
 
     def all(self) -> list[Scraper]:
-        """Every working scraper, in the order in which they are asked."""
+        """Every working scraper, in order of priority."""
         loaded = [each for each in self._loaded() if not isinstance(each, Problem)]
         working = [scraper for scrapers in loaded for scraper in scrapers]
         taken = {scraper.name for scraper in working}
@@ -61,7 +62,7 @@ class Registry:
 
     def find(self, url: str) -> tuple[Scraper, Address] | None:
         """The scraper that reads the page at `url`, and its canonical address."""
-        return next(self._answers(lambda scraper: scraper.locate(url)), None)
+        return next(self._ask_each(lambda scraper: scraper.locate(url)), None)
 
     def for_site(self, site: str) -> Scraper | None:
         """The scraper of this site or host."""
@@ -72,21 +73,20 @@ class Registry:
         return next((site for _, site in self._sites(host)), None)
 
     def recognise(self, document: Document) -> Scraper | None:
-        """A scraper for the software that this page runs, bound to its host but not registered."""
+        """Return an unregistered scraper for the page's software, bound to the page's host."""
         parts = split_url(document.url)
         for scraper in self.all():
             if parts and isinstance(scraper, FileScraper) and scraper.recognises(document):
-                spec = scraper.spec.model_copy(update={"hosts": [parts[0]]})
-                bound = FileScraper(spec, scraper.source)
+                bound = scraper.for_host(parts[0])
                 if bound.locate(document.url):
                     return bound
         return None
 
     def _sites(self, host: str) -> Iterator[tuple[Scraper, str]]:
         if split_url(f"https://{host}") in ((host.lower(), "/"), (host.removesuffix(":443"), "/")):
-            yield from self._answers(lambda scraper: scraper.site_of(host))
+            yield from self._ask_each(lambda scraper: scraper.site_of(host))
 
-    def _answers(self, ask: Callable[[Scraper], T | None]) -> Iterator[tuple[Scraper, T]]:
+    def _ask_each(self, ask: Callable[[Scraper], T | None]) -> Iterator[tuple[Scraper, T]]:
         for scraper in self.all():
             try:
                 answer = ask(scraper)
@@ -99,10 +99,10 @@ class Registry:
     def _loaded(self) -> list[_Loaded]:
         with self._lock:
             files = {}
-            for path, stamp in _stamps(self.folder):
+            for path, stamp in _scraper_files(self.folder):
                 known = self._files.get(path)
                 if known is None or known[0] != stamp:
-                    known = stamp, _attempt(str(path), partial(load_file, path))
+                    known = stamp, _try_load(str(path), partial(load_file, path))
                 files[path] = known
             self._files = files
         return [loaded for _, loaded in files.values()] + self._plugins
@@ -111,7 +111,7 @@ class Registry:
 @cache
 def _bundled() -> list[Scraper]:
     scrapers: list[Scraper] = []
-    for path, _ in _stamps(BUNDLED):
+    for path, _ in _scraper_files(BUNDLED):
         if path.suffix == ".py":
             scrapers += scrapers_in(import_module(f"reshelf_scrapers.sites.{path.stem}"), "bundled")
         else:
@@ -119,8 +119,8 @@ def _bundled() -> list[Scraper]:
     return scrapers
 
 
-def _stamps(folder: Path | None) -> Iterator[tuple[Path, tuple[int, ...]]]:
-    """The scraper files in a folder, each with what changes when it is edited."""
+def _scraper_files(folder: Path | None) -> Iterator[tuple[Path, tuple[int, ...]]]:
+    """Yield each scraper file in the folder, with its modification time, size and inode."""
     for path in sorted(folder.iterdir()) if folder and folder.is_dir() else []:
         if path.suffix.lower() in (".toml", ".py") and not path.name.startswith((".", "_")):
             with suppress(FileNotFoundError):  # an editor is replacing it
@@ -128,11 +128,12 @@ def _stamps(folder: Path | None) -> Iterator[tuple[Path, tuple[int, ...]]]:
                 yield path, (stat.st_mtime_ns, stat.st_size, stat.st_ino)
 
 
-def _load_plugin(entry: EntryPoint) -> list[Scraper]:
-    return scrapers_in(entry.load(), entry.dist.name if entry.dist else entry.value)
+def _load_plugin(entry: EntryPoint) -> _Loaded:
+    source = entry.dist.name if entry.dist else entry.value
+    return _try_load(entry.value, lambda: scrapers_in(entry.load(), source))
 
 
-def _attempt(source: str, load: Callable[[], list[Scraper]]) -> _Loaded:
+def _try_load(source: str, load: Callable[[], list[Scraper]]) -> _Loaded:
     try:
         return load()
     except (Exception, SystemExit) as error:

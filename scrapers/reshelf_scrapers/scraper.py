@@ -8,26 +8,28 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from reshelf_scrapers.addresses import (
-    Template,
-    absolute_url,
-    escaped,
-    origin_of,
-    readable,
-    split_url,
-)
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError
-from reshelf_scrapers.model import Address, Item, Page, Value
+from reshelf_scrapers.model import Address, AttributeKind, Item, Page, Value
+from reshelf_scrapers.urls import (
+    UrlTemplate,
+    absolute_url,
+    origin_of,
+    quote_path,
+    split_url,
+    unquote_path,
+)
 
-AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
 Canonical: TypeAlias = Literal["check", "alias", "variant", "ignore"]
 
 _UNSAFE_ID = re.compile(r"(?:^|/)\.\.?(?:/|$)|[\x00-\x1f]")
 
 
 class Preset(TypedDict):
-    """Ready rules that suit a site."""
+    """A ready-made set of rules, offered to the user by `name` and `description`.
+
+    `rules` has the keys of a rules file: `Preset(name="Short", description="", rules={"k": 3})`.
+    """
 
     name: str
     description: str
@@ -35,9 +37,24 @@ class Preset(TypedDict):
 
 
 class Scraper:
-    """What Reshelf knows of one site. A subclass sets the first four and writes `extract`.
+    """Base class for a site's scraper. A subclass sets the first four fields and `extract`.
 
-    Each attribute means what the key of that name does in a scraper file.
+    name: identifies the scraper. It replaces a bundled scraper of the same name.
+    hosts: the site's host, followed by its aliases.
+    item: regexes for an item's path and query, whose named groups fill in `url`.
+    url: the template of an item's canonical URL.
+    shelf, card: CSS selectors of the widget and its cards, for the browser extension.
+    attributes: the kind of each attribute; `on_item_page` lists those on an item's own page.
+    The other fields match the keys of a scraper file: see docs/scraper-files.md.
+
+        class Films(Scraper):
+            name, hosts = "films", ("films.example",)
+            item, url = r"^/film/(?P<id>[0-9]+)", "/film/{id}"
+
+            def extract(self, document: Document) -> Page:
+                links = document.soup.select("#related a[href]")
+                cards = [self.make_item(document, a["href"], a.text) for a in links]
+                return Page(self.make_item(document, document.url), [c for c in cards if c])
     """
 
     name: str
@@ -63,11 +80,11 @@ class Scraper:
     source: str = ""
 
     def extract(self, document: Document) -> Page:
-        """The page's own item and its shelf, which is empty if there is none."""
+        """Return the page's own item and its related items (an empty list if there is no shelf)."""
         raise NotImplementedError("the scraper has no `extract` method")
 
     def recognises(self, document: Document) -> bool:
-        """Whether this page, on a host that no scraper names, runs the software that we read."""
+        """Whether a page on an unknown host runs the software that this scraper is written for."""
         return False
 
     @cached_property
@@ -77,19 +94,19 @@ class Scraper:
 
     @cached_property
     def revision(self) -> str:
-        """Changes when the scraper is edited, so that what it read before can be read again."""
+        """A hash of the scraper's definition. Cached pages expire when it changes."""
         return sha256(self._definition()).hexdigest()[:12]
 
     def site_of(self, host: str) -> str | None:
-        """The site that this host belongs to, if it is one of ours."""
+        """Return the site that `host` belongs to, or None if this scraper does not handle it."""
         host = host.lower()
         if not self.site_per_host:
-            return self.hosts[0] if self._names(host) else None
+            return self.hosts[0] if self._has_host(host) else None
         desktop = f".{host}".replace(".m.", ".", 1)[1:]
-        return next(filter(self._names, (desktop, host, f"www.{desktop}")), None)
+        return next(filter(self._has_host, (desktop, host, f"www.{desktop}")), None)
 
     def locate(self, url: str) -> Address | None:
-        """The canonical address of the page at `url`, if it is one that may have a shelf."""
+        """Return the canonical Address of `url`, or None if this scraper does not read it."""
         parts = split_url(url)
         site = parts and self.site_of(parts[0])
         if not parts or not site:
@@ -107,7 +124,7 @@ class Scraper:
         return self._template.url(site, id)
 
     def fetch_urls(self, site: str, id: str) -> Sequence[str]:
-        """What to request for an item's page."""
+        """The URLs to request in order to read an item's shelf."""
         return [each.url(site, id) for each in self._fetch_templates] or [self.item_url(site, id)]
 
     def may_fetch(self, site: str, url: str) -> bool:
@@ -116,7 +133,7 @@ class Scraper:
         return address is not None and address.site == site
 
     def address_of(self, document: Document) -> Address:
-        """Like `locate`, for a page that must be one of ours."""
+        """Like `locate`, but raises ScrapeError if this scraper does not read the page."""
         if address := self.locate(document.url):
             return address
         raise ScrapeError(f"The scraper {self.name!r} reads no page at {document.url}")
@@ -129,7 +146,7 @@ class Scraper:
         image: str | None = None,
         **attributes: Value | None,
     ) -> Item | None:
-        """The item that a link on this page leads to, if any. Unknown attributes are left out."""
+        """Build the Item that `link` points to, if any. Attributes that are None are left out."""
         address = self.locate(absolute_url(document.url, link) or "")
         if address is None or address.id is None:
             return None
@@ -146,9 +163,9 @@ class Scraper:
         return None if _UNSAFE_ID.search(id) else Address(site, id, self.item_url(site, id))
 
     def _id_in(self, host: str, target: str) -> str | None:
-        # A pattern may be written for either spelling: `\w` for "é", or `[%A-F0-9]` for its escape.
+        # Try the URL both decoded and percent-encoded, as a pattern may be written for either.
         plain = target.isascii() and "%" not in target
-        spellings = {target} if plain else {readable(target), escaped(target)}
+        spellings = {target} if plain else {unquote_path(target), quote_path(target)}
         for pattern in self._item_patterns:
             matches = filter(None, map(pattern.search, spellings))
             ids = [self._template.id_from({"host": host, **each.groupdict()}) for each in matches]
@@ -156,18 +173,18 @@ class Scraper:
                 return max(sorted(ids), key=len)
         return None
 
-    def _names(self, host: str) -> bool:
+    def _has_host(self, host: str) -> bool:
         return host in self.hosts or any(
             each.startswith("*.") and host.endswith(each[1:]) for each in self.hosts
         )
 
     @cached_property
-    def _template(self) -> Template:
-        return Template(self.url)
+    def _template(self) -> UrlTemplate:
+        return UrlTemplate(self.url)
 
     @cached_property
-    def _fetch_templates(self) -> list[Template]:
-        return [Template(text) for text in as_list(self.fetch)]
+    def _fetch_templates(self) -> list[UrlTemplate]:
+        return [UrlTemplate(text) for text in as_list(self.fetch)]
 
     @cached_property
     def _item_patterns(self) -> list[re.Pattern[str]]:
@@ -179,5 +196,5 @@ class Scraper:
 
 
 def as_list(texts: str | Iterable[str]) -> list[str]:
-    """A setting that may be one text or several."""
+    """Normalise a setting that is either one string or several."""
     return [texts] if isinstance(texts, str) else list(texts)

@@ -4,21 +4,15 @@ import re
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import jmespath
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from reshelf_scrapers.addresses import Template, split_url
+from reshelf_scrapers.model import AttributeKind
 from reshelf_scrapers.parts import compile_part
 from reshelf_scrapers.scraper import Canonical
+from reshelf_scrapers.urls import UrlTemplate, split_url
 
-Kind: TypeAlias = Literal["text", "number", "year", "list", "flag", "date", "duration", "minutes"]
+FieldType: TypeAlias = Literal[AttributeKind, "year", "duration", "minutes"]  # the last are numbers
 
 
 def check_selector(selector: str) -> str:
@@ -52,7 +46,7 @@ def _check_part(part: str) -> str:
 
 
 def _check_template(template: str) -> str:
-    Template(template)
+    UrlTemplate(template)
     return template
 
 
@@ -75,10 +69,9 @@ def _fields(value: Any) -> Any:
 Selector = Annotated[str, AfterValidator(check_selector)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
 JsonPath = Annotated[str, AfterValidator(_check_path)]
-Address = Annotated[str, AfterValidator(_check_template)]
-Patterns = Annotated[
-    list[Pattern], BeforeValidator(_listed, json_schema_input_type=str | list[str])
-]
+UrlFormat = Annotated[str, AfterValidator(_check_template)]
+_ONE_OR_MANY = BeforeValidator(_listed, json_schema_input_type=str | list[str])
+Patterns = Annotated[list[Pattern], _ONE_OR_MANY]
 
 
 class _Table(BaseModel):
@@ -98,7 +91,7 @@ class FieldSpec(_Table):
     """A regular expression. Its first group, or the whole match, is the value."""
     format: str | None = Field(None, pattern=r"\{\}")
     """Text to put around the value, which stands in for {}."""
-    kind: Kind = Field("text", alias="as")
+    kind: FieldType = Field("text", alias="as")
     """What the value is. A duration is in seconds."""
     locale: str | None = None
     """The language of this value, if not the page's."""
@@ -195,15 +188,13 @@ class ScraperSpec(_Table):
     """Whether each host is a site of its own, rather than an alias."""
     item: Patterns = Field(min_length=1)
     """Matched against an item's path and query, with a group named `id`."""
-    url: Address
+    url: UrlFormat
     """An item's canonical address, such as /film/{id}."""
     ignore_case: bool = False
     """Whether ids are the same in any letter case."""
     others: Patterns = []
     """Pages that have a shelf but are about no item."""
-    fetch: Annotated[
-        list[Address], BeforeValidator(_listed, json_schema_input_type=str | list[str])
-    ] = []
+    fetch: Annotated[list[UrlFormat], _ONE_OR_MANY] = []
     """Where to request an item's shelf, if not at `url`."""
     canonical: Canonical = "check"
     """What a canonical link to another item means."""
@@ -242,7 +233,7 @@ class ScraperSpec(_Table):
         for data in (self.data, *(layout.data for layout in self.shelf)):
             if self.parts and data and data.select and not data.attr:
                 compile_part(data.select)
-        needed = Template(self.url).names - {"host"}
+        needed = UrlTemplate(self.url).names - {"host"}
         for pattern in self.item:
             if missing := needed - re.compile(pattern).groupindex.keys():
                 raise ValueError(f"item: needs a group (?P<{min(missing)}>...), which `url` uses")

@@ -1,15 +1,15 @@
-"""Recognises what sites serve in place of a page."""
+"""Detects walls: the captchas, sign-in forms and error pages served in place of a page."""
 
 import re
 
-from reshelf_scrapers.addresses import split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import Gone, Wall, WallKind
+from reshelf_scrapers.urls import split_url
 from reshelf_scrapers.values import text_of
 
-# A page with more to read than this is a real one, whatever forms it has.
-_MOST_WALL_TEXT = 1_500
-_MOST_CONSENT_TEXT = 6_000
+# A page with more text than this is a real page, even if it has a captcha or sign-in form.
+_MAX_WALL_TEXT = 1_500
+_MAX_CONSENT_TEXT = 6_000
 
 _SERVED: dict[WallKind, str] = {
     "challenge": "a bot challenge",
@@ -43,7 +43,7 @@ _MARKUP: dict[WallKind, str] = {
     "age_gate": "#app_agegate, .agegate_birthday_selector",
     "unavailable": 'a[href*="cs_503"], img[src*="/error/500"]',
 }
-# These also guard comment forms, so they count only where there is nothing to fill in.
+# Comment forms use these too, so they mean a wall only if the page has no form fields.
 _CAPTCHA_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile"
 _FORM_FIELD = "textarea:not([name*=response]), input[type=email], input[type=password]"
 _TITLES: dict[WallKind, str] = {
@@ -63,7 +63,7 @@ _NOT_FOUND_REPLY = re.compile(r"not (?:be )?found|notfound|unknown", re.IGNORECA
 
 
 def wall_at(url: str) -> Wall | None:
-    """The wall that a redirect to this address leads to, if it is one."""
+    """Return the Wall for a redirect target such as a sign-in page, or None."""
     where = "".join(split_url(url) or ())
     return next((_wall(kind) for kind, at in _ADDRESSES.items() if re.match(at, where)), None)
 
@@ -81,12 +81,13 @@ def check_response(document: Document) -> None:
 
 
 def check_body(document: Document, *, has_attributes: bool = False) -> None:
-    """Raise Wall or Gone if a page on which no shelf was found is one of the known stand-ins.
+    """Raise Wall or Gone if a page with no shelf is a known wall or "not found" page.
 
-    A page that gave its item's attributes is not judged by its title: a film may have any.
+    The title is ignored if the page has item attributes: a film could be called "Access Denied".
     """
     if document.json is not None:
-        return _check_reply(document.json)
+        _check_reply(document.json)
+        return
     if not document.text or document.text.isspace():
         raise _wall(_STATUSES.get(document.status, "unavailable"), ", with nothing in it")
     tree = document.tree
@@ -95,16 +96,15 @@ def check_body(document: Document, *, has_attributes: bool = False) -> None:
         raise Gone("The site has no such page.")
     length = len(text_of(tree.body) or "")
     for kind, selector in _MARKUP.items():
-        most = _MOST_CONSENT_TEXT if kind in ("consent", "age_gate", "sign_in") else _MOST_WALL_TEXT
+        most = _MAX_CONSENT_TEXT if kind in ("consent", "age_gate", "sign_in") else _MAX_WALL_TEXT
         if length < most and tree.css_first(selector):
             raise _wall(kind)
-    if length < _MOST_WALL_TEXT and not has_attributes:
+    if length < _MAX_WALL_TEXT and not has_attributes:
         for kind, pattern in _TITLES.items():
             if re.fullmatch(pattern, title, re.IGNORECASE):
                 raise _wall(kind)
         if tree.css_first(_CAPTCHA_WIDGET) and not tree.css_first(_FORM_FIELD):
             raise _wall("captcha")
-    return None
 
 
 def _check_reply(reply: object) -> None:

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from reshelf.cli import app
 from reshelf_scrapers.kit import schema_text
-from reshelf_scrapers.loading import BUNDLED
+from reshelf_scrapers.loader import BUNDLED
 from tests import manual
 
 URL = "https://kitchen.example/recipes/leek-soup"

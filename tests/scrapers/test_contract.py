@@ -5,8 +5,8 @@ import pytest
 from reshelf.rules import parse_rules
 from reshelf_scrapers import Document, FileScraper, Registry, read_page
 from reshelf_scrapers.fixtures import cases_in, expectation, fixtures_of
-from reshelf_scrapers.kit.checking import check
-from reshelf_scrapers.loading import read_toml
+from reshelf_scrapers.kit.checker import check
+from reshelf_scrapers.loader import read_toml
 from reshelf_scrapers.spec import check_selector
 from tests.manual import DOCS
 from tests.scrapers.saved import is_true_list, read_saved, saved_pages

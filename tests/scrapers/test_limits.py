@@ -22,7 +22,7 @@ from reshelf_scrapers import (
 )
 from reshelf_scrapers.fixtures import cases_in, fixtures_of
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
-from reshelf_scrapers.loading import BUNDLED
+from reshelf_scrapers.loader import BUNDLED
 from reshelf_scrapers.parts import cut_parts
 from tests.scrapers.films import ids, page_of, read
 

@@ -1,5 +1,5 @@
 """Finds the shelf on a page of any site, and drafts a scraper for it."""
 
-from reshelf_scrapers.finder.drafting import Draft, draft_extension, draft_scraper, find_page
+from reshelf_scrapers.finder.draft import Draft, draft_extension, draft_scraper, find_page
 
 __all__ = ["Draft", "draft_extension", "draft_scraper", "find_page"]

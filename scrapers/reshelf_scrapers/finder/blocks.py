@@ -1,12 +1,11 @@
-"""Cards together with the heading and the element that they stand under."""
+"""Groups cards into blocks: a list of cards with its heading and wrapper elements."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from reshelf_scrapers.finder.cards import Card, as_card, runs
-from reshelf_scrapers.finder.links import Links
-from reshelf_scrapers.finder.nodes import (
+from reshelf_scrapers.finder.dom import (
     HEADINGS,
     UNSEEN,
     Node,
@@ -17,7 +16,8 @@ from reshelf_scrapers.finder.nodes import (
     names,
     visible_text,
 )
-from reshelf_scrapers.finder.words import Says, heading_says, names_say
+from reshelf_scrapers.finder.keywords import ListType, classify_heading, classify_names
+from reshelf_scrapers.finder.links import Links
 
 MAX_HEADING = 90  # characters
 MAX_LOOSE_HEADING = 60  # where no element marks the words as a heading
@@ -31,9 +31,9 @@ MAX_STEPS_BACK = 60
 class Block:
     cards: list[Card]
     heading: str = ""
-    # From the cards' common parent outwards, the elements that hold little else.
+    # The cards' ancestors that contain little else, innermost first.
     wrappers: list[Node] = field(default_factory=list)
-    # False if the cards lie loose in the article, which hiding their parent would hide too.
+    # False if the cards sit directly in the article, so hiding their parent would hide it too.
     stands_apart: bool = True
 
     def distinct(self) -> list[Card]:
@@ -55,7 +55,7 @@ def blocks(links: Links) -> list[Block]:
 
 
 def block_of(run: list[Card], links: Links) -> Block:
-    """The block that a run belongs to, with its other rows and columns."""
+    """Build the block around a run of cards, including the grid's other rows and columns."""
     block = Block(_with_other_rows(run, links))
     own = {node.mem_id for card in block.cards for node in ancestors(card.node)}
     last = {node.mem_id for node in ancestors(block.cards[-1].node)}
@@ -77,7 +77,7 @@ def block_of(run: list[Card], links: Links) -> Block:
 
 
 def _stray_content(node: Node, own: set[int]) -> int:
-    """How many characters stand beside the cards, counting the page's own matter as too many."""
+    """Count the characters outside the cards. The page's main content counts as too many."""
     length = 0
     for child in node.iter(include_text=True):
         if child.mem_id not in own:
@@ -89,7 +89,7 @@ def _stray_content(node: Node, own: set[int]) -> int:
 
 
 def _with_other_rows(run: list[Card], links: Links) -> list[Card]:
-    """Grids wrap each row or column: take in neighbours that hold only such cards."""
+    """Add the cards of sibling wrappers, as grids often wrap each row or column separately."""
     cards = run
     for row in list(ancestors(run[0].node))[1:4]:
         if row.parent is None or len(links.within(row)) > _link_count(cards, links):
@@ -140,17 +140,17 @@ def _siblings(node: Node, way: str) -> Iterator[Node]:
 
 
 def _heading(first: Node, links: Links) -> str:
-    """The nearest words before the cards that name a list, or else the nearest heading."""
+    """Find the nearest text before the cards that names a list, or else the nearest heading."""
     nearest = ""
     allowance = MAX_LEAD_IN
     for node in islice(_before(first, links), MAX_STEPS_BACK):
         text = visible_text(node, MAX_LEAD_IN)
         is_heading = node.is_element_node
         if 1 < len(text) <= (MAX_HEADING if is_heading else MAX_LOOSE_HEADING):
-            is_title = node.tag == "h1" and Says.RELATED not in heading_says(text)
+            is_title = node.tag == "h1" and ListType.RELATED not in classify_heading(text)
             if is_title or _heads_another_widget(node, first):
                 break
-            if heading_says(text) and (is_heading or not _is_linked(node)):
+            if classify_heading(text) and (is_heading or not _is_linked(node)):
                 return text
             if is_heading and nearest:
                 break
@@ -167,20 +167,20 @@ def _is_linked(text: Node) -> bool:
 
 
 def _heads_another_widget(heading: Node, first: Node) -> bool:
-    """A widget that a script has yet to fill has a heading, and then someone else's links."""
+    """Whether the heading belongs to a different widget, which a script has not filled yet."""
     shared = {node.mem_id for node in ancestors(first)}
     outermost = ""
     for node in ancestors(heading.parent or heading):
         if node.mem_id in shared:
-            inner = names_say(outermost) - {Says.OTHER}
+            inner = classify_names(outermost) - {ListType.OTHER}
             is_title = any(word in outermost.lower() for word in ("head", "title", "label", "top"))
-            return bool(inner) and not is_title and not names_say(names(first.parent or node))
+            return bool(inner) and not is_title and not classify_names(names(first.parent or node))
         outermost = names(node)
     return False
 
 
 def _before(first: Node, links: Links) -> Iterator[Node]:
-    """Headings and loose text before a node, nearest first, as far back as another list."""
+    """Yield the headings and text before a node, nearest first, stopping at the previous list."""
     for level in ancestors(first):
         for sibling in _siblings(level, "prev"):
             if len(links.within(sibling)) > MAX_STRAY_LINKS:

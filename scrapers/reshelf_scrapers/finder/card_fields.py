@@ -1,4 +1,4 @@
-"""The title, picture and attributes that a shelf's cards print."""
+"""Infers the fields of a shelf's cards: title, image and attributes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope, select_within
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.nodes import HEADINGS, UNSEEN, Node, classes, visible_text
+from reshelf_scrapers.finder.dom import HEADINGS, UNSEEN, Node, classes, visible_text
+from reshelf_scrapers.finder.keywords import name_words
 from reshelf_scrapers.finder.selectors import generated, is_meaningful, stable, tag_of
-from reshelf_scrapers.finder.words import name_words
 from reshelf_scrapers.model import Value
 from reshelf_scrapers.spec import FieldSpec
 
@@ -79,7 +79,7 @@ def card_fields(cards: Sequence[Card], document: Document) -> dict[str, list[Fie
 
 
 def with_year(fields: dict[str, list[Field]]) -> dict[str, list[Field]]:
-    """Rules speak of years more often than of dates."""
+    """Add a `year` field based on the date, as rules use years more often than dates."""
     if "published" not in fields or "year" in fields:
         return fields
     return fields | {"year": [field | {"as": "year"} for field in fields["published"]]}
@@ -96,7 +96,7 @@ def is_value(value: Value | None) -> bool:
 
 
 def named_fields(node: Node) -> Iterator[tuple[str, Field]]:
-    """The attributes that an element's own names say it holds."""
+    """Yield the fields suggested by an element's own markup, such as its class names."""
     if node.tag == "time":
         attr = {"attr": "datetime"} if "datetime" in node.attrs else {}
         yield "published", {"select": "time", **attr, "as": "date"}
@@ -134,7 +134,7 @@ def _field(selector: str, kind: str) -> Field:
 
 
 def _is_own_word(word: str) -> bool:
-    """A class such as `leaning` or `difficulty` names something particular to the site."""
+    """Whether a class name, such as `difficulty`, looks like a site-specific attribute."""
     taken = word in _TITLE_WORDS or word in _MEANINGS or _LAYOUT_WORDS.fullmatch(word)
     return bool(re.fullmatch("[a-z]{3,20}", word)) and not taken
 
@@ -155,7 +155,7 @@ def _titles(elements: Sequence[Node]) -> list[Field]:
 
 
 def _as_title(field: Field, cards: Sequence[Card], scopes: Sequence[Scope]) -> float:
-    """A title differs from card to card, is marked as one, and is echoed in the address."""
+    """Score a field as the title: it should vary by card, look like one, and match the URL."""
     texts = [str(read(scope, field) or "") for scope in scopes]
     selector = field["select"]
     tag = re.split(r"[.\[]", selector)[0]

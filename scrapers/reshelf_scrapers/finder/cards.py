@@ -1,11 +1,11 @@
-"""Runs of like elements that each lead to one item."""
+"""Finds cards: runs of similar sibling elements that each link to one item."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reshelf_scrapers.finder.dom import HEADINGS, Node, ancestors, children, classes
 from reshelf_scrapers.finder.links import Link, Links
-from reshelf_scrapers.finder.nodes import HEADINGS, Node, ancestors, children, classes
 
 MAX_LINKS_IN_CARD = 40
 
@@ -27,7 +27,7 @@ class Card:
 
 
 def runs(links: Links) -> Iterator[list[Card]]:
-    """Each run of two or more like cards under one parent."""
+    """Yield each run of two or more similar cards with the same parent."""
     for parent in links.holders.values():
         if len(links.within(parent)) > 1:
             yield from runs_under(parent, links)
@@ -43,7 +43,7 @@ def runs_under(parent: Node, links: Links) -> Iterator[list[Card]]:
             section += 1
     for nodes in kinds.values():
         if len(nodes) > 1:
-            # A link that several cards have is their section's or their author's.
+            # A link shared by several cards points to a section or an author, not to an item.
             shared = Counter(t for n in nodes for t in {link.target for link in links.within(n)})
             cards = [card for node in nodes if (card := as_card(node, links, shared))]
             run = _alike(cards) if len(cards) > 1 else []

@@ -8,7 +8,7 @@ from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser
 
 from reshelf_scrapers.errors import PastLimit
-from reshelf_scrapers.finder.nodes import (
+from reshelf_scrapers.finder.dom import (
     HEADINGS,
     Node,
     ancestors,
@@ -20,7 +20,7 @@ from reshelf_scrapers.finder.nodes import (
 MAX_LINKS = 20_000
 MAX_TOTAL_DEPTH = 600_000  # of all links together
 
-# Indexes of items and actions on them, as the common site builders spell them.
+# URLs of index pages and actions in common site builders. These are not items.
 _INDEX = re.compile(
     r"/(tags?|topics?|themen|temas?|thema|schlagwort|(product[-_])?(category|categories|tag)"
     r"|kategorien?|categor[ií][ae]s?|authors?|autor(en|in)?|auteurs?|contributors?|by|label|series"
@@ -118,7 +118,7 @@ class Links:
 
 
 def parameters(url: SplitResult) -> dict[str, str]:
-    """The query, less what only tells the site where a click came from."""
+    """Return the URL's query parameters, without the tracking ones."""
     pairs = parse_qsl(url.query, keep_blank_values=True)
     return {name: value for name, value in pairs if not _TRACKING.match(name)}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope
 from reshelf_scrapers.finder.card_fields import Field, is_value, named_fields, read, with_year
-from reshelf_scrapers.finder.nodes import Node, ancestors
+from reshelf_scrapers.finder.dom import Node, ancestors
 
 MAX_ELEMENTS = 150  # looked at around the page's heading
 MAX_CHOICES = 2
@@ -59,7 +59,7 @@ _INDEX_LINKS = (
 
 
 def page_fields(document: Document, shelf: str) -> dict[str, list[Field]]:
-    """A scraper's `page`: what the page declares, and then what it prints near its heading."""
+    """Infer a scraper's `page` fields: from metadata first, then from text near the heading."""
     page = Scope(document, document.tree.root)
     fields = {"title": [_title(page)]}
     if images := [field for field in _meta("og:image", "twitter:image") if read(page, field)]:
@@ -75,7 +75,7 @@ def page_fields(document: Document, shelf: str) -> dict[str, list[Field]]:
 
 
 def _title(page: Scope) -> Field:
-    """The heading that the page's title starts with: another may be the site's name."""
+    """Prefer the heading that <title> starts with, as another may be the site's name."""
     declared = [field for field in (*_meta("og:title"), {"select": "title"}) if read(page, field)]
     headings: list[Field] = [{"select": each} for each in ("h1", "main h1", "article h1", "h2")]
     named = str(read(page, declared[0])) if declared else ""
@@ -87,7 +87,7 @@ def _title(page: Scope) -> Field:
 
 
 def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
-    """Named elements of the article, where each can only be this item's."""
+    """Yield fields for the article's named elements that can only describe this item."""
     tree = document.tree
     heading = tree.css_first("main h1, article h1") or tree.css_first("h1")
     around = ancestors(heading) if heading else ()

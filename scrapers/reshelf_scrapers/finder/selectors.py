@@ -9,8 +9,8 @@ from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import select_within
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.nodes import HEADINGS, Node, ancestors, attribute, children, classes
-from reshelf_scrapers.finder.words import Says, heading_says, name_words, names_say
+from reshelf_scrapers.finder.dom import HEADINGS, Node, ancestors, attribute, children, classes
+from reshelf_scrapers.finder.keywords import ListType, classify_heading, classify_names, name_words
 
 MAX_NAMES = 6  # tried for one element
 MAX_LEVELS = 8  # of wrappers and ancestors tried
@@ -33,7 +33,7 @@ _HASHED = re.compile(r"(.{6,}?(?:__|-|_))[A-Za-z0-9_-]{5,8}")
 
 
 def is_meaningful(name: str) -> bool:
-    """Whether a person chose this name. Build tools' have digits or are not words."""
+    """Whether a person chose this name. Generated names contain digits or are not words."""
     words = name_words(name)
     if re.search(r"\d|^(sc-|css-|_|(?=.+[A-Z])[A-Za-z]{,7}$)", name) or not words:
         return False
@@ -51,8 +51,8 @@ def stable(node: Node) -> list[str]:
     for key, value in node.attributes.items():
         if value and _VALUE.fullmatch(value) and _IDENTIFIER.fullmatch(key):
             hook = _HOOK.fullmatch(key) and not re.search(r"\d\d", value)
-            label = key == "aria-label" and heading_says(value)
-            named = key.startswith("data-") and is_meaningful(value) and names_say(value)
+            label = key == "aria-label" and classify_heading(value)
+            named = key.startswith("data-") and is_meaningful(value) and classify_names(value)
             if hook or label or named:
                 found.append(f'{tag}[{key}="{value}"]')
     for name in filter(_IDENTIFIER.fullmatch, classes(node)):
@@ -65,7 +65,7 @@ def stable(node: Node) -> list[str]:
 
 
 def generated(node: Node) -> list[str]:
-    """Selectors by any class, which hold at least until the site's next release."""
+    """Selectors for any of the element's classes, including generated ones that may change."""
     names = filter(_IDENTIFIER.fullmatch, classes(node))
     return [f"{tag_of(node)}.{name}" for name in islice(names, MAX_NAMES)]
 
@@ -89,7 +89,7 @@ def shelf_and_card(block: Block, document: Document) -> tuple[str, str]:
         if not (matches and alone and matches[0].mem_id == node.mem_id):
             continue
         for card in for_cards:
-            # Empty slots that look like cards do no harm; parts of a card do.
+            # Also matching empty card slots is harmless, but matching parts of a card is not.
             hits = select_within(node, card)
             found = {n.mem_id for n in hits if n.css_first("a[href]") or _is_in(n, wanted)}
             agreement = len(found & wanted) / len(found | wanted)
@@ -128,7 +128,7 @@ def _is_in(node: Node, others: set[int]) -> bool:
 
 
 def _names_a_shelf(selector: str) -> bool:
-    return bool(names_say(selector) - {Says.OTHER})
+    return bool(classify_names(selector) - {ListType.OTHER})
 
 
 def _card_choices(cards: Sequence[Card]) -> Iterator[str]:
@@ -154,7 +154,7 @@ def _shelf_choices(block: Block) -> Iterator[tuple[Node, str]]:
     # Outer ones first: they hold the heading too, which should go when the shelf does.
     named = [(node, selector) for node in reversed(wrappers) for selector in stable(node)]
     telling = [entry for entry in named if _names_a_shelf(entry[1])]
-    yield from sorted(telling, key=lambda entry: Says.RELATED not in names_say(entry[1]))
+    yield from sorted(telling, key=lambda entry: ListType.RELATED not in classify_names(entry[1]))
     for node in reversed(wrappers):
         for heading in node.css("h2[id], h3[id], h4[id]")[:1]:
             for name in filter(_names_a_shelf, stable(heading)):
@@ -169,7 +169,7 @@ def _shelf_choices(block: Block) -> Iterator[tuple[Node, str]]:
     contexts = [selector for node in outside for selector in stable(node)[:2]]
     yield from ((node, f"{context} {selector}") for node, selector in named for context in contexts)
     # A "See all" link or an arrow often repeats the heading in its label.
-    for word in filter(heading_says, filter(str.isalpha, block.heading.split())):
+    for word in filter(classify_heading, filter(str.isalpha, block.heading.split())):
         yield from ((node, f'{tag_of(node)}:has([aria-label*="{word}"])') for node in wrappers)
     yield from _by_heading(wrappers)
     yield from ((node, selector) for node in wrappers for selector in generated(node))
@@ -195,7 +195,7 @@ def _by_heading(wrappers: list[Node]) -> Iterator[tuple[Node, str]]:
 
 
 def _position(node: Node) -> str:
-    """The path from the body, counted from the end: what comes before varies more by page."""
+    """Build a positional selector. It counts from the end, which varies less between pages."""
     steps = []
     for step in ancestors(node):
         if step.tag == "body" or step.parent is None:

@@ -1,6 +1,6 @@
 """Tools for authors of scrapers: fixtures, their checker, and the schema for editors."""
 
-from reshelf_scrapers.kit.checking import Report, check
+from reshelf_scrapers.kit.checker import Report, check
 from reshelf_scrapers.kit.scaffold import SCHEMA_FILE, addresses_text, fixture_files, schema_text
 
 __all__ = ["SCHEMA_FILE", "Report", "addresses_text", "check", "fixture_files", "schema_text"]

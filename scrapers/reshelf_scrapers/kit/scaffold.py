@@ -1,4 +1,4 @@
-"""The files that an author starts from, as texts by their names."""
+"""Generates the starter files for a scraper's author: fixtures and the JSON Schema."""
 
 import json
 import re
@@ -8,11 +8,11 @@ import tomli_w
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, WrongItem
+from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.finder import draft_scraper
 from reshelf_scrapers.fixtures import expectation
-from reshelf_scrapers.kit.trimming import trimmed
+from reshelf_scrapers.kit.trimmer import trim_page
 from reshelf_scrapers.model import Item, Page
-from reshelf_scrapers.reading import read_page
 from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.spec import ScraperSpec
 
@@ -30,13 +30,13 @@ def schema_text() -> str:
 
 
 def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
-    """A trimmed page, and then the file that says what it must give.
+    """Return a fixture's files by name: the trimmed page, then its expected result.
 
-    If the scraper misses a shelf that the finder sees, the fixture keeps that shelf and expects its
-    items, so that it fails until the scraper is mended.
+    If the finder sees a shelf that the scraper misses, the fixture expects that shelf's items, so
+    it fails until the scraper is fixed.
     """
     address = scraper.address_of(document)
-    if document.json is None:  # mis-nested markup is mended as it is taken apart
+    if document.json is None:  # parse and serialise first, as trimming would repair bad nesting too
         document = Document(document.url, document.tree.html or "", now=document.now)
     document = _at_plain_address(scraper, document)
     page = read_page(scraper, document)
@@ -48,19 +48,19 @@ def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
     case = re.sub(r"[^A-Za-z0-9]+", "-", address.id or "").strip("-")[:60] or "page"
     suffix = "html" if document.json is None else "json"
     return {
-        f"{case}.{suffix}": trimmed(document, readers),
+        f"{case}.{suffix}": trim_page(document, readers),
         f"{case}.toml": tomli_w.dumps(expectation(document, page)),
     }
 
 
 def addresses_text(page: Page) -> str:
-    """A first table of addresses and their ids."""
+    """Generate `addresses.toml`, with a few of the page's URLs and their ids."""
     items = [page.item, *page.related[:2]] if page.item else page.related[:3]
     return tomli_w.dumps({"ignored": [], "items": {item.url: item.id for item in items}})
 
 
 def _at_plain_address(scraper: Scraper, document: Document) -> Document:
-    """The address that the reader used may carry their session, so the canonical one is kept."""
+    """Give the document its canonical URL, as the original may contain a session id."""
     address = scraper.address_of(document)
     plain = address.url if address.id else address.url.partition("?")[0]
     moved = Document(plain, document.text, now=document.now)

@@ -43,7 +43,7 @@ class Wikipedia(Scraper):
         r"^/w/index\.php\?title=(?P<id>[^&:]+)$",
     )
     url = "/wiki/{id}"
-    canonical = "alias"  # a redirect is served at its own address
+    canonical = "alias"  # Wikipedia serves a redirect's target without changing the URL
     checked = "2026-03-06"
     shelf = f"{_HEADING} ~ :is(ul, .div-col):not({_BOXES}, {_HEADING} ~ .mw-heading2 ~ *)"
     card = "li"

@@ -1,8 +1,12 @@
 """YouTube's watch pages, as served or as rendered, and the replies that they are built from."""
 # ruff: noqa: RUF012
 
+import logging
+
 from reshelf_scrapers import Address, Document, Item, Page, Scraper, WrongItem, split_url
-from reshelf_scrapers.sites._youtube import CARD, SHELF, Inline, Rendered, Video
+from reshelf_scrapers.sites._youtube.inline import Inline
+from reshelf_scrapers.sites._youtube.rendered import CARD, SHELF, Rendered
+from reshelf_scrapers.sites._youtube.video import Video
 
 _ID = r"(?P<id>[A-Za-z0-9_-]{11})(?![\w-])"
 
@@ -59,7 +63,11 @@ class YouTube(Scraper):
             raise WrongItem(shown.id or "", self._read(shown.id or "", inline, shown))
         if shown.id is None and inline.id not in (None, own):
             raise WrongItem(inline.id or "")
-        return self._read(own, inline, shown)
+        page = self._read(own, inline, shown)
+        if page.related:
+            layout = "rendered" if shown.cards else "inline JSON"
+            logging.getLogger(__name__).info("youtube: %s layout matched %s", layout, document.url)
+        return page
 
     def _read(self, own: str, inline: Inline, shown: Rendered) -> Page:
         if inline.id in (None, own):

@@ -1,4 +1,4 @@
-"""What the readers of numbers and times share."""
+"""Locale lookup and text helpers, shared by the number and date parsers."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from reshelf_scrapers.limits import MAX_TEXT_LENGTH
 
 ENGLISH = Locale("en")
-# A word has ended unless a letter follows, but East Asian scripts and Thai leave no gaps.
+# A word ends where no letter follows, or anywhere in Thai and East Asian text (no spaces).
 WORD_END = r"(?:(?<=[\u0e00-\u0e7f\u2e80-\ud7ff.])|(?![^\W\d_\u2e80-\ud7ff]))"
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -27,12 +27,12 @@ def locale_for(tag: str) -> Locale:
 
 
 def tidy(text: str) -> str:
-    """Text with each kind of space made a plain one, and no marks of writing direction."""
+    """Collapse all whitespace to single spaces, and remove text direction marks."""
     return " ".join(_DIRECTION_MARKS.sub("", text[:MAX_TEXT_LENGTH]).split())
 
 
-def squeezed(text: str) -> str:
-    """The key under which a CLDR word and a site's spelling of it are the same."""
+def word_key(text: str) -> str:
+    """Make a lookup key from a word, ignoring case, spaces and full stops."""
     return tidy(text).replace(" ", "").replace(".", "").lower()
 
 

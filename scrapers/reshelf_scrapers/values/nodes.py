@@ -29,7 +29,7 @@ def text_of(node: LexborNode | None) -> str | None:
         child = child.first_child
     plain = child is None or (child.is_text_node and child.next is None)
     plain = plain or all(each.mem_id == node.mem_id for each in node.css(_NOT_PLAIN))
-    return " ".join((node.text() if plain else "".join(_pieces(node))).split()) or None
+    return " ".join((node.text() if plain else "".join(_text_runs(node))).split()) or None
 
 
 def image_of(node: LexborNode | None) -> str | None:
@@ -39,7 +39,7 @@ def image_of(node: LexborNode | None) -> str | None:
     return next((url for url in _pictures(node) if not _PLACEHOLDER.search(url)), None)
 
 
-def _pieces(node: LexborNode) -> Iterator[str]:
+def _text_runs(node: LexborNode) -> Iterator[str]:
     waiting: list[LexborNode | None] = [node]
     while waiting:
         each = waiting.pop()

@@ -1,4 +1,4 @@
-"""Counts, prices and years, read by inverting CLDR's number patterns."""
+"""Parses counts, prices and years, using the number formats in Unicode's CLDR data."""
 
 import re
 from decimal import Decimal
@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from babel import Locale
 
-from reshelf_scrapers.values.locales import WORD_END, any_of, locale_for, squeezed, tidy
-from reshelf_scrapers.values.times import without_ages
+from reshelf_scrapers.values.dates import without_ages
+from reshelf_scrapers.values.locales import WORD_END, any_of, locale_for, tidy, word_key
 
 _LONGEST_NUMBER = 30
 _DIGITS = re.compile(r"(?:(?<![\w.,])([-−]))?(\d+(?:[.,'’٫٬]\d+|(?<!\d{4}) \d{3}(?!\d))*)")
-# Shops print prices their own way whatever the page's language, but cents leave no doubt.
+# Shops often ignore the page's locale in prices, but two final digits can only be cents.
 _PRICE = re.compile(r"(\d+|\d{1,3}(?:\D\d{3})+)[.,](\d\d)")
 _CURRENCY = re.compile(r"[$£¥\u20a0-\u20c0]|\b(?:[A-Z]{3}|kr|zł|Kč)\b")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20|21)\d\d(?!\d)")
@@ -65,7 +65,7 @@ class _Notation:
         for each in (*map(Locale.parse, _BORROWED_FROM), locale):
             self._suffixes |= _compact_words(each, before=False)
         self._sizes = {
-            squeezed(word): size for word, size in (self._prefixes | self._suffixes).items()
+            word_key(word): size for word, size in (self._prefixes | self._suffixes).items()
         }
         own = _compact_words(locale, before=False)
         self._units = {f" {letter}" for letter in "mtb" if letter not in own}
@@ -77,7 +77,7 @@ class _Notation:
         found = self._suffix.match(after) or self._prefix.search(before)
         if not found or found[0] in self._units:
             return 1  # "5 m" is a length
-        return self._sizes.get(squeezed(found[1]), 1)
+        return self._sizes.get(word_key(found[1]), 1)
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,7 @@ from reshelf.errors import BadInput, NotFound
 from reshelf.store.pages import CachedPage, Via
 from reshelf.store.rows import validated
 from reshelf_scrapers import Address, Page
-from reshelf_scrapers.reading import checked_page
+from reshelf_scrapers.extraction import sanitize_page
 
 _PAGES_AT_ONCE = 200
 
@@ -83,7 +83,7 @@ def import_pages(service: Service, content: bytes) -> dict[str, int]:
         except (NotFound, BadInput):
             continue
         here = Address(ref.site, ref.id, ref.url)
-        page = checked_page(ref.scraper, here, Page(reply.item, reply.related))
+        page = sanitize_page(ref.scraper, here, Page(reply.item, reply.related))
         when = min(reply.fetched_at.timestamp(), time.time())
         service.store.pages.put(CachedPage(page, reply.via, when, ref.revision), ref.scraper.facts)
         imported += 1

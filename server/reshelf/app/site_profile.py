@@ -13,6 +13,7 @@ from reshelf.fetch.health import Health
 from reshelf.fetch.page_ref import PageRef
 from reshelf.rules import Rules
 from reshelf_scrapers import Item, Scraper, origin_of
+from reshelf_scrapers.model import KIND_BY_TYPE
 
 ITEMS_SAMPLED = 2000
 VALUES_SHOWN = 100
@@ -143,13 +144,12 @@ def _attributes_of(items: Sequence[Item], kinds: dict[str, str]) -> list[Attribu
 
 
 def _attribute(name: str, values: list[Any], declared: str | None, total: int) -> Attribute:
-    by_type = {bool: "flag", int: "number", float: "number", list: "list", str: "text"}
-    kinds = Counter(by_type[type(value)] for value in values)
+    kinds = Counter(KIND_BY_TYPE[type(value)] for value in values)
     kind = kinds.most_common(1)[0][0] if kinds and declared != "date" else declared or "text"
     coverage = len(values) / max(total, 1)
     if kind in ("number", "date"):
         wanted = "text" if kind == "date" else kind
-        if ordered := sorted(value for value in values if by_type[type(value)] == wanted):
+        if ordered := sorted(value for value in values if KIND_BY_TYPE[type(value)] == wanted):
             return Attribute(name, kind, coverage, ordered[0], median_low(ordered), ordered[-1])
         return Attribute(name, kind, coverage)
     counts = Counter(

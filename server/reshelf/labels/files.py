@@ -12,6 +12,7 @@ from reshelf.store.labels import Label
 from reshelf.tabular import Table, write_csv
 from reshelf.tabular.numbers import UnreadableCell, read_numbers
 from reshelf_scrapers import Registry, Value
+from reshelf_scrapers.model import KIND_BY_TYPE
 
 MAX_LABELS = 200_000  # in one file
 MAX_FILE_BYTES = 2**25
@@ -26,7 +27,6 @@ _SUBJECTS = {
 _FLAGS = {"true": True, "yes": True, "wahr": True, "vrai": True}
 _FLAGS |= {"false": False, "no": False, "falsch": False, "faux": False}
 _BLANK = ("", "n/a", "#n/a", "nan")
-_KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"}
 
 
 class _Cell(NamedTuple):
@@ -43,7 +43,7 @@ def write_labels(labels: Iterable[Label], out: TextIO) -> None:
         (
             *(label.site, label.on, label.key, label.name),
             label.value if isinstance(label.value, str) else orjson.dumps(label.value).decode(),
-            _KINDS[type(label.value)],
+            KIND_BY_TYPE[type(label.value)],
         )
         for label in labels
     )

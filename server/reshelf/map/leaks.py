@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 from reshelf.engine.embedding import Points
 from reshelf.map import Leak
 from reshelf_scrapers import Item
+from reshelf_scrapers.model import KIND_BY_TYPE
 
 FOLDS = 5
 NEIGHBOURS = 15
@@ -22,7 +23,6 @@ FEWEST_EACH_WAY = 5  # items with a flag or a list's value, and items without
 LIST_VALUES = 20  # the commonest are scored
 
 Rows = NDArray[np.intp]
-_KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"}
 
 
 def leak_report(
@@ -32,7 +32,7 @@ def leak_report(
     leaks = []
     for name in sorted({name for item in items for name in item.attributes} - {"estimated"}):
         column = [item.attributes.get(name, False if name in flags else None) for item in items]
-        kinds = [_KINDS.get(type(value)) for value in column]
+        kinds = [KIND_BY_TYPE.get(type(value)) for value in column]
         kind = Counter(filter(None, kinds)).most_common(1)[0][0]
         rows = [row for row, each in enumerate(kinds) if each == kind]
         kind = "date" if name in dates else kind

@@ -1,4 +1,4 @@
-"""A column's dates as Unix seconds. Whether the day or the month is first is decided once."""
+"""Parses a table's dates into Unix seconds, choosing day-first or month-first for the column."""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +7,13 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from reshelf.tabular.numbers import MISSING, UnreadableCell
+from reshelf_scrapers.values.dates import month_names
+from reshelf_scrapers.values.locales import locale_for
 
 DAY = 86_400
 _EPOCH = date(1970, 1, 1)
 _EPOCH_SERIAL = 25_569  # spreadsheets count days from 1899
-_LANGUAGES = "de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el id ca".split()  # noqa: SIM905
+_LANGUAGES = "en en_GB de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el id ca".split()  # noqa: SIM905
 # Hours from UTC. A time in any other named zone is taken as UTC, which is less than a day out.
 _ZONES = {
     **{"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5, "EDT": -4},
@@ -31,7 +33,7 @@ _CLOCK = re.compile(
 def read_dates(
     columns: Sequence[Sequence[str]], day_first: bool | None = None, lenient: bool = False
 ) -> dict[str, int | None]:
-    """Each distinct cell's time. With no `day_first`, the cells must settle the order."""
+    """Map each distinct cell to its time. If `day_first` is None, infer it from the cells."""
     cells = dict.fromkeys(cell for column in columns for cell in column)
     by_day = {cell: _seconds(cell, day_first is not False) for cell in cells}
     times = by_day
@@ -52,14 +54,13 @@ def _likelier(
     column: Sequence[str],
     lenient: bool,
 ) -> dict[str, int | None]:
-    """The reading that makes more dates, or else the only one that keeps many rows in order."""
+    """Choose the order that gives more valid dates, or else the one that keeps the rows sorted."""
 
     def merit(times: dict[str, int | None]) -> tuple[int, bool]:
         known = [time for cell in column if (time := times[cell]) is not None]
         steps = [later > earlier for earlier, later in pairwise(known) if later != earlier]
-        return sum(time is not None for time in times.values()), len(set(steps)) == 1 < len(
-            steps
-        ) - 2
+        is_sorted = len(steps) > 3 and len(set(steps)) == 1
+        return sum(time is not None for time in times.values()), is_sorted
 
     if merit(by_day) == merit(by_month) and not lenient:
         raise UnreadableCell(
@@ -86,7 +87,7 @@ def _seconds(cell: str, day_first: bool) -> int | None:
 
 
 def _counted(count: float) -> int:
-    """From a spreadsheet's days, or from Unix seconds or milliseconds."""
+    """Convert a spreadsheet serial date, Unix seconds or Unix milliseconds to seconds."""
     if _EPOCH_SERIAL <= count < 3 * _EPOCH_SERIAL:
         return round((count - _EPOCH_SERIAL) * DAY)
     return int(count if count < 1e11 else count / 1000)
@@ -96,9 +97,8 @@ def _time_of_day(clock: re.Match[str]) -> int:
     hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
     hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
     offset = int(zone_hours or 0) * 60 + int(zone_minutes or 0)
-    minutes = (
-        (hours - _ZONES.get(zone, 0)) * 60 + int(minute) + (offset if sign == "-" else -offset)
-    )
+    minutes = (hours - _ZONES.get(zone, 0)) * 60 + int(minute)
+    minutes += offset if sign == "-" else -offset
     return minutes * 60 + int(second or 0)
 
 
@@ -124,21 +124,11 @@ def _day(text: str, day_first: bool) -> int | None:
 
 
 def _month(words: Sequence[str]) -> int:
-    named = (
-        _months(language).get(word) for language in ["en", "en_GB", *_LANGUAGES] for word in words
-    )
-    return next(filter(None, named), 0)
+    months = (_months(language).get(word) for language in _LANGUAGES for word in words)
+    return next(filter(None, months), 0)
 
 
 @cache
 def _months(language: str) -> dict[str, int]:
-    from babel.dates import get_month_names
-
-    return {
-        name.lower().removeprefix("de ").rstrip("."): number
-        for names in (
-            get_month_names("wide", locale=language),
-            get_month_names("abbreviated", locale=language),
-        )
-        for number, name in names.items()
-    }
+    names = month_names(locale_for(language))
+    return {name.lower().removeprefix("de ").rstrip("."): month for name, month in names.items()}

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from reshelf_scrapers import Document, Gone, Wall
-from reshelf_scrapers.parts import value_of
+from reshelf_scrapers.parts import json_value
 from reshelf_scrapers.sites._youtube.video import Video, dig, list_at, text_at
 from reshelf_scrapers.values import read_date, read_number
 
@@ -22,23 +22,23 @@ class Inline:
         self._document = document
         self._data = self._script("ytInitialData")
         self.id = text_at(
-            value_of(self._data, "currentVideoEndpoint"), "watchEndpoint.videoId"
+            json_value(self._data, "currentVideoEndpoint"), "watchEndpoint.videoId"
         ) or text_at(self._details, "videoId")
 
     @cached_property
     def cards(self) -> list[Video]:
-        shelf = value_of(self._data, "secondaryResults")
+        shelf = json_value(self._data, "secondaryResults")
         entries = list_at(shelf, "secondaryResults.results") or list_at(
-            value_of(self._data, "singleColumnWatchNextResults"), "results.results.contents"
+            json_value(self._data, "singleColumnWatchNextResults"), "results.results.contents"
         )
         return list(self._cards(entries))
 
     def video(self, id: str) -> Video:
         locale, now = self._document.locale, self._document.now
-        primary = value_of(self._data, "videoPrimaryInfoRenderer")
-        owner = value_of(self._data, "videoOwnerRenderer")
+        primary = json_value(self._data, "videoPrimaryInfoRenderer")
+        owner = json_value(self._data, "videoOwnerRenderer")
         count = dig(primary, "viewCount.videoViewCountRenderer")
-        # A stream counts who is watching.
+        # For a live stream, the count is of current viewers.
         views = None if dig(count, "isLive") else _words(dig(count, "viewCount"))
         shown = Video(
             id,
@@ -50,7 +50,7 @@ class Inline:
         )
         if text_at(self._details, "videoId") != id:
             return shown
-        extra = value_of(self._player, "playerMicroformatRenderer")
+        extra = json_value(self._player, "playerMicroformatRenderer")
         played = Video(
             id,
             title=shown.title or text_at(self._details, "title"),
@@ -63,8 +63,8 @@ class Inline:
         return played.or_else(shown)
 
     def check_playable(self) -> None:
-        """Raise if the player says that there is no such video, or takes us for a robot."""
-        status = value_of(self._player, "playabilityStatus")
+        """Raise if the player reports a missing video or a bot check."""
+        status = json_value(self._player, "playabilityStatus")
         if (
             dig(status, "status") == "LOGIN_REQUIRED"
             and "bot" in str(dig(status, "reason")).lower()
@@ -81,7 +81,7 @@ class Inline:
 
     @cached_property
     def _details(self) -> Any:
-        return value_of(self._player, "videoDetails")
+        return json_value(self._player, "videoDetails")
 
     def _script(self, variable: str) -> str:
         text = self._document.text

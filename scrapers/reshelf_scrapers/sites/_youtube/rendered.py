@@ -1,4 +1,4 @@
-"""A watch page once its scripts have run. Tag names have outlasted three sets of class names."""
+"""Reads a rendered watch page. It selects by tag name, as class names change more often."""
 
 import re
 from functools import cached_property
@@ -31,7 +31,7 @@ _BADGE = (
 class Rendered:
     def __init__(self, document: Document) -> None:
         self._document = document
-        # Before it come a megabyte of styles and the pages visited earlier.
+        # Skip what comes earlier: a megabyte of styles, and previously visited pages.
         start = document.text.find("<ytd-watch-")
         self._markup = document.text[start:] if start >= 0 else ""
         player = _PLAYER_ID.search(self._markup)
@@ -45,7 +45,7 @@ class Rendered:
         return list(filter(None, map(self._card, nodes)))
 
     def video(self, id: str, *, trusted: bool) -> Video:
-        """Each part counts if it names this video. One that names none must be `trusted`."""
+        """Read the parts of the page that carry this id and, if `trusted`, those with no id."""
         script = self._tree.css_first("#microformat script")
         data = parse_json(script.text()) if script else None
         video = Video(id)

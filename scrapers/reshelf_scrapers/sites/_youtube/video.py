@@ -23,7 +23,7 @@ class Video:
     playlist: bool = False  # the card stands for a mix or a course that starts with this video
 
     def read_card(self, document: Document, badge: str | None, facts: Iterable[str | None]) -> None:
-        """Take the badge on a card's picture and its line of facts, which come in any order."""
+        """Parse a card's thumbnail badge and its metadata texts, which come in any order."""
         self.duration = read_duration(badge, document.locale)
         counts = []
         for fact in filter(None, facts):
@@ -31,13 +31,13 @@ class Video:
                 self.published = published
             elif ":" not in fact and "/" not in fact:  # the hour of a premiere
                 counts.append(read_number(fact, document.locale))
-        # A stream has a word in place of its length, and counts who is watching or waiting.
+        # A live stream's badge is a word, not a duration, and its count is of current viewers.
         self.live = bool(badge) and not (self.duration or self.published or self.short)
         if not self.live:
             self.views = next((count for count in counts if count is not None), None)
 
     def or_else(self, other: "Video") -> "Video":
-        """This video, with what it lacks taken from another reading of it."""
+        """Return this video with its missing values taken from `other`."""
         known = {name: value for name, value in vars(self).items() if value is not None}
         return Video(**vars(other) | known)
 

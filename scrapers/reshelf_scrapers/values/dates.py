@@ -1,4 +1,4 @@
-"""Ages, dates and durations, read by inverting CLDR's patterns."""
+"""Parses dates, ages ("3 days ago") and durations, using the formats in Unicode's CLDR data."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from functools import lru_cache
 from babel import Locale
 from babel.dates import TIMEDELTA_UNITS, parse_date
 
-from reshelf_scrapers.values.locales import ENGLISH, WORD_END, any_of, locale_for, squeezed, tidy
+from reshelf_scrapers.values.locales import ENGLISH, WORD_END, any_of, locale_for, tidy, word_key
 
 _SECONDS = dict(TIMEDELTA_UNITS)
 _COUNT = re.compile(r"\d+")
@@ -30,7 +30,7 @@ def read_age(text: str | None, locale: str = "en") -> int | None:
     if not found:
         return None
     count = _COUNT.search(found[0])
-    unit = units.get(squeezed(_COUNT.sub("{0}", found[0])))
+    unit = units.get(word_key(_COUNT.sub("{0}", found[0])))
     return unit and unit * (int(count[0]) if count else 1)
 
 
@@ -52,7 +52,7 @@ def read_date(text: str | None, locale: str, now: datetime) -> str | None:
         pattern, months = _months(locale)
         year, day, month = _YEAR.search(text), _DAY.search(text), pattern.search(text)
         if year and day and month:
-            return date(int(year[0]), months.get(squeezed(month[0]), 0), int(day[0])).isoformat()
+            return date(int(year[0]), months.get(word_key(month[0]), 0), int(day[0])).isoformat()
     return None
 
 
@@ -65,29 +65,35 @@ def read_duration(text: str | None, locale: str = "en") -> int | None:
     pattern, units = _durations(locale)
     amounts: dict[int, float] = {}
     for count, word in pattern.findall(without_ages(text, locale)):
-        amounts.setdefault(units.get(squeezed(word), 0), float(count.replace(",", ".")))
+        amounts.setdefault(units.get(word_key(word), 0), float(count.replace(",", ".")))
     return round(sum(unit * count for unit, count in amounts.items())) or None
 
 
+def month_names(locale: Locale, context: str = "format") -> dict[str, int]:
+    """Map the locale's full and abbreviated month names to the numbers 1 to 12."""
+    widths = locale.months[context]
+    return {name: n for width in ("wide", "abbreviated") for n, name in widths[width].items()}
+
+
 def _with_english(tag: str) -> tuple[Locale, Locale]:
-    """Sites leave some phrases untranslated. The page's own language comes last, so it wins."""
+    """English plus the page's locale, which takes priority. Sites leave some text in English."""
     return ENGLISH, locale_for(tag)
 
 
 @lru_cache(maxsize=64)
 def _ages(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
     phrases = dict(phrase for locale in _with_english(tag) for phrase in _age_phrases(locale))
-    # A gap beside the count comes and goes: "3 日前", "3日前".
+    # The space next to the count is optional: "3 日前", "3日前".
     spaced = (phrase.replace("{0}", " {0} ") for phrase in phrases)
     pattern = any_of(spaced).replace(r"\{0\}", r"(?<![\d.,])\d{1,5}")
     return (
         re.compile(rf"(?<![a-z]){pattern}{WORD_END}", re.IGNORECASE),
-        {squeezed(phrase): seconds for phrase, seconds in phrases.items()},
+        {word_key(phrase): seconds for phrase, seconds in phrases.items()},
     )
 
 
 def _age_phrases(locale: Locale) -> Iterator[tuple[str, int]]:
-    fields = locale._data["date_fields"]  # Babel formats with these, but has no accessor
+    fields = locale._data["date_fields"]  # private, so pyproject.toml pins Babel's version
     for unit, seconds in _SECONDS.items():
         for style in ("-narrow", "-short", ""):
             for plural, phrase in fields.get(unit + style, {}).get("past", {}).items():
@@ -113,17 +119,13 @@ def _durations(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
     }
     # CLDR's English has "min" and "hr", and sites add the plural.
     pattern = rf"(?<![\d.,])(\d{{1,6}}(?:[.,]\d\d?)?) ?({any_of(words)})s?{WORD_END}"
-    return re.compile(pattern, re.IGNORECASE), {squeezed(w): unit for w, unit in words.items()}
+    return re.compile(pattern, re.IGNORECASE), {word_key(w): unit for w, unit in words.items()}
 
 
 @lru_cache(maxsize=64)
 def _months(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
-    names = {
-        name: number
-        for locale in (locale_for("en-GB"), *_with_english(tag))  # for its "Sept"
-        for context in ("format", "stand-alone")
-        for width in ("wide", "abbreviated")
-        for number, name in locale.months[context][width].items()
-    }
+    names: dict[str, int] = {}
+    for locale in (locale_for("en-GB"), *_with_english(tag)):  # British English has "Sept"
+        names |= month_names(locale) | month_names(locale, "stand-alone")
     pattern = re.compile(rf"(?<![a-z]){any_of(names)}(?![^\W\d])", re.IGNORECASE)
-    return pattern, {squeezed(name): number for name, number in names.items()}
+    return pattern, {word_key(name): number for name, number in names.items()}

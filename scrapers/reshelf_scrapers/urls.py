@@ -1,4 +1,4 @@
-"""Hosts, and the templates that turn an address into an id and back."""
+"""URL parsing, and the templates that convert between an item's URL and its id."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from reshelf_scrapers.limits import MAX_URL_LENGTH
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# Decoding these would change which page an address names.
+# Decoding these escapes would change which page the URL points to.
 _MEANINGFUL_IN_PATH = re.compile(r"%(?=2[35BF]|3F)", re.IGNORECASE)
 _MEANINGFUL_IN_QUERY = re.compile(r"%(?=2[356B]|3D)", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ def origin_of(site: str) -> str:
 
 @lru_cache(maxsize=8)  # each scraper is asked about the same address in turn
 def split_url(url: str) -> tuple[str, str] | None:
-    """A web address's host, with any unusual port, and its path and query. Otherwise None."""
+    """Split an http(s) URL into its host (with any non-default port) and its path and query."""
     try:
         parts = urlsplit(url.strip())
         name, port = (parts.hostname or "").removesuffix("."), parts.port
@@ -51,7 +51,7 @@ def split_url(url: str) -> tuple[str, str] | None:
 
 
 def absolute_url(base: str, link: str | None) -> str | None:
-    """Where a link on the page at `base` leads, if that is a web address."""
+    """Resolve a link against `base`. Returns None unless the result is an http(s) URL."""
     if not link or not (link := link.strip()) or len(link) > MAX_URL_LENGTH:
         return None
     if link.startswith(("https://", "http://")):
@@ -63,8 +63,8 @@ def absolute_url(base: str, link: str | None) -> str | None:
     return url if url.startswith(("https://", "http://")) else None
 
 
-def readable(target: str) -> str:
-    """A path and query with needless percent-escapes decoded, so that each has one spelling."""
+def unquote_path(target: str) -> str:
+    """Decode unnecessary percent-escapes in a path and query, so equal URLs compare equal."""
     if "%" not in target:
         return target
     path, mark, query = target.partition("?")
@@ -75,16 +75,16 @@ def readable(target: str) -> str:
         return target
 
 
-def escaped(target: str) -> str:
-    """The inverse of `readable`."""
+def quote_path(target: str) -> str:
+    """The inverse of `unquote_path`."""
     return quote(target, safe="/%+:@,;$!*()&=?", errors="replace")
 
 
-class Template:
-    """An address such as `/film/{id}`.
+class UrlTemplate:
+    """A URL template such as `/film/{id}`.
 
-    The id is the stretch from the first placeholder to the last, so that it alone rebuilds the
-    address: `/{kind}/{id}` gives ids such as `anime/6`.
+    An id covers everything from the first placeholder to the last, so the URL can be rebuilt from
+    the id alone: `/{kind}/{id}` gives ids such as `anime/6`.
     """
 
     def __init__(self, text: str) -> None:
@@ -98,12 +98,12 @@ class Template:
         self._middle = text[found[0].start() : found[-1].end()]
 
     def id_from(self, groups: Mapping[str, str | None]) -> str:
-        """The id that a pattern's named groups spell."""
+        """Build an item id from the named groups of a URL pattern."""
         return self._readable(_PLACEHOLDER.sub(lambda name: groups[name[1]] or "", self._middle))
 
     def url(self, site: str, id: str) -> str:
         """The address of this item."""
-        address = self._before + escaped(id) + self._after
+        address = self._before + quote_path(id) + self._after
         return origin_of(site) + address if self._before.startswith("/") else address
 
     def id_in(self, site: str, url: str) -> str | None:
@@ -114,4 +114,4 @@ class Template:
         return self._readable(url[len(before) : len(url) - len(self._after)]) or None
 
     def _readable(self, id: str) -> str:
-        return readable(f"?{id}")[1:] if "?" in self._before else readable(id)
+        return unquote_path(f"?{id}")[1:] if "?" in self._before else unquote_path(id)

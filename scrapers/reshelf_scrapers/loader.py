@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from reshelf_scrapers import spec
-from reshelf_scrapers.addresses import Template, split_url
 from reshelf_scrapers.errors import BadScraper
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.urls import UrlTemplate, split_url
 
 BUNDLED = Path(__file__).parent / "sites"
 MAX_FILE_SIZE = 1_000_000
@@ -71,10 +71,10 @@ def scrapers_in(plugin: object, source: str) -> list[Scraper]:
         ]
     if not found:
         raise BadScraper(f"{source}: defines no subclass of Scraper with a `name`")
-    return [_checked(each() if isinstance(each, type) else each, source) for each in found]
+    return [_validate_plugin(each() if isinstance(each, type) else each, source) for each in found]
 
 
-def _checked(scraper: object, source: str) -> Scraper:
+def _validate_plugin(scraper: object, source: str) -> Scraper:
     if not isinstance(scraper, Scraper):
         raise BadScraper(f"{source}: is not a subclass of reshelf_scrapers.Scraper")
     if not isinstance(getattr(scraper, "name", None), str):
@@ -95,16 +95,18 @@ def _extended(table: Mapping[str, Any], source: str) -> Mapping[str, Any]:
     if str(table["extends"]) not in files:
         raise BadScraper(f"{source}: extends: must be one of {', '.join(sorted(files))}")
     base = read_toml(files[table["extends"]])
-    # These two speak of the bundled file alone.
-    return _overlaid({k: v for k, v in base.items() if k not in ("recognise", "checked")}, table)
+    # These two keys describe the bundled file itself, so they are not inherited.
+    return _merge_tables(
+        {k: v for k, v in base.items() if k not in ("recognise", "checked")}, table
+    )
 
 
-def _overlaid(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """Tables of fields merge; a field, like any other key, is replaced whole."""
+def _merge_tables(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge `over` into `base`. Tables of fields are merged; all other keys are replaced."""
     merged = {**base, **over}
     for key in ("page", "shelf", "fields", "hide", "facts"):
         if isinstance(base.get(key), dict) and isinstance(over.get(key), dict):
-            merged[key] = _overlaid(base[key], over[key])
+            merged[key] = _merge_tables(base[key], over[key])
     return merged
 
 
@@ -113,13 +115,13 @@ def _check_own_hosts(scraper: FileScraper) -> None:
         for text in templates:
             if text.startswith("/") or text.split("/")[2] == "{host}":
                 continue
-            parts = split_url(Template(text).url("", "id"))
+            parts = split_url(UrlTemplate(text).url("", "id"))
             if "{" in text.split("/")[2] or not parts or not scraper.site_of(parts[0]):
                 raise BadScraper(f"{scraper.source}: {key}: names a host that is not in `hosts`")
 
 
 def _explain(error: ErrorDetails, table: Any) -> str:
-    """One fault, under its key as the file spells it."""
+    """Format one validation error, with the key written as it is in the file."""
     key = ""
     for step in error["loc"]:
         if isinstance(step, str):

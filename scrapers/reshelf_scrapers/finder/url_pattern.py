@@ -1,4 +1,4 @@
-"""From a few addresses of a site's items, the pattern of them all."""
+"""Infers a site's item URL pattern from a few example URLs."""
 
 import re
 from collections.abc import Sequence
@@ -58,7 +58,7 @@ def _by_query(items: Sequence[SplitResult]) -> dict[str, str]:
 
 
 def _folder_anywhere(paths: list[list[str]]) -> str | None:
-    """Shops show /products/x under each collection too."""
+    """Find an item folder at any depth: shops also serve /products/x under each collection."""
     depths = {len(path) for path in paths}
     folders = {path[-2] for path in paths if len(path) > 1}
     if min(depths) == 2 and len(depths) > 1 and len(folders) == 1:
@@ -74,7 +74,7 @@ def _prefix(paths: list[list[str]], others: list[list[str]]) -> list[str]:
     collections = [depth for depth, name in enumerate(shared) if _COLLECTION.fullmatch(name)]
     if collections:
         return shared[: collections[-1] + 1]
-    # Related stories tend to share a section. The page's other stories show that it is one.
+    # Related stories often share a section. Use the page's other links to detect that.
     stories = [path for path in others if len(path) > 1 and _is_headline(path[-1])]
     if any(_is_headline(path[-1]) for path in paths) and any(p[:1] != shared[:1] for p in stories):
         return []

@@ -1,70 +1,73 @@
-"""The one way in: reads a page with a scraper, trusting neither."""
+"""Runs a scraper on a page, detects walls, and sanitises what the scraper returns."""
 
-import math
+import logging
 import re
 from typing import Any
 
-from reshelf_scrapers.addresses import absolute_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, ScraperFault, WrongItem
 from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_LIST_LENGTH, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Address, Item, Page, Value
 from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.urls import absolute_url
 from reshelf_scrapers.walls import check_body, check_response, wall_at
 
-# No wall is this large and also has an item's attributes where the scraper looks for them.
-_SURELY_A_PAGE = 100_000
+# A page longer than this that also yields item attributes is not checked for walls.
+_MAX_WALL_SIZE = 100_000
 _LARGEST_NUMBER = 2**63
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+logger = logging.getLogger(__name__)
 
 
 def read_page(scraper: Scraper, document: Document) -> Page:
-    """The page's item and shelf. Raises a ScrapeError if it is not the page that was asked for."""
+    """Return the page's item and shelf. Raises ScrapeError if it is not the requested page."""
     check_response(document)
     try:
         if not scraper.locate(document.url) and (wall := wall_at(document.url)):
             raise wall
         here = scraper.address_of(document)
         try:
-            page = checked_page(scraper, here, scraper.extract(document))
+            page = sanitize_page(scraper, here, scraper.extract(document))
         except WrongItem as error:
-            error.page = error.page and checked_page(scraper, here, error.page)
+            error.page = error.page and sanitize_page(scraper, here, error.page)
             if error.page and not error.page.related:
                 check_body(document)  # error pages have canonical links too
             raise
     except ScrapeError:
         raise
     except (Exception, SystemExit) as error:
-        check_body(document)  # a plugin is not to blame for tripping on a wall
+        check_body(document)  # if the page is a wall, report that and not the plugin's error
         raise ScraperFault(
             f"The scraper {scraper.name!r} failed: {type(error).__name__}: {error}"
         ) from error
     if page.item and here.id not in (None, page.item.id) and scraper.canonical != "alias":
         raise WrongItem(page.item.id)
+    outcome = f"read {len(page.related)} related items" if page.related else "no layout matched"
+    logger.info("%s: %s at %s", scraper.name, outcome, document.url)
     described = bool(page.item and any(page.item.attributes.values()))
-    if not page.related and not (described and len(document.text) > _SURELY_A_PAGE):
+    if not page.related and not (described and len(document.text) > _MAX_WALL_SIZE):
         check_body(document, has_attributes=described)
     return page
 
 
-def checked_page(scraper: Scraper, here: Address, page: Page) -> Page:
-    """The page with only what is safe to store: items of its site, and values within limits."""
+def sanitize_page(scraper: Scraper, here: Address, page: Page) -> Page:
+    """Drop duplicates, items of other sites, and values that are invalid or over the limits."""
     if not isinstance(page, Page):
         raise TypeError(f"`extract` returned {type(page).__name__}, not a Page")
-    item = _checked_item(scraper, here.site, page.item)
+    item = _sanitize_item(scraper, here.site, page.item)
     if item is None and here.id is not None:
         item = Item(here.site, here.id, here.url)
     own = (here.id, item and item.id)
     related: dict[str, Item] = {}
     for card in page.related:
-        if (each := _checked_item(scraper, here.site, card)) and each.id not in own:
+        if (each := _sanitize_item(scraper, here.site, card)) and each.id not in own:
             related.setdefault(each.id, each)
         if len(related) == MAX_RELATED:
             break
     return Page(item, list(related.values()))
 
 
-def _checked_item(scraper: Scraper, site: str, item: Item | None) -> Item | None:
+def _sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None:
     address = None if item is None else scraper.locate(item.url)
     if item is None or address is None or address.id is None or address.site != site:
         return None
@@ -80,7 +83,7 @@ def _checked_item(scraper: Scraper, site: str, item: Item | None) -> Item | None
 
 def _value(value: Any) -> Value | None:
     if isinstance(value, int | float):
-        return value if abs(value) < _LARGEST_NUMBER and math.isfinite(value) else None
+        return value if abs(value) < _LARGEST_NUMBER else None  # also drops NaN and infinity
     if isinstance(value, list | tuple):
         return list(filter(None, map(_text, value[:MAX_LIST_LENGTH]))) or None
     return _text(value)

@@ -1,4 +1,4 @@
-"""What a heading, or the names in the markup, say that a list is."""
+"""Classifies a list by the keywords in its heading, class names and ids."""
 
 import re
 import tomllib
@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 
-class Says(Enum):
+class ListType(Enum):
     RELATED = "related"
     ONWARD = "onward"
     OTHER = "other"
@@ -15,15 +15,15 @@ class Says(Enum):
 
 # Class names and ids are English in nearly every country.
 _NAMES = {
-    Says.RELATED: re.compile(
+    ListType.RELATED: re.compile(
         r"(?<!un)related|similar|\b(also ?(like|bought|viewed|read)|more ?like|see ?also"
         r"|same ?topic|yarpp|crp|m(ay|ight) ?like|rel ?(posts?|articles?)|further ?reading)\b"
     ),
-    Says.ONWARD: re.compile(
+    ListType.ONWARD: re.compile(
         r"recommend|recirc|suggest|onward|\b(recs?|recos?|read ?(next|also)|up ?next|keep ?reading"
         r"|(up|cross) ?sells?|(more|other) ?(from|stories|posts|articles|news|products|on))\b"
     ),
-    Says.OTHER: re.compile(
+    ListType.OTHER: re.compile(
         r"popular|trending|latest|recent|sponsor|breadcrumb|pagina|blogroll|\b(most ?(read|viewed)"
         r"|ranking|tags|topics|tag ?cloud|categories|archives?|comments?|share|social|ads?|toc)\b"
     ),
@@ -32,24 +32,24 @@ _NAMES = {
 
 @cache
 def _languages() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(files(__package__).joinpath("keywords.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def _phrases(kind: Says) -> re.Pattern[str]:
+def _phrases(kind: ListType) -> re.Pattern[str]:
     # Pages often misstate their language, so all are tried.
     return re.compile("|".join(p for words in _languages().values() for p in words[kind.value]))
 
 
-def knows(language: str) -> bool:
+def has_keywords(language: str) -> bool:
     return language in _languages()
 
 
-def heading_says(text: str) -> set[Says]:
-    return {kind for kind in Says if _phrases(kind).search(text.lower())}
+def classify_heading(text: str) -> set[ListType]:
+    return {kind for kind in ListType if _phrases(kind).search(text.lower())}
 
 
-def names_say(names: str) -> set[Says]:
+def classify_names(names: str) -> set[ListType]:
     words = " ".join(name_words(names))
     return {kind for kind, found in _NAMES.items() if found.search(words)}
 

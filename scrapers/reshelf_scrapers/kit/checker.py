@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reshelf_scrapers.addresses import split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import BadScraper, ScrapeError
+from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.fields import select_within
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.fixtures import ADDRESSES, cases_in, expectation, fixtures_of
-from reshelf_scrapers.loading import read_toml
-from reshelf_scrapers.reading import read_page
+from reshelf_scrapers.loader import read_toml
 from reshelf_scrapers.scraper import Scraper, as_list
 from reshelf_scrapers.spec import FieldSpec, ShelfSpec
+from reshelf_scrapers.urls import split_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def _addresses(scraper: Scraper, path: Path) -> Iterator[str]:
 
 
 def _case(scraper: Scraper, document: Document, expected: Mapping[str, Any]) -> Iterator[str]:
-    scraper = _bound(scraper, document.url)
+    scraper = _bind_host(scraper, document.url)
     if scraper.locate(document.url) is None:
         yield f"hosts or item ({_patterns(scraper)}): does not match {document.url!r}"
         return
@@ -77,7 +77,7 @@ def _case(scraper: Scraper, document: Document, expected: Mapping[str, Any]) -> 
     wanted = {str(card["id"]): card for card in expected.get("related", [])}
     cards = {card["id"]: card for card in found["related"]}
     if list(wanted) != list(cards):
-        culprit = _culprit(scraper, key, layout, document, bool(cards))
+        culprit = _failing_step(scraper, key, layout, document, bool(cards))
         yield f"{culprit}: expected the items {list(wanted)}, found {list(cards)}"
     pairs = [(card, cards[id]) for id, card in wanted.items() if id in cards]
     yield from _fields(f"{key}.fields", layout.fields if layout else {}, pairs)
@@ -88,7 +88,7 @@ def _fields(
     fields: Mapping[str, Sequence[FieldSpec]],
     pairs: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]],
 ) -> Iterator[str]:
-    """One line for each field that is wrong. A field added since the fixture was made is not."""
+    """Yield one message per wrong field. Fields that the fixture does not list are ignored."""
     reported = set()
     for expected, found in pairs:
         values = _flat(found)
@@ -108,7 +108,7 @@ def _flat(item: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _layout(scraper: Scraper, document: Document) -> tuple[str, ShelfSpec | None]:
-    """The layout that this page has, as far as can be told, and its key."""
+    """Guess which layout the page uses, and return its key in the file and its spec."""
     if not isinstance(scraper, FileScraper):
         return "shelf", None
     layouts = scraper.spec.shelf
@@ -117,10 +117,10 @@ def _layout(scraper: Scraper, document: Document) -> tuple[str, ShelfSpec | None
     return "shelf" + f"[{layouts.index(layout) + 1}]" * (len(layouts) > 1), layout
 
 
-def _culprit(
+def _failing_step(
     scraper: Scraper, key: str, layout: ShelfSpec | None, document: Document, has_cards: bool
 ) -> str:
-    """The first step from the page to the cards' items that finds nothing."""
+    """Name the first selector or pattern, from shelf to card to link, that matches nothing."""
     if layout is None:
         return f"extract (shelf `{scraper.shelf}`, card `{scraper.card}`)"
     if not (layout.select and layout.card):
@@ -138,12 +138,12 @@ def _culprit(
     return f"{key}.card (`{layout.card}`), {steps}" if has_cards else steps
 
 
-def _bound(scraper: Scraper, url: str) -> Scraper:
-    """A scraper for some software, on no host of its own, is checked on its fixture's."""
+def _bind_host(scraper: Scraper, url: str) -> Scraper:
+    """Bind a scraper with no hosts, such as WooCommerce's, to its fixture's host."""
     parts = split_url(url)
     if scraper.hosts or not parts or not isinstance(scraper, FileScraper):
         return scraper
-    return FileScraper(scraper.spec.model_copy(update={"hosts": [parts[0]]}))
+    return scraper.for_host(parts[0])
 
 
 def _patterns(scraper: Scraper) -> str:

@@ -1,4 +1,4 @@
-"""Small questions about elements."""
+"""DOM helpers for selectolax nodes."""
 
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -32,7 +32,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def visible_text(node: Node, limit: int = 300) -> str:
-    """The text that a reader sees, read no further than it takes to pass the limit."""
+    """Return the element's visible text, stopping once it is longer than `limit`."""
     words: list[str] = []
     length = 0
     waiting = [node]
@@ -52,7 +52,7 @@ def has_picture(node: Node) -> bool:
 
 
 def names(node: Node) -> str:
-    """What the markup calls an element: its tag, id, classes and short data attributes."""
+    """Join the element's tag, id, classes and short data attributes into one string."""
     found = [node.tag or ""]
     for name, value in node.attributes.items():
         if name in ("id", "class") or (name.startswith("data-") and len(value or "") < 40):

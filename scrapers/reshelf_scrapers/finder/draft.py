@@ -4,24 +4,24 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from reshelf_scrapers.addresses import readable, split_url
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, WrongItem
+from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.fields import Scope
-from reshelf_scrapers.file_scraper import FileScraper, describe
+from reshelf_scrapers.file_scraper import FileScraper, read_item
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.card_fields import card_fields
-from reshelf_scrapers.finder.choice import likely_shelves
 from reshelf_scrapers.finder.links import Links, parameters
 from reshelf_scrapers.finder.page_fields import page_fields
-from reshelf_scrapers.finder.pattern import address_keys
+from reshelf_scrapers.finder.ranking import likely_shelves
 from reshelf_scrapers.finder.selectors import link_selector, shelf_and_card
-from reshelf_scrapers.finder.toml_text import scraper_text
+from reshelf_scrapers.finder.toml_writer import scraper_text
+from reshelf_scrapers.finder.url_pattern import address_keys
 from reshelf_scrapers.limits import MAX_RELATED
-from reshelf_scrapers.loading import scraper_from
+from reshelf_scrapers.loader import scraper_from
 from reshelf_scrapers.model import Address, Page
-from reshelf_scrapers.reading import read_page
 from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.urls import split_url, unquote_path
 from reshelf_scrapers.walls import check_body, check_response
 
 MAX_TRIES = 3  # blocks to draft a scraper for
@@ -44,9 +44,9 @@ def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
     links, shelves = _shelves(document, card)
     for block in shelves[:MAX_TRIES]:
         urls = (each.link.url.geturl() for each in block.cards)
-        if block.stands_apart and any(_is_on_host(url, document) for url in urls):
+        if block.stands_apart and _host(document.url) in map(_host, urls):
             table = _table(block, links, document)
-            if (page := _reading(table, document)) and page.related:
+            if (page := _try_read(table, document)) and page.related:
                 return Draft(scraper_text(table), scraper_from(table), page)
     return None
 
@@ -70,20 +70,20 @@ def find_page(document: Document) -> Page | None:
     def address(url: str) -> Address:
         host, target = split_url(url) or ("", url)
         located = scraper.locate(url)
-        return Address(host, (located and located.id) or readable(target[1:]), url)
+        return Address(host, (located and located.id) or unquote_path(target[1:]), url)
 
     fields = scraper.spec.shelf[0].fields
     related = [
-        describe(address(card.link.url.geturl()), Scope(document, card.node), fields, document.url)
+        read_item(address(card.link.url.geturl()), Scope(document, card.node), fields, document.url)
         for card in shelves[0].distinct()[:MAX_RELATED]
         if card.link.target not in links.own
     ]
     whole = Scope(document, document.tree.root)
-    return Page(describe(address(document.url), whole, scraper.spec.page, document.url), related)
+    return Page(read_item(address(document.url), whole, scraper.spec.page, document.url), related)
 
 
 def _scraper_name(host: str) -> str:
-    """A name that also serves as a file's."""
+    """Make a scraper name that is also a valid file name."""
     return re.sub(r"[^a-z0-9.]+", "-", host.removeprefix("www.")).strip("-.")[:100]
 
 
@@ -98,12 +98,12 @@ def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
     return links, shelves
 
 
-def _reading(table: dict[str, Any], document: Document) -> Page | None:
+def _try_read(table: dict[str, Any], document: Document) -> Page | None:
     scraper = scraper_from(table)
     try:
         return read_page(scraper, document) if scraper.locate(document.url) else None
     except WrongItem:
-        # The site gives this item two addresses, and so may give others two.
+        # This item has two URLs, so the site's other items may have aliases too.
         table["canonical"] = "alias"
         return read_page(scraper_from(table), document)
 
@@ -112,15 +112,11 @@ def _host(url: str) -> str:
     return (split_url(url) or ("",))[0]
 
 
-def _is_on_host(url: str, document: Document) -> bool:
-    return _host(url) == _host(document.url)
-
-
 def _table(block: Block, links: Links, document: Document) -> dict[str, Any]:
-    """The scraper's tables. The page has no say in `hosts`, and `url` is always a path."""
+    """Build the scraper file. Page content cannot affect `hosts`, and `url` is always a path."""
     host = _host(document.url)
     cards = block.distinct()
-    items = [card.link.url for card in cards if _is_on_host(card.link.url.geturl(), document)]
+    items = [card.link.url for card in cards if _host(card.link.url.geturl()) == host]
     others = [
         link.url for link in links.all if link.to_item and link.url.netloc == links.page.netloc
     ]

@@ -1,7 +1,7 @@
 """Cuts a page down to what a scraper reads from it.
 
-A page carries its visitor's name, address and tokens in places that nobody can list. So nothing is
-kept unless the reading changes without it, which also works for scrapers written in Python.
+Personal data and tokens can be anywhere in a page, so we remove everything whose removal does not
+change the scraper's result. This works for Python scrapers too.
 """
 
 import re
@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import PastLimit, ScrapeError
-from reshelf_scrapers.kit.pieces import Piece, data, element
+from reshelf_scrapers.extraction import read_page
+from reshelf_scrapers.kit.trim_tree import TrimNode, html_node, json_node
 from reshelf_scrapers.model import Page
-from reshelf_scrapers.reading import read_page
 from reshelf_scrapers.scraper import Scraper
 
 MAX_SECONDS = 60
@@ -22,11 +22,11 @@ MAX_LEVELS = 200
 _BLOCK_START = re.compile(r"(?=<(?:body|meta|script|section|aside|article|div|ul|li|h\d)\b)")
 
 
-def trimmed(document: Document, scrapers: Sequence[Scraper]) -> str:
-    """The least of the page that each of these scrapers reads just as it does the whole."""
+def trim_page(document: Document, scrapers: Sequence[Scraper]) -> str:
+    """Return the smallest version of the page that gives the same result with each scraper."""
     deadline = time.monotonic() + MAX_SECONDS
 
-    def readings(text: str) -> list[Page]:
+    def results(text: str) -> list[Page]:
         copy = Document(document.url, text, now=document.now)
         return [read_page(scraper, copy) for scraper in scrapers]
 
@@ -34,13 +34,13 @@ def trimmed(document: Document, scrapers: Sequence[Scraper]) -> str:
         if time.monotonic() > deadline:
             raise PastLimit(f"The page could not be trimmed in {MAX_SECONDS} seconds.")
         try:
-            return readings(text) == wanted
+            return results(text) == wanted
         except ScrapeError:
             return False
 
-    wanted = readings(document.text)
+    wanted = results(document.text)
     root = document.tree.root
-    page = element(root) if document.json is None and root else data(document.json)
+    page = html_node(root) if document.json is None and root else json_node(document.json)
     if reads_the_same(page.text()):
         _trim(page, lambda: reads_the_same(page.text()), repr(wanted))
     if not reads_the_same(text := page.text()):
@@ -49,12 +49,12 @@ def trimmed(document: Document, scrapers: Sequence[Scraper]) -> str:
     return in_lines if document.json is None and reads_the_same(in_lines) else text
 
 
-def _trim(page: Piece, is_same: Callable[[], bool], reading: str) -> None:
+def _trim(page: TrimNode, is_same: Callable[[], bool], result: str) -> None:
     level = [page]
     for _ in range(MAX_LEVELS):
         kinds = defaultdict(list)
-        for piece in level:
-            for part in piece.open():
+        for node in level:
+            for part in node.open():
                 kinds[part.kind].append(part)
         if not kinds:
             break
@@ -62,8 +62,8 @@ def _trim(page: Piece, is_same: Callable[[], bool], reading: str) -> None:
         level = [part for parts in kinds.values() for part in parts if part.kept]
     else:
         raise PastLimit(f"What the scraper reads is nested more than {MAX_LEVELS} deep.")
-    # Pieces went by the kind, which is quick but spares any that only resemble a needed one.
-    harmless = _words(reading)
+    # Removing whole kinds is fast, but keeps unneeded nodes of a needed kind. Try those now.
+    harmless = _words(result)
     alike = defaultdict(list)
     for leaf in page.leaves():
         if leaf is not page and not _words(leaf.text()) <= harmless | _words(leaf.kind):
@@ -76,15 +76,15 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 
-def _drop(groups: list[list[Piece]], is_same: Callable[[], bool]) -> None:
-    """Leave out as many of the groups as can go, by halving."""
-    pieces = [piece for group in groups for piece in group]
-    for piece in pieces:
-        piece.kept = False
+def _drop(groups: list[list[TrimNode]], is_same: Callable[[], bool]) -> None:
+    """Remove as many groups as possible without changing the result, by bisection."""
+    nodes = [node for group in groups for node in group]
+    for node in nodes:
+        node.kept = False
     if is_same():
         return
-    for piece in pieces:
-        piece.kept = True
+    for node in nodes:
+        node.kept = True
     if len(groups) > 1:
         _drop(groups[: len(groups) // 2], is_same)
         _drop(groups[len(groups) // 2 :], is_same)
