@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from reshelf_scrapers import Document, WrongItem, read_page
 
-NOT_BUNDLED = ("generic", "googleplay", "shopify", "walls")
+NOT_BUNDLED = ("feeds", "generic", "googleplay", "shopify", "walls")
 
 
 def saved_pages(folder, registry):
