@@ -21,9 +21,9 @@ export default [
     },
   },
   {
-    // The dashboard shares the editor, so it may use no extension API.
+    // The dashboard loads shared/ too, so that may use no extension API.
     files: ["extension/**"],
-    ignores: ["extension/editor/**"],
+    ignores: ["extension/shared/**"],
     languageOptions: { globals: { chrome: "readonly" } },
   },
 ];

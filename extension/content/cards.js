@@ -1,9 +1,9 @@
-import { MAKERS } from "../editor/attributes.js";
-import { button, h, webAddress } from "../editor/dom.js";
-import { factsOf, USUAL_FACTS } from "../editor/facts.js";
+import { MAKERS } from "../shared/attributes.js";
+import { button, h, webAddress } from "../shared/dom.js";
+import { factsOf, USUAL_FACTS } from "../shared/facts.js";
 import { confided } from "./shadow.js";
 
-/** @import { Item, Pick, Shelf } from "../editor/types.js" */
+/** @import { Item, Pick, Shelf } from "../shared/types.js" */
 
 /** @param {Item} item */
 export function titleOf(item) {

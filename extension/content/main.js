@@ -1,9 +1,9 @@
 // Follows the tab from address to address, with one Visit for each page that can have a shelf.
 
-import { h } from "../editor/dom.js";
-import { ask, mention } from "./ask.js";
+import { h } from "../shared/dom.js";
+import { ask, mention } from "./messages.js";
 import { here, isSelector, pageHtml } from "./page.js";
-import { Visit } from "./visit.js";
+import { Visit } from "./controller.js";
 
 const STALE_AFTER_MS = 200; // how long the last page's shelf may outlast its address
 
@@ -43,7 +43,7 @@ async function followSite() {
   if (selectors.length) document.documentElement.append(hiding);
   else hiding.remove();
   if (!site) return false;
-  if (site.teach) import("./teach.js").then(({ teach }) => teach(refresh));
+  if (site.teach) import("./shelf-picker.js").then(({ teach }) => teach(refresh));
   const changed = revision !== site.revision;
   ({ revision, unchecked } = site);
   return changed;

@@ -1,13 +1,13 @@
 // "Why this?": an item's reason and facts, and what the reader can do about it.
 
-import { MAKERS } from "../editor/attributes.js";
-import { button, fill, h, messageOf } from "../editor/dom.js";
-import { describeFacts } from "../editor/facts.js";
-import { ask } from "./ask.js";
+import { MAKERS } from "../shared/attributes.js";
+import { button, fill, h, messageOf } from "../shared/dom.js";
+import { describeFacts } from "../shared/facts.js";
+import { ask } from "./messages.js";
 import { titleOf } from "./cards.js";
 import { sealed } from "./shadow.js";
 
-/** @import { Pick } from "../editor/types.js" */
+/** @import { Pick } from "../shared/types.js" */
 
 const MARGIN = 8;
 

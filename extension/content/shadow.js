@@ -1,4 +1,4 @@
-import { h } from "../editor/dom.js";
+import { h } from "../shared/dom.js";
 import { HOST_TAG } from "./page.js";
 
 const sheets = ["shelf.css", "cards.css", "panel.css"].map(async (name) =>

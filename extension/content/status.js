@@ -1,9 +1,9 @@
 // What to tell the reader about a shelf: one short line, and the sentences behind it.
 
-import { messageOf } from "../editor/dom.js";
-import { codeOf } from "./failure.js";
+import { messageOf } from "../shared/dom.js";
+import { codeOf } from "../shared/errors.js";
 
-/** @import { Shelf } from "../editor/types.js" */
+/** @import { Shelf } from "../shared/types.js" */
 
 /** @typedef {{line: string, notes: string[]}} Status */
 

@@ -1,17 +1,17 @@
 // Our shelf: a quiet line, the notes behind it, and the cards.
 
-import { button, fill, h, webAddress } from "../editor/dom.js";
-import { mention } from "./ask.js";
+import { button, fill, h, webAddress } from "../shared/dom.js";
+import { mention } from "./messages.js";
 import { cardFor, titleOf } from "./cards.js";
-import { measure } from "./look.js";
+import { measure } from "./site-style.js";
 import { Panel } from "./panel.js";
-import { Seat } from "./seat.js";
+import { Seat } from "./mount.js";
 import { confided, sealed } from "./shadow.js";
 import { shelfStatus, troubleStatus } from "./status.js";
-import { Watcher } from "./watcher.js";
+import { Watcher } from "./throttled-observer.js";
 
-/** @import { Shelf } from "../editor/types.js" */
-/** @import { Look } from "./look.js" */
+/** @import { Shelf } from "../shared/types.js" */
+/** @import { Look } from "./site-style.js" */
 /** @import { Status } from "./status.js" */
 
 const MOST_TO_OPEN = 3;

@@ -1,9 +1,9 @@
 // Pairing: the extension asks, the reader approves in the dashboard, and the token comes here.
 
-import { Failure } from "../content/failure.js";
-import { call, serviceAddress } from "../trusted/service.js";
-import { keep } from "../trusted/vault.js";
-import { pause } from "./parts.js";
+import { Failure } from "../shared/errors.js";
+import { call, serviceAddress } from "../worker/api.js";
+import { keep } from "../worker/private-storage.js";
+import { pause } from "./components.js";
 
 const POLL_MS = 700;
 

@@ -1,11 +1,11 @@
 // The toolbar popup: the current site's switch, state and rules.
 
-import { codeOf } from "../content/failure.js";
-import { button, fill, h, messageOf } from "../editor/dom.js";
-import { createEditor } from "../editor/editor.js";
-import { isLocal, isSwitchedOn, tell, wakeTabs } from "../trusted/access.js";
-import { call, rulesPath, serviceAddress, siteAt } from "../trusted/service.js";
-import { keepForTab } from "../trusted/tab-memory.js";
+import { codeOf } from "../shared/errors.js";
+import { button, fill, h, messageOf } from "../shared/dom.js";
+import { createEditor } from "../shared/editor/editor.js";
+import { isLocal, isSwitchedOn, tell, wakeTabs } from "../worker/permissions.js";
+import { call, rulesPath, serviceAddress, siteAt } from "../worker/api.js";
+import { keepForTab } from "../worker/tab-storage.js";
 import {
   grantButton,
   main,
@@ -15,9 +15,9 @@ import {
   switchSite,
   toggle,
   UNCHECKED,
-} from "./parts.js";
+} from "./components.js";
 
-/** @import { Site } from "../editor/types.js" */
+/** @import { Site } from "../shared/types.js" */
 
 const STATUS_MS = 400;
 

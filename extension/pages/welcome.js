@@ -1,9 +1,9 @@
 // The first-run page, and later the list of sites: start the service, pair, switch a site on.
 
-import { codeOf } from "../content/failure.js";
-import { fill, h } from "../editor/dom.js";
-import { isLocal, isSwitchedOn, wakeTabs } from "../trusted/access.js";
-import { call, moveService, serviceAddress } from "../trusted/service.js";
+import { codeOf } from "../shared/errors.js";
+import { fill, h } from "../shared/dom.js";
+import { isLocal, isSwitchedOn, wakeTabs } from "../worker/permissions.js";
+import { call, moveService, serviceAddress } from "../worker/api.js";
 import { pair } from "./pairing.js";
 import {
   grantButton,
@@ -14,9 +14,9 @@ import {
   switchSite,
   toggle,
   UNCHECKED,
-} from "./parts.js";
+} from "./components.js";
 
-/** @import { Child } from "../editor/dom.js" */
+/** @import { Child } from "../shared/dom.js" */
 
 /** @typedef {{name: string, source: string, hosts: string[], checked: string | null}} Scraper */
 

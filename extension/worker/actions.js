@@ -1,12 +1,12 @@
 // Block, label and "seen it", on an item of the tab's own shelf. Each can be undone.
 
-import { many } from "../editor/words.js";
-import { call, rulesPath, siteAt, withQuery } from "../trusted/service.js";
-import { forgetForTab, keepForTab, recallForTab } from "../trusted/tab-memory.js";
-import { givenTo, mayRecord, refusal } from "./caller.js";
+import { many } from "../shared/words.js";
+import { call, rulesPath, siteAt, withQuery } from "./api.js";
+import { forgetForTab, keepForTab, recallForTab } from "./tab-storage.js";
+import { givenTo, mayRecord, refusal } from "./sender.js";
 
-/** @import { Quota, Rules, Scalar } from "../editor/types.js" */
-/** @import { Caller } from "./caller.js" */
+/** @import { Quota, Rules, Scalar } from "../shared/types.js" */
+/** @import { Caller } from "./sender.js" */
 
 /** @typedef {{item: string}} Target the item is named by its address */
 /** @typedef {{site: string, attribute: string, value: string}} Block */

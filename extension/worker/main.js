@@ -1,12 +1,12 @@
-import { codeOf } from "../content/failure.js";
-import { messageOf } from "../editor/dom.js";
-import { LOADER, wakeTabs } from "../trusted/access.js";
-import { forgetForTab } from "../trusted/tab-memory.js";
+import { codeOf } from "../shared/errors.js";
+import { messageOf } from "../shared/dom.js";
+import { LOADER, wakeTabs } from "./permissions.js";
+import { forgetForTab } from "./tab-storage.js";
 import * as actions from "./actions.js";
-import { callerOf } from "./caller.js";
-import * as places from "./places.js";
+import { callerOf } from "./sender.js";
+import * as places from "./site.js";
 import * as shelves from "./shelves.js";
-import * as teaching from "./teaching.js";
+import * as teaching from "./scrapers.js";
 
 /** All that a content script can ask for. */
 const REQUESTS = { ...places, ...shelves, ...actions, ...teaching };

@@ -1,11 +1,11 @@
 // A tab's shelf: asking for it, following it, and bringing it the pages that it wants.
 
-import { call, rulesPath } from "../trusted/service.js";
-import { keepForTab } from "../trusted/tab-memory.js";
-import { givenTo, ownAddress, ownShelf, refusal } from "./caller.js";
+import { call, rulesPath } from "./api.js";
+import { keepForTab } from "./tab-storage.js";
+import { givenTo, ownAddress, ownShelf, refusal } from "./sender.js";
 
-/** @import { Shelf } from "../editor/types.js" */
-/** @import { Caller, Given } from "./caller.js" */
+/** @import { Shelf } from "../shared/types.js" */
+/** @import { Caller, Given } from "./sender.js" */
 
 /**
  * @typedef {object} Fetched

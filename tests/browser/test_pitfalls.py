@@ -234,5 +234,5 @@ def test_markup_stays_text_and_links_are_web_links(rig, films):
 
     addresses = ["javascript:alert(1)", " JaVa\tScript:1", "data:text/html,x", "https://a.example/"]
     check = f"({{ webAddress }}) => {json.dumps(addresses)}.map(webAddress)"
-    checked = rig.welcome.run(f"import('{rig.origin}/editor/dom.js').then({check})")
+    checked = rig.welcome.run(f"import('{rig.origin}/shared/dom.js').then({check})")
     assert checked == [None, None, None, "https://a.example/"]

@@ -65,7 +65,7 @@ def test_a_site_is_untouched_until_it_is_switched_on(rig, films):
 @chromium_only
 def test_switching_one_host_off_gives_up_the_wildcard_that_covers_it(rig):
     rig.switch_on("en.wikipedia.org")
-    access = f"(await import('{rig.origin}/trusted/access.js'))"
+    access = f"(await import('{rig.origin}/worker/permissions.js'))"
     assert rig.welcome.run(f"{access}.switchOff(['en.wikipedia.org'])")
     assert not rig.welcome.run(f"{access}.isSwitchedOn('en.wikipedia.org')")
 

@@ -164,7 +164,7 @@ def test_reasons_and_labels_reach_the_reader_but_not_the_sites_scripts(rig, film
 def test_estimates_and_unchecked_scrapers_are_marked(rig):
     item = {"attributes": {"topic": "cooking", "mood": "calm", "estimated": ["topic"]}}
     describe = f"({{ describeFacts }}) => describeFacts({json.dumps(item)}, ['topic', 'mood'])"
-    facts = rig.welcome.run(f"import('/editor/facts.js').then({describe})")
+    facts = rig.welcome.run(f"import('/shared/facts.js').then({describe})")
     assert [fact["text"] for fact in facts] == ["topic: cooking (estimate)", "mood: calm"]
 
     rig.welcome.go(f"{rig.origin}/pages/welcome.html")

@@ -46,7 +46,7 @@ def test_the_wheel_runs_the_demo_and_writes_the_extension_outside_the_checkout(t
             )
             shelf = json.loads(python("-m", "reshelf", "recommend", film, "--json"))
             with httpx.Client(base_url=(home / "address").read_text(), timeout=60) as client:
-                for path in ("/", "/editor/editor.js", "/docs"):
+                for path in ("/", "/shared/editor/editor.js", "/docs"):
                     assert client.get(path).status_code == 200
         finally:
             demo.terminate()

@@ -1,4 +1,4 @@
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { percent } from "./format.js";
 
 /**

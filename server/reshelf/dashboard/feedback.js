@@ -1,9 +1,9 @@
 // Telling the reader what happened, and asking before what cannot be undone.
 
-import { button, fill, h, messageOf } from "/editor/dom.js";
+import { button, fill, h, messageOf } from "/shared/dom.js";
 import { sentence } from "./format.js";
 
-/** @import { Child } from "/editor/dom.js" */
+/** @import { Child } from "/shared/dom.js" */
 
 const TOAST_MILLISECONDS = 8000;
 const toast = /** @type {HTMLElement} */ (document.getElementById("toast"));

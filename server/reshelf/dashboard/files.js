@@ -1,8 +1,8 @@
 // Saving files, and taking them from the reader.
 
-import { button, h } from "/editor/dom.js";
+import { button, h } from "/shared/dom.js";
 import { action, attempt } from "./feedback.js";
-import { request } from "./service.js";
+import { request } from "./api.js";
 
 /**
  * @param {string} name

@@ -1,4 +1,4 @@
-import { capital } from "/editor/words.js";
+import { capital } from "/shared/words.js";
 
 const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });

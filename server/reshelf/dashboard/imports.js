@@ -1,14 +1,14 @@
 // Importing sites' exports. The reports outlive the view, so the reader may look elsewhere.
 
-import { button, fill, h, messageOf } from "/editor/dom.js";
-import { capital } from "/editor/words.js";
+import { button, fill, h, messageOf } from "/shared/dom.js";
+import { capital } from "/shared/words.js";
 import { action, failure, tell } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
 import { form, labelled, quiet, row, stack } from "./layout.js";
 import { here, refresh } from "./route.js";
-import { get, isProblem, send, withQuery } from "./service.js";
+import { get, isProblem, send, withQuery } from "./api.js";
 
-/** @import { Query } from "./service.js" */
+/** @import { Query } from "./api.js" */
 
 /**
  * @typedef {object} Summary

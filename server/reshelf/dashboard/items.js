@@ -1,11 +1,11 @@
 // Items as the dashboard prints them. Their text stays text, and their links are http or https.
 
-import { h, webAddress } from "/editor/dom.js";
-import { describeFacts } from "/editor/facts.js";
+import { h, webAddress } from "/shared/dom.js";
+import { describeFacts } from "/shared/facts.js";
 import { viewLink } from "./route.js";
 
-/** @import { Child } from "/editor/dom.js" */
-/** @import { Item } from "/editor/types.js" */
+/** @import { Child } from "/shared/dom.js" */
+/** @import { Item } from "/shared/types.js" */
 
 /** @typedef {{id: string | null, url: string, title: string | null}} Named */
 

@@ -1,9 +1,9 @@
 // The pieces that every view is laid out with.
 
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { attempt } from "./feedback.js";
 
-/** @import { Child } from "/editor/dom.js" */
+/** @import { Child } from "/shared/dom.js" */
 
 /**
  * @param {string} title

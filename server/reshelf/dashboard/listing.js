@@ -1,8 +1,8 @@
-import { fill, h } from "/editor/dom.js";
+import { fill, h } from "/shared/dom.js";
 import { action } from "./feedback.js";
 import { empty, table } from "./layout.js";
 
-/** @import { Child } from "/editor/dom.js" */
+/** @import { Child } from "/shared/dom.js" */
 
 const PAGE_LENGTH = 25;
 

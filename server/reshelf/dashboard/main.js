@@ -1,13 +1,13 @@
 // Signs in, and draws the view that the address names.
 
-import { fill } from "/editor/dom.js";
+import { fill } from "/shared/dom.js";
 import { failure } from "./feedback.js";
 import { watchDrops } from "./files.js";
 import { importExports } from "./imports.js";
 import { heading } from "./layout.js";
 import { watchPairings } from "./pairings.js";
 import { go, here, note, refresh, viewLink } from "./route.js";
-import { isSignedIn, signIn } from "./service.js";
+import { isSignedIn, signIn } from "./api.js";
 import { cacheView } from "./views/cache.js";
 import { compareView } from "./views/compare.js";
 import { exposureView } from "./views/exposure.js";

@@ -1,10 +1,10 @@
 // Requests to pair, shown above whichever view is open.
 
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { action, tell } from "./feedback.js";
 import { row } from "./layout.js";
 import { here, refresh } from "./route.js";
-import { get, isSignedIn, remove, send } from "./service.js";
+import { get, isSignedIn, remove, send } from "./api.js";
 
 /** @typedef {{id: string, code: string, name: string, origin: string | null}} Pairing */
 

@@ -1,11 +1,11 @@
 // Choosing the site and the attribute that a view is about.
 
-import { attributeChoice, choice } from "/editor/controls.js";
+import { attributeChoice, choice } from "/shared/editor/controls.js";
 import { empty, labelled } from "./layout.js";
 import { go, viewLink } from "./route.js";
-import { get } from "./service.js";
+import { get } from "./api.js";
 
-/** @import { Attribute, Site } from "/editor/types.js" */
+/** @import { Attribute, Site } from "/shared/types.js" */
 /** @import { Place } from "./route.js" */
 
 /**

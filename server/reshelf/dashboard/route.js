@@ -1,10 +1,10 @@
 // Where the reader is. The address's fragment holds a view's name and its query: #map?site=…
 
-import { h } from "/editor/dom.js";
-import { withQuery } from "./service.js";
+import { h } from "/shared/dom.js";
+import { withQuery } from "./api.js";
 
-/** @import { Child } from "/editor/dom.js" */
-/** @import { Query } from "./service.js" */
+/** @import { Child } from "/shared/dom.js" */
+/** @import { Query } from "./api.js" */
 
 /**
  * @typedef {object} Place

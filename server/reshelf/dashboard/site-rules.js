@@ -1,7 +1,7 @@
-import { createEditor } from "/editor/editor.js";
-import { get, send } from "./service.js";
+import { createEditor } from "/shared/editor/editor.js";
+import { get, send } from "./api.js";
 
-/** @import { Rules, Site } from "/editor/types.js" */
+/** @import { Rules, Site } from "/shared/types.js" */
 
 /** @param {string} site */
 export function rulesPath(site) {

@@ -1,8 +1,8 @@
 // Sorts a map's points into coloured groups, by any attribute.
 
-import { describeFact, many } from "/editor/words.js";
+import { describeFact, many } from "/shared/words.js";
 
-/** @import { Attribute } from "/editor/types.js" */
+/** @import { Attribute } from "/shared/types.js" */
 /** @import { Point } from "./plot.js" */
 
 /** @typedef {{name: string, colour: string, has: (point: Point) => boolean}} Group */

@@ -1,5 +1,5 @@
-import { h } from "/editor/dom.js";
-import { capital, nameOf } from "/editor/words.js";
+import { h } from "/shared/dom.js";
+import { capital, nameOf } from "/shared/words.js";
 import { bar } from "../chart.js";
 import { counted, percent } from "../format.js";
 import { quiet } from "../layout.js";

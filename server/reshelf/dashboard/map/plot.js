@@ -1,9 +1,9 @@
 // Draws points on a canvas, and knows which one is where.
 
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { titleOf } from "../items.js";
 
-/** @import { Value } from "/editor/types.js" */
+/** @import { Value } from "/shared/types.js" */
 
 /**
  * @typedef {object} Point

@@ -1,4 +1,4 @@
-import { fill, h } from "/editor/dom.js";
+import { fill, h } from "/shared/dom.js";
 import { action, confirmed, tell } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
@@ -7,9 +7,9 @@ import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { refresh } from "../route.js";
-import { get, remove, send, withQuery } from "../service.js";
+import { get, remove, send, withQuery } from "../api.js";
 
-/** @import { Item } from "/editor/types.js" */
+/** @import { Item } from "/shared/types.js" */
 /** @import { View } from "../route.js" */
 
 /**

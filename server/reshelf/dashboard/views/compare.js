@@ -1,18 +1,18 @@
 // A page's own list beside the restocked one, with the rules at hand.
 
-import { fill, h } from "/editor/dom.js";
+import { fill, h } from "/shared/dom.js";
 import { failure } from "../feedback.js";
 import { moment } from "../format.js";
 import { itemLink, titleOf } from "../items.js";
 import { form, heading, panel, quiet, stack, table, withAside } from "../layout.js";
 import { openSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { get, isProblem, pause, remove, send } from "../service.js";
+import { get, isProblem, pause, remove, send } from "../api.js";
 import { storedRulesEditor } from "../site-rules.js";
 import { extensionSteps, isExtensionPaired } from "./extension.js";
 import { lists, mixCharts, stateOf, troubles } from "./shelf.js";
 
-/** @import { Shelf, Site } from "/editor/types.js" */
+/** @import { Shelf, Site } from "/shared/types.js" */
 /** @import { View } from "../route.js" */
 /** @import { CachedPage } from "./cache.js" */
 

@@ -1,12 +1,12 @@
 // How much is known about the items in the history, and looking up more.
 
-import { fill, h } from "/editor/dom.js";
-import { capital, nameOf } from "/editor/words.js";
+import { fill, h } from "/shared/dom.js";
+import { capital, nameOf } from "/shared/words.js";
 import { shareChart } from "../chart.js";
 import { action, attempt, tell } from "../feedback.js";
 import { counted } from "../format.js";
 import { panel, quiet, row, stack } from "../layout.js";
-import { get, pause, send } from "../service.js";
+import { get, pause, send } from "../api.js";
 
 /** @import { UsedSite } from "../pickers.js" */
 

@@ -1,13 +1,13 @@
 // What the reader watched, against what the site offered and what Reshelf showed.
 
-import { h } from "/editor/dom.js";
-import { capital, nameOf } from "/editor/words.js";
+import { h } from "/shared/dom.js";
+import { capital, nameOf } from "/shared/words.js";
 import { shareChart } from "../chart.js";
 import { percent } from "../format.js";
 import { empty, heading, panel, quiet, stack, withAside } from "../layout.js";
 import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { get } from "../service.js";
+import { get } from "../api.js";
 
 /** @import { Series } from "../chart.js" */
 /** @import { View } from "../route.js" */

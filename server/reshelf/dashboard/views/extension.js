@@ -1,6 +1,6 @@
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { command, panel } from "../layout.js";
-import { get } from "../service.js";
+import { get } from "../api.js";
 
 /** @typedef {{id: string, name: string, created_at: string}} Client */
 

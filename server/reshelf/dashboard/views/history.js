@@ -1,5 +1,5 @@
-import { choice, tick } from "/editor/controls.js";
-import { h } from "/editor/dom.js";
+import { choice, tick } from "/shared/editor/controls.js";
+import { h } from "/shared/dom.js";
 import { action, attempt, confirmed, tell } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, day } from "../format.js";
@@ -9,7 +9,7 @@ import { form, heading, labelled, panel, quiet, row, stack, withAside } from "..
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { go, refresh } from "../route.js";
-import { get, remove, send } from "../service.js";
+import { get, remove, send } from "../api.js";
 import { coveragePanels } from "./coverage.js";
 
 /** @import { View } from "../route.js" */

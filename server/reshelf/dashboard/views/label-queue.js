@@ -1,12 +1,12 @@
 // One question, asked of each unlabelled item in turn.
 
-import { fill, h } from "/editor/dom.js";
+import { fill, h } from "/shared/dom.js";
 import { attempt } from "../feedback.js";
 import { itemList, itemRow } from "../items.js";
 import { empty, form, labelled, panel, quiet, row, stack } from "../layout.js";
-import { get, remove, send } from "../service.js";
+import { get, remove, send } from "../api.js";
 
-/** @import { Item, Site } from "/editor/types.js" */
+/** @import { Item, Site } from "/shared/types.js" */
 
 const BATCH = 50;
 

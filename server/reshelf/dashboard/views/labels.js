@@ -1,6 +1,6 @@
-import { choice } from "/editor/controls.js";
-import { fill, h } from "/editor/dom.js";
-import { many, nameOf } from "/editor/words.js";
+import { choice } from "/shared/editor/controls.js";
+import { fill, h } from "/shared/dom.js";
+import { many, nameOf } from "/shared/words.js";
 import { action, attempt, tell } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted } from "../format.js";
@@ -9,10 +9,10 @@ import { form, heading, labelled, panel, quiet, row, stack, withAside } from "..
 import { listing } from "../listing.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh } from "../route.js";
-import { get, remove, send, withQuery } from "../service.js";
+import { get, remove, send, withQuery } from "../api.js";
 import { labelQueue } from "./label-queue.js";
 
-/** @import { Site, Value } from "/editor/types.js" */
+/** @import { Site, Value } from "/shared/types.js" */
 /** @import { View } from "../route.js" */
 
 /** @typedef {{site: string, on: string, key: string, name: string, value: Value}} Label */

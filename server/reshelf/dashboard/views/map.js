@@ -1,7 +1,7 @@
 // A site's items, placed by its lists alone.
 
-import { find } from "/editor/attributes.js";
-import { button, fill, h } from "/editor/dom.js";
+import { find } from "/shared/attributes.js";
+import { button, fill, h } from "/shared/dom.js";
 import { failure } from "../feedback.js";
 import { counted } from "../format.js";
 import { itemList, itemRow, titleOf } from "../items.js";
@@ -9,12 +9,12 @@ import { command, empty, form, heading, panel, quiet, stack, withAside } from ".
 import { colouring } from "../map/colours.js";
 import { leakReport } from "../map/leaks.js";
 import { Plot } from "../map/plot.js";
-import { steerable } from "../map/steering.js";
+import { steerable } from "../map/pan-zoom.js";
 import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
 import { note } from "../route.js";
-import { get, isProblem } from "../service.js";
+import { get, isProblem } from "../api.js";
 
-/** @import { Site } from "/editor/types.js" */
+/** @import { Site } from "/shared/types.js" */
 /** @import { Group } from "../map/colours.js" */
 /** @import { Point } from "../map/plot.js" */
 /** @import { View } from "../route.js" */

@@ -1,11 +1,11 @@
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { action, tell } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
 import { titleOf } from "../items.js";
 import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../service.js";
+import { get, remove, send } from "../api.js";
 import { rulesPath, storedRulesEditor } from "../site-rules.js";
 
 /** @import { View } from "../route.js" */

@@ -1,10 +1,10 @@
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { action, confirmed, tell } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
 import { command, heading, panel, quiet, row, stack, table, withAside } from "../layout.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../service.js";
+import { get, remove, send } from "../api.js";
 import { DASHBOARD_CLIENT, extensionSteps } from "./extension.js";
 
 /** @import { View } from "../route.js" */

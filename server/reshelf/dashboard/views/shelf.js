@@ -1,13 +1,13 @@
 // The parts of a comparison.
 
-import { button, h } from "/editor/dom.js";
-import { capital, nameOf } from "/editor/words.js";
+import { button, h } from "/shared/dom.js";
+import { capital, nameOf } from "/shared/words.js";
 import { shareChart } from "../chart.js";
 import { counted, sentence } from "../format.js";
 import { compareLink, itemLink, itemList, itemRow, titleOf } from "../items.js";
 import { badge, beforeAndAfter, empty, panel, quiet, row } from "../layout.js";
 
-/** @import { Item, Pick, Shelf } from "/editor/types.js" */
+/** @import { Item, Pick, Shelf } from "/shared/types.js" */
 /** @import { Series } from "../chart.js" */
 
 /** @typedef {Record<string, number>} Shares */

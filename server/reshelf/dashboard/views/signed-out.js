@@ -1,4 +1,4 @@
-import { h } from "/editor/dom.js";
+import { h } from "/shared/dom.js";
 import { failure } from "../feedback.js";
 import { command, quiet } from "../layout.js";
 import { here } from "../route.js";

@@ -1,14 +1,14 @@
 // Each site's health, and the scrapers that read them.
 
-import { tick } from "/editor/controls.js";
-import { h } from "/editor/dom.js";
-import { nameOf } from "/editor/words.js";
+import { tick } from "/shared/editor/controls.js";
+import { h } from "/shared/dom.js";
+import { nameOf } from "/shared/words.js";
 import { action, attempt, confirmed, tell } from "../feedback.js";
 import { sentence } from "../format.js";
 import { badge, command, heading, panel, quiet, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../service.js";
+import { get, remove, send } from "../api.js";
 
 /** @import { UsedSite } from "../pickers.js" */
 /** @import { View } from "../route.js" */

@@ -1,9 +1,9 @@
 // "Use Reshelf here": shows the finder's guess, lets the reader correct it, and saves the scraper.
 
-import { button, fill, h, messageOf } from "../editor/dom.js";
-import { ask, mention } from "./ask.js";
+import { button, fill, h, messageOf } from "../shared/dom.js";
+import { ask, mention } from "./messages.js";
 import { titleOf } from "./cards.js";
-import { codeOf } from "./failure.js";
+import { codeOf } from "../shared/errors.js";
 import { cardsIn, findShelf, here, isSelector, pageHtml } from "./page.js";
 import { sealed } from "./shadow.js";
 
@@ -77,7 +77,7 @@ function fail(error) {
   say("That did not work.", messageOf(error), button("Point at a card", point));
 }
 
-/** @param {import("../worker/teaching.js").Lesson} lesson */
+/** @param {import("../worker/scrapers.js").Lesson} lesson */
 async function save(lesson) {
   try {
     await ask("saveScraper", lesson);

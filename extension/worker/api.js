@@ -1,7 +1,7 @@
 // Calls to the service. Only the worker and the extension's own pages load this.
 
-import { Failure } from "../content/failure.js";
-import { forget, keep, recall } from "./vault.js";
+import { Failure } from "../shared/errors.js";
+import { forget, keep, recall } from "./private-storage.js";
 
 const PATIENCE_MS = 20_000; // Firefox drops a reply that takes 30 seconds
 
@@ -105,7 +105,7 @@ export async function lookUp(path) {
 /**
  * @param {string} host
  * @param {boolean} attributes whether to wait for the values seen on the site
- * @returns {Promise<import("../editor/types.js").Site | null>}
+ * @returns {Promise<import("../shared/types.js").Site | null>}
  */
 export function siteAt(host, attributes = false) {
   return lookUp(

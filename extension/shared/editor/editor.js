@@ -1,15 +1,15 @@
 // The visual rules editor, shared by the popup and the dashboard. Its styles are in editor.css.
 
-import { attributesOf } from "./attributes.js";
+import { attributesOf } from "../attributes.js";
 import { balanceEditor } from "./balance.js";
 import { put } from "./controls.js";
-import { button, fill, h, messageOf } from "./dom.js";
+import { button, fill, h, messageOf } from "../dom.js";
 import { includes, presetsFor, toggled } from "./presets.js";
 import { isReady, quotasEditor } from "./quotas.js";
 import { settingsEditor } from "./settings.js";
-import { capital } from "./words.js";
+import { capital } from "../words.js";
 
-/** @import { Rules, Site } from "./types.js" */
+/** @import { Rules, Site } from "../types.js" */
 
 /**
  * The rules less the parts that the reader is still filling in.

@@ -2,7 +2,7 @@
 
 import { boxOf, findPicture, layoutOf, upTo } from "./geometry.js";
 
-/** @import { Item } from "../editor/types.js" */
+/** @import { Item } from "../shared/types.js" */
 
 /**
  * @typedef {object} Look

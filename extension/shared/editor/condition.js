@@ -1,11 +1,11 @@
-import { find, isOrdered, startingTest, testsFor } from "./attributes.js";
+import { find, isOrdered, startingTest, testsFor } from "../attributes.js";
 import { attributeChoice, chips, choice, field, inputType, put, tick } from "./controls.js";
-import { button, h } from "./dom.js";
-import { describeFact, many, TESTS, testsOf } from "./words.js";
+import { button, h } from "../dom.js";
+import { describeFact, many, TESTS, testsOf } from "../words.js";
 
-/** @import { Attribute, Condition } from "./types.js" */
+/** @import { Attribute, Condition } from "../types.js" */
 /** @import { Form } from "./controls.js" */
-/** @import { Test } from "./words.js" */
+/** @import { Test } from "../words.js" */
 
 /**
  * Whether every list of values in the condition has one. Until then it cannot be saved.

@@ -1,16 +1,16 @@
 // A content script lives in a stranger's page, so the worker believes only what the browser says
 // of it.
 
-import { Failure } from "../content/failure.js";
-import { isSwitchedOn } from "../trusted/access.js";
-import { recallForTab } from "../trusted/tab-memory.js";
+import { Failure } from "../shared/errors.js";
+import { isSwitchedOn } from "./permissions.js";
+import { recallForTab } from "./tab-storage.js";
 
 /** @typedef {{tabId: number, origin: string, host: string, private: boolean}} Caller */
 
 /**
  * @typedef {object} Given what a tab has lately had from the service
  * @property {string} origin
- * @property {Pick<import("../editor/types.js").Item, "site" | "id" | "url" | "attributes">[]} items
+ * @property {Pick<import("../shared/types.js").Item, "site" | "id" | "url" | "attributes">[]} items
  * @property {string[]} shelves
  * @property {string[]} wanted
  */

@@ -1,13 +1,13 @@
 // One stay on one page: finds the site's shelf, notices when its cards change, and has it restocked.
 
-import { mention } from "./ask.js";
-import { codeOf, Failure } from "./failure.js";
+import { mention } from "./messages.js";
+import { codeOf, Failure } from "../shared/errors.js";
 import { cardsIn, findShelf, here, linkOf } from "./page.js";
-import { followShelf, sketchShelf } from "./search.js";
+import { followShelf, sketchShelf } from "./restock.js";
 import { View } from "./view.js";
-import { Watcher } from "./watcher.js";
+import { Watcher } from "./throttled-observer.js";
 
-/** @import { Place } from "../worker/places.js" */
+/** @import { Place } from "../worker/site.js" */
 
 const EAGER_MS = 5_000; // a page that is still being built is looked at more often
 const MOST_READINGS = 8; // of one page, however its cards keep changing

@@ -1,9 +1,9 @@
 // What the popup and the welcome page share.
 
-import { button, h, messageOf } from "../editor/dom.js";
-import { capital } from "../editor/words.js";
-import { accessTo, switchOff } from "../trusted/access.js";
-import { serviceAccess } from "../trusted/service.js";
+import { button, h, messageOf } from "../shared/dom.js";
+import { capital } from "../shared/words.js";
+import { accessTo, switchOff } from "../worker/permissions.js";
+import { serviceAccess } from "../worker/api.js";
 
 export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 

@@ -1,7 +1,7 @@
 import { chips, choice, count, field, put, slider, tick } from "./controls.js";
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
-/** @import { Rules, Site } from "./types.js" */
+/** @import { Rules, Site } from "../types.js" */
 /** @import { Form } from "./controls.js" */
 
 const METHODS = Object.entries({

@@ -1,10 +1,10 @@
-import { find, isOrdered, MAKERS, startingTest } from "./attributes.js";
+import { find, isOrdered, MAKERS, startingTest } from "../attributes.js";
 import { clearTests, conditionEditor, isFinished, newCondition } from "./condition.js";
 import { chips, choice, count, inputType, put, tick } from "./controls.js";
-import { button, h } from "./dom.js";
-import { describeQuota, many, testsOf } from "./words.js";
+import { button, h } from "../dom.js";
+import { describeQuota, many, testsOf } from "../words.js";
 
-/** @import { Quota, Rules } from "./types.js" */
+/** @import { Quota, Rules } from "../types.js" */
 /** @import { Form } from "./controls.js" */
 
 /** @type {[string, string][]} */

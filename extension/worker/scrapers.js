@@ -1,10 +1,10 @@
 // "Use Reshelf here": open to a tab only after the reader has asked for it in the popup.
 
-import { call } from "../trusted/service.js";
-import { forgetForTab, recallForTab } from "../trusted/tab-memory.js";
-import { mayRecord, ownAddress, refusal } from "./caller.js";
+import { call } from "./api.js";
+import { forgetForTab, recallForTab } from "./tab-storage.js";
+import { mayRecord, ownAddress, refusal } from "./sender.js";
 
-/** @import { Caller } from "./caller.js" */
+/** @import { Caller } from "./sender.js" */
 
 /** @typedef {{url: string, html: string, card?: string, replace?: boolean}} Lesson */
 
@@ -13,7 +13,7 @@ import { mayRecord, ownAddress, refusal } from "./caller.js";
  * @property {boolean} found
  * @property {string} shelf
  * @property {string} card
- * @property {import("../editor/types.js").Item[]} related
+ * @property {import("../shared/types.js").Item[]} related
  */
 
 /**

@@ -1,6 +1,6 @@
-import { messageOf } from "../editor/dom.js";
-import { ask, mention } from "./ask.js";
-import { codeOf } from "./failure.js";
+import { messageOf } from "../shared/dom.js";
+import { ask, mention } from "./messages.js";
+import { codeOf } from "../shared/errors.js";
 import { pageHtml, shelfHtml } from "./page.js";
 
 const POLL_MS = 300;

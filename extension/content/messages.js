@@ -1,4 +1,4 @@
-import { Failure } from "./failure.js";
+import { Failure } from "../shared/errors.js";
 
 /** @import { Requests } from "../worker/main.js" */
 

@@ -1,9 +1,9 @@
 // Ready rules. A preset is added to the reader's rules and taken out again; it never wipes them.
 
-import { isOrdered, MAKERS, middle, POPULARITY } from "./attributes.js";
-import { many, nameOf } from "./words.js";
+import { isOrdered, MAKERS, middle, POPULARITY } from "../attributes.js";
+import { many, nameOf } from "../words.js";
 
-/** @import { Attribute, Preset, Quota, Rules, Site } from "./types.js" */
+/** @import { Attribute, Preset, Quota, Rules, Site } from "../types.js" */
 
 /**
  * Two items each from before, in and after the decade that the site shows most.

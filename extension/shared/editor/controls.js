@@ -1,10 +1,10 @@
 // Form controls that report each finished change.
 
-import { find, isOrdered } from "./attributes.js";
-import { button, h } from "./dom.js";
-import { nameOf } from "./words.js";
+import { find, isOrdered } from "../attributes.js";
+import { button, h } from "../dom.js";
+import { nameOf } from "../words.js";
 
-/** @import { Attribute, Scalar } from "./types.js" */
+/** @import { Attribute, Scalar } from "../types.js" */
 
 /**
  * What the editor's parts share. They change the rules in place, then call `save`; or `reshape`,

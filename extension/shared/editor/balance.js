@@ -1,10 +1,10 @@
 // Calibration and independence: the rules that shape the whole list.
 
-import { find, isOrdered, middle, POPULARITY } from "./attributes.js";
+import { find, isOrdered, middle, POPULARITY } from "../attributes.js";
 import { attributeChoice, chips, choice, field, inputType, put, slider, tick } from "./controls.js";
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
-/** @import { Attribute, Calibrate, Grouping, Rules } from "./types.js" */
+/** @import { Attribute, Calibrate, Grouping, Rules } from "../types.js" */
 /** @import { Form } from "./controls.js" */
 
 /**
@@ -120,7 +120,7 @@ export function balanceEditor(form, rules) {
    * @param {"calibrate" | "independent_of"} key
    * @param {string} label
    * @param {Attribute | undefined} first
-   * @param {import("./dom.js").Child[]} controls
+   * @param {import("../dom.js").Child[]} controls
    */
   const section = (key, label, first = offered[0], controls = []) =>
     (first || rules[key]) &&

@@ -1,13 +1,13 @@
 // What the service knows of a tab's address and site.
 
-import { codeOf } from "../content/failure.js";
-import { messageOf } from "../editor/dom.js";
-import { call, lookUp, rulesPath, serviceAddress, siteAt, withQuery } from "../trusted/service.js";
-import { recallForTab } from "../trusted/tab-memory.js";
-import { keep, recall } from "../trusted/vault.js";
-import { ownAddress } from "./caller.js";
+import { codeOf } from "../shared/errors.js";
+import { messageOf } from "../shared/dom.js";
+import { call, lookUp, rulesPath, serviceAddress, siteAt, withQuery } from "./api.js";
+import { recallForTab } from "./tab-storage.js";
+import { keep, recall } from "./private-storage.js";
+import { ownAddress } from "./sender.js";
 
-/** @import { Caller } from "./caller.js" */
+/** @import { Caller } from "./sender.js" */
 
 /**
  * @typedef {object} Place

@@ -1,6 +1,6 @@
 // Moving about the map by pointer, wheel, keys and buttons.
 
-import { button, h } from "/editor/dom.js";
+import { button, h } from "/shared/dom.js";
 import { row } from "../layout.js";
 
 /** @import { Plot, Point } from "./plot.js" */
