@@ -1,9 +1,9 @@
 import { MAKERS } from "../shared/attributes.js";
 import { button, h, webAddress } from "../shared/dom.js";
 import { factsOf, USUAL_FACTS } from "../shared/facts.js";
-import { confided } from "./shadow.js";
+import { privateText } from "./shadow.js";
 
-/** @import { Item, Pick, Shelf } from "../shared/types.js" */
+/** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
 
 /** @param {Item} item */
 export function titleOf(item) {
@@ -29,10 +29,10 @@ function pictureOf(item, badge) {
 }
 
 /**
- * @param {Pick} item
+ * @param {ShelfItem} item
  * @param {Shelf} shelf
  * @param {boolean} pictured
- * @param {(item: Pick, opener: HTMLElement) => void} explain
+ * @param {(item: ShelfItem, opener: HTMLElement) => void} explain
  */
 export function cardFor(item, shelf, pictured, explain) {
   const href = webAddress(item.url);
@@ -50,7 +50,7 @@ export function cardFor(item, shelf, pictured, explain) {
       h(
         "span",
         { className: classOf(name), dir: "auto" },
-        USUAL_FACTS.includes(name) ? text : confided(text),
+        USUAL_FACTS.includes(name) ? text : privateText(text),
       ),
     );
   const title = titleOf(item);

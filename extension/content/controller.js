@@ -1,16 +1,16 @@
-// One stay on one page: finds the site's shelf, notices when its cards change, and has it restocked.
+// Runs one page: finds the site's shelf, watches its cards, and requests a list when they change.
 
-import { mention } from "./messages.js";
-import { codeOf, Failure } from "../shared/errors.js";
-import { cardsIn, findShelf, here, linkOf } from "./page.js";
-import { followShelf, sketchShelf } from "./restock.js";
+import { CodedError, codeOf } from "../shared/errors.js";
+import { tryWorker } from "./messages.js";
+import { cardsIn, currentUrl, findShelf, linkOf } from "./page.js";
+import { followShelf, previewShelf } from "./restock.js";
+import { ThrottledObserver } from "./throttled-observer.js";
 import { View } from "./view.js";
-import { Watcher } from "./throttled-observer.js";
 
-/** @import { Place } from "../worker/site.js" */
+/** @import { PageLocation } from "../worker/site.js" */
 
-const EAGER_MS = 5_000; // a page that is still being built is looked at more often
-const MOST_READINGS = 8; // of one page, however its cards keep changing
+const EAGER_MS = 5_000; // a newly opened page is checked more often for this long
+const MOST_REQUESTS = 8; // requests for one page, even if its cards keep changing
 const MOST_RETRIES = 8;
 const LONGEST_PAINT_MS = 100;
 const RETRY_MS = 500;
@@ -18,42 +18,42 @@ const RETRY_MS = 500;
 /** The cards last read in this document. A site may leave them up after the address has changed. */
 let lastRead = { url: "", address: "", links: /** @type {string[]} */ ([]) };
 
-export class Visit {
-  #place;
+export class PageController {
+  #located;
   #address;
   #view;
-  #watcher;
-  #stay = new AbortController();
+  #observer;
+  #lifetime = new AbortController();
   #search = new AbortController();
   #began = performance.now();
-  #readings = 0;
+  #requests = 0;
   #retries = 0;
-  #due = true;
+  #needsRequest = true;
   #asked = false;
   /** @type {Set<string>} */
-  #known = new Set();
+  #knownLinks = new Set();
   /** @type {Element | undefined} */
   #shelf;
 
   /**
-   * @param {Place} place
+   * @param {PageLocation} located
    * @param {string} address
    * @param {{retry: () => void, isUnchecked: () => boolean}} page
    */
-  constructor(place, address, page) {
-    const { signal } = this.#stay;
-    this.#place = place;
+  constructor(located, address, page) {
+    const { signal } = this.#lifetime;
+    this.#located = located;
     this.#address = address;
     this.#view = new View(page, signal);
-    this.#watcher = new Watcher(() => this.#look(), signal);
-    if (place.id !== null) mention("reportVisit", { url: address });
-    document.addEventListener("readystatechange", () => this.#look(), { signal });
-    this.#look();
+    this.#observer = new ThrottledObserver(() => this.#check(), signal);
+    if (located.id !== null) tryWorker("reportVisit", { url: address });
+    document.addEventListener("readystatechange", () => this.#check(), { signal });
+    this.#check();
   }
 
-  /** @param {Place} place */
-  isAt(place) {
-    return JSON.stringify(place) === JSON.stringify(this.#place);
+  /** @param {PageLocation} located */
+  isAt(located) {
+    return JSON.stringify(located) === JSON.stringify(this.#located);
   }
 
   /**
@@ -62,14 +62,14 @@ export class Visit {
    */
   resume(address, again) {
     this.#address = address;
-    this.#due ||= again;
+    this.#needsRequest ||= again;
     this.#asked ||= again;
-    this.#look();
+    this.#check();
   }
 
   end() {
     this.#search.abort();
-    this.#stay.abort();
+    this.#lifetime.abort();
   }
 
   status() {
@@ -80,36 +80,37 @@ export class Visit {
     return this.#view.couldImprove();
   }
 
-  #look() {
+  #check() {
     // Data that a scraper needs may come last in the page.
-    if (document.readyState === "loading" || here() !== this.#address) return;
-    if (!this.#shelf?.isConnected || !this.#shelf.querySelector(this.#place.card)) {
+    if (document.readyState === "loading" || currentUrl() !== this.#address) return;
+    if (!this.#shelf?.isConnected || !this.#shelf.querySelector(this.#located.card)) {
       this.#view.detach();
-      this.#shelf = findShelf(this.#place);
+      this.#shelf = findShelf(this.#located);
     }
     const shelf = this.#shelf;
-    const cards = shelf ? cardsIn(shelf, this.#place) : [];
+    const cards = shelf ? cardsIn(shelf, this.#located) : [];
     const links = cards.map(linkOf);
     const eagerUntil = this.#began + EAGER_MS;
     if (!shelf || this.#isLeftOver(links)) {
       const all = { childList: true, subtree: true, attributeFilter: ["href"] };
       this.#shelf = undefined;
       const settle = lastRead.url ? 50 : 0;
-      return this.#watcher.watch([[document, all]], { settle, pause: 250, eagerUntil });
+      return this.#observer.watch([[document, all]], { settle, pause: 250, eagerUntil });
     }
-    this.#due ||= this.#readings < MOST_READINGS && links.some((link) => !this.#known.has(link));
-    if (this.#due) this.#read(shelf, links);
-    lastRead = { url: this.#place.url, address: this.#address, links };
+    this.#needsRequest ||=
+      this.#requests < MOST_REQUESTS && links.some((link) => !this.#knownLinks.has(link));
+    if (this.#needsRequest) this.#requestList(shelf, links);
+    lastRead = { url: this.#located.url, address: this.#address, links };
     this.#view.attach(shelf, cards);
-    this.#watcher.watch(surroundings(shelf), { settle: 150, pause: 500, eagerUntil });
+    this.#observer.watch(observerTargets(shelf), { settle: 150, pause: 500, eagerUntil });
   }
 
   /** @param {string[]} links */
   #isLeftOver(links) {
     const shared = links.slice(0, lastRead.links.length);
     return (
-      this.#place.id !== null &&
-      lastRead.url !== this.#place.url &&
+      this.#located.id !== null &&
+      lastRead.url !== this.#located.url &&
       lastRead.address !== this.#address &&
       shared.length > 0 &&
       shared.every((link, index) => link === lastRead.links[index])
@@ -120,19 +121,19 @@ export class Visit {
    * @param {Element} widget
    * @param {string[]} links
    */
-  async #read(widget, links) {
+  async #requestList(widget, links) {
     let asked = this.#asked;
-    this.#due = this.#asked = false;
-    this.#readings++;
-    for (const link of links) this.#known.add(link);
+    this.#needsRequest = this.#asked = false;
+    this.#requests++;
+    for (const link of links) this.#knownLinks.add(link);
     this.#search.abort();
     const { signal } = (this.#search = new AbortController());
-    const { trouble } = this.#place;
-    if (trouble) return this.#view.fail(new Failure(trouble.code, trouble.message));
-    if (!this.#view.status()) await this.#sketch(widget, signal);
+    const { failure } = this.#located;
+    if (failure) return this.#view.fail(new CodedError(failure.code, failure.message));
+    if (!this.#view.status()) await this.#showPreview(widget, signal);
     if (signal.aborted) return;
-    this.#due = here() !== this.#address; // then it waits until `resume` says where we are
-    if (this.#due) return;
+    this.#needsRequest = currentUrl() !== this.#address; // if so, wait for `resume` to give the new address
+    if (this.#needsRequest) return;
     try {
       for await (const shelf of followShelf(this.#address, signal)) {
         this.#view.show(shelf, asked);
@@ -143,9 +144,9 @@ export class Visit {
       if (codeOf(error) !== "wrong_item" || ++this.#retries > MOST_RETRIES) {
         return this.#view.fail(error);
       }
-      // The site is half way from one item to the next.
+      // The site is still rendering the next item, so try again shortly.
       lastRead.links = [];
-      this.#readings--;
+      this.#requests--;
       setTimeout(() => signal.aborted || this.resume(this.#address, true), RETRY_MS);
     }
   }
@@ -154,11 +155,11 @@ export class Visit {
    * @param {Element} widget
    * @param {AbortSignal} signal
    */
-  async #sketch(widget, signal) {
-    const sketch = await sketchShelf(this.#address, widget);
-    if (!sketch || signal.aborted) return;
-    this.#view.show(sketch, false);
-    // Let it be painted before the page is written out. A hidden tab paints nothing.
+  async #showPreview(widget, signal) {
+    const preview = await previewShelf(this.#address, widget);
+    if (!preview || signal.aborted) return;
+    this.#view.show(preview, false);
+    // Let the preview paint before serializing the page. The timeout is for hidden tabs.
     await new Promise((resolve) => {
       requestAnimationFrame(() => setTimeout(resolve));
       setTimeout(resolve, LONGEST_PAINT_MS);
@@ -167,10 +168,10 @@ export class Visit {
 }
 
 /**
- * What to observe in order to see a shelf change or go: its inside, and its ancestors' children.
+ * What to observe to notice a shelf changing or being removed: its subtree and its ancestors.
  * @param {Element} shelf
  */
-function surroundings(shelf) {
+function observerTargets(shelf) {
   /** @type {[Node, MutationObserverInit][]} */
   const targets = [[shelf, { childList: true, subtree: true, attributeFilter: ["href"] }]];
   for (let node = shelf.parentNode; node; node = node.parentNode) {

@@ -12,7 +12,7 @@
 
 const SMALLEST_PICTURE = 32;
 const LONGEST_SHAPE = 2.4;
-const LONGEST_BADGE = 20; // characters; a frame with more text is not a picture's
+const LONGEST_BADGE = 20; // characters; an element with more text than this is not a picture's frame
 const WIDE_SHELF = 560;
 
 /** @param {Element} element */
@@ -21,7 +21,7 @@ export function boxOf(element) {
 }
 
 /**
- * The element and its ancestors, up to and with `last`.
+ * The element and its ancestors, up to and including `last`.
  * @param {Element} element
  * @param {Element} last
  */
@@ -34,7 +34,7 @@ export function upTo(element, last) {
 }
 
 /**
- * A broken picture takes the shape of its text or its line, which no real one has.
+ * Rules out broken images, which collapse to the size of their alt text or of one line.
  * @param {Element} element
  */
 function couldBePicture(element) {
@@ -44,7 +44,7 @@ function couldBePicture(element) {
 }
 
 /**
- * The card's largest picture, or the frame that waits for one.
+ * The card's largest picture, or its placeholder if it has not loaded yet.
  * @param {Element} card
  */
 export function findPicture(card) {
@@ -59,7 +59,7 @@ export function findPicture(card) {
 }
 
 /**
- * A frame that holds any of the cards' pictures. They are `even` if they share one shape.
+ * A frame large enough for every card's picture. `even` means that all have the same shape.
  * @param {Element[]} cards
  * @param {boolean} wide
  */
@@ -104,16 +104,19 @@ function flowOf(room, boxes) {
 export function layoutOf(shelf, cards, title, pictured) {
   const room = boxOf(shelf).width;
   const wide = room > WIDE_SHELF;
-  const lie = { ...flowOf(room, cards.map(boxOf)), frame: frameFor(cards, wide) };
+  const layout = { ...flowOf(room, cards.map(boxOf)), frame: frameFor(cards, wide) };
   const own = findPicture(cards.find((card) => card.contains(title)) ?? cards[0]);
-  if (!pictured) return { ...lie, picture: "none" };
+  if (!pictured) return { ...layout, picture: "none" };
   const stacked = own ? boxOf(title).top >= boxOf(own).bottom - 4 : wide;
-  if (lie.flow !== "column") {
-    return { ...lie, picture: stacked || lie.width < lie.frame.width + 80 ? "above" : "beside" };
+  if (layout.flow !== "column") {
+    return {
+      ...layout,
+      picture: stacked || layout.width < layout.frame.width + 80 ? "above" : "beside",
+    };
   }
-  if (!stacked) return { ...lie, picture: "beside" };
-  if (lie.frame.width >= 0.7 * room) return { ...lie, picture: "above" };
+  if (!stacked) return { ...layout, picture: "beside" };
+  if (layout.frame.width >= 0.7 * room) return { ...layout, picture: "above" };
   // A small picture alone on its line: the site's styles are missing, or it has none.
-  if (!wide) return { ...lie, picture: "beside" };
-  return { ...lie, picture: "above", flow: "grid", width: lie.frame.width };
+  if (!wide) return { ...layout, picture: "beside" };
+  return { ...layout, picture: "above", flow: "grid", width: layout.frame.width };
 }

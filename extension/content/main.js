@@ -1,81 +1,84 @@
-// Follows the tab from address to address, with one Visit for each page that can have a shelf.
+// Follows the tab's navigation, and makes a PageController for each page that can have a shelf.
 
 import { h } from "../shared/dom.js";
-import { ask, mention } from "./messages.js";
-import { here, isSelector, pageHtml } from "./page.js";
-import { Visit } from "./controller.js";
+import { PageController } from "./controller.js";
+import { askWorker, tryWorker } from "./messages.js";
+import { currentUrl, isSelector, pageHtml } from "./page.js";
 
-const STALE_AFTER_MS = 200; // how long the last page's shelf may outlast its address
+const STALE_AFTER_MS = 200; // how long the previous page's shelf may stay after navigation
 
-/** @type {Visit | null} */
-let visit = null;
+/** @type {PageController | null} */
+let controller = null;
 let address = "";
-let turn = 0;
+let latestRequest = 0;
 let revision = "";
 let unchecked = false;
 const hiding = h("style");
 
-function leave() {
-  visit?.end();
-  visit = null;
+function closePage() {
+  controller?.end();
+  controller = null;
 }
 
 /** @param {boolean} again whether to ask for a new list even if the item is the same */
-async function arrive(again) {
-  const mine = ++turn;
-  const moved = address !== here();
-  address = here();
-  const timer = moved ? setTimeout(leave, STALE_AFTER_MS) : 0;
-  const place = await ask("locate", { url: address }).catch(() => null);
+async function openPage(again) {
+  const thisRequest = ++latestRequest;
+  const moved = address !== currentUrl();
+  address = currentUrl();
+  const timer = moved ? setTimeout(closePage, STALE_AFTER_MS) : 0;
+  const page = await askWorker("locate", { url: address }).catch(() => null);
   clearTimeout(timer);
-  if (mine !== turn) return;
-  if (!place || !isSelector(place.shelf) || !isSelector(place.card)) return leave();
-  if (visit?.isAt(place)) return visit.resume(address, again);
-  leave();
-  visit = new Visit(place, address, { retry: refresh, isUnchecked: () => unchecked });
+  if (thisRequest !== latestRequest) return;
+  if (!page || !isSelector(page.shelf) || !isSelector(page.card)) return closePage();
+  if (controller?.isAt(page)) return controller.resume(address, again);
+  closePage();
+  controller = new PageController(page, address, { retry: refresh, isUnchecked: () => unchecked });
 }
 
-/** Applies what holds for the whole site. Returns whether its rules have changed. */
-async function followSite() {
-  const site = await mention("describeSite");
+/** Applies the site-wide settings. Returns whether its rules have changed. */
+async function syncSite() {
+  const site = await tryWorker("describeSite");
   const selectors = site?.hide.filter(isSelector) ?? [];
   hiding.textContent = selectors.map((one) => `${one} { display: none !important }`).join("\n");
   if (selectors.length) document.documentElement.append(hiding);
   else hiding.remove();
   if (!site) return false;
-  if (site.teach) import("./shelf-picker.js").then(({ teach }) => teach(refresh));
+  if (site.teach) import("./shelf-picker.js").then(({ openPicker }) => openPicker(refresh));
   const changed = revision !== site.revision;
   ({ revision, unchecked } = site);
   return changed;
 }
 
 function refresh() {
-  followSite();
-  arrive(true);
+  syncSite();
+  openPage(true);
 }
 
 function start() {
-  followSite();
-  arrive(false);
+  syncSite();
+  openPage(false);
   // The DOM's type definitions do not have the Navigation API yet.
   const { navigation } = /** @type {Window & {navigation?: EventTarget}} */ (window);
-  navigation?.addEventListener("currententrychange", () => here() !== address && arrive(false));
+  navigation?.addEventListener(
+    "currententrychange",
+    () => currentUrl() !== address && openPage(false),
+  );
   addEventListener("pageshow", ({ persisted }) => persisted && refresh());
   addEventListener("pagehide", () => {
-    turn++;
-    leave();
+    latestRequest++;
+    closePage();
   });
   document.addEventListener("visibilitychange", async () => {
     if (document.hidden) return;
-    if ((await followSite()) || visit?.couldImprove()) arrive(true);
+    if ((await syncSite()) || controller?.couldImprove()) openPage(true);
   });
   chrome.runtime.onMessage.addListener(({ type }, _sender, reply) => {
     if (type === "refresh") refresh();
-    reply(type === "html" ? pageHtml() : { status: visit?.status() ?? null });
+    reply(type === "html" ? pageHtml() : { status: controller?.status() ?? null });
   });
 }
 
-// A page that the browser loads ahead of a click has not been visited.
+// A prerendered page does not count as visited until the reader opens it.
 if ("prerendering" in document && document.prerendering) {
   document.addEventListener("prerenderingchange", start, { once: true });
 } else if (document.documentElement instanceof HTMLElement) {

@@ -1,5 +1,5 @@
-// Our element's place in the page: just before the site's shelf, which a style then hides. No node
-// of the site's is moved or deleted, and its shelf is back the moment that our element goes.
+// Inserts our element just before the site's shelf, and hides that with CSS. The site's nodes are
+// never moved or deleted, so its shelf reappears as soon as our element is removed.
 
 import { HOST_TAG } from "./page.js";
 import { styleSheet } from "./shadow.js";
@@ -7,11 +7,11 @@ import { styleSheet } from "./shadow.js";
 const MARK = "data-reshelf-original";
 const COVER = `${HOST_TAG}[covering] ~ [${MARK}] { display: none !important }`;
 const PLACEMENT = ["grid-area", "flex", "order", "float", "clear", "max-width", "align-self"];
-const MOST_EVICTIONS = 3; // within EVICTION_MS; then the site has its way
+const MOST_EVICTIONS = 3; // if the site removes us more often within EVICTION_MS, we give up
 const EVICTION_MS = 10_000;
 
 /**
- * The shelf, or the carousel's window around it, which would clip ours.
+ * The element to replace: the shelf, or a carousel's viewport around it that would clip ours.
  * @param {Element} shelf
  */
 function widgetOf(shelf) {
@@ -23,14 +23,14 @@ function widgetOf(shelf) {
   return widget;
 }
 
-export class Seat {
+export class Mount {
   #host;
   #style = styleSheet(COVER);
   /** @type {Element | undefined} */
   #widget;
   /** @type {number[]} */
   #evictions = [];
-  lost = false;
+  gaveUp = false;
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -38,15 +38,15 @@ export class Seat {
   }
 
   /** @param {Element} shelf */
-  take(shelf) {
-    if (this.lost || this.#host.nextElementSibling?.contains(shelf)) return;
+  insert(shelf) {
+    if (this.gaveUp || this.#host.nextElementSibling?.contains(shelf)) return;
     if (this.#widget && !this.#host.isConnected) {
       const now = performance.now();
       this.#evictions = [...this.#evictions.filter((time) => now - time < EVICTION_MS), now];
-      this.lost = this.#evictions.length > MOST_EVICTIONS;
+      this.gaveUp = this.#evictions.length > MOST_EVICTIONS;
     }
-    this.leave();
-    if (this.lost) return;
+    this.remove();
+    if (this.gaveUp) return;
     const widget = (this.#widget = widgetOf(shelf));
     const style = getComputedStyle(widget);
     for (const name of PLACEMENT) this.#host.style.setProperty(name, style.getPropertyValue(name));
@@ -61,7 +61,7 @@ export class Seat {
     this.#host.toggleAttribute("covering", covering);
   }
 
-  leave() {
+  remove() {
     this.#widget?.removeAttribute(MARK);
     this.#widget = undefined;
     this.#host.remove();

@@ -4,8 +4,8 @@ export const HOST_TAG = "reshelf-shelf";
 
 /** @typedef {{shelf: string, card: string}} Selectors */
 
-/** The page's address, less the fragment. */
-export function here() {
+/** The page's address without its fragment. */
+export function currentUrl() {
   return location.href.split("#")[0];
 }
 
@@ -42,7 +42,7 @@ export function cardsIn(shelf, { card }) {
 }
 
 /**
- * The first shelf that has cards; one on show wins over one that the site has put away.
+ * The first shelf that has cards; a visible one is preferred to a hidden one.
  * @param {Selectors} selectors
  */
 export function findShelf({ shelf, card }) {
@@ -51,7 +51,7 @@ export function findShelf({ shelf, card }) {
 }
 
 /**
- * What tells one card from another.
+ * Identifies a card: its link, or else its text.
  * @param {Element} card
  */
 export function linkOf(card) {

@@ -1,13 +1,14 @@
 // "Why this?": an item's reason and facts, and what the reader can do about it.
 
 import { MAKERS } from "../shared/attributes.js";
-import { button, fill, h, messageOf } from "../shared/dom.js";
+import { button, fill, h } from "../shared/dom.js";
+import { messageOf } from "../shared/errors.js";
 import { describeFacts } from "../shared/facts.js";
-import { ask } from "./messages.js";
 import { titleOf } from "./cards.js";
-import { sealed } from "./shadow.js";
+import { askWorker } from "./messages.js";
+import { shadowHost } from "./shadow.js";
 
-/** @import { Pick } from "../shared/types.js" */
+/** @import { ShelfItem } from "reshelf-api" */
 
 const MARGIN = 8;
 
@@ -16,12 +17,12 @@ export class Panel {
   #toast = h("div", { className: "toast", role: "alertdialog", popover: "auto" });
   #problem = h("p", { role: "alert" });
   #changed;
-  /** Closed to the site's scripts, as it tells of the reader's rules, labels and history. */
-  element = sealed("closed", this.#dialog, this.#toast);
+  /** A closed shadow root, so that the site cannot read the reader's rules, labels or history. */
+  element = shadowHost("closed", this.#dialog, this.#toast);
 
   /**
    * @param {object} shelf
-   * @param {() => void} shelf.changed the rules, labels or history have
+   * @param {() => void} shelf.changed called after the rules, labels or history change
    * @param {() => void} shelf.closed
    * @param {() => void} shelf.returnFocus
    */
@@ -38,7 +39,7 @@ export class Panel {
   }
 
   /**
-   * @param {Pick} item
+   * @param {ShelfItem} item
    * @param {HTMLElement} opener
    */
   open(item, opener) {
@@ -70,7 +71,7 @@ export class Panel {
     style.top = `${scrollY + y}px`;
   }
 
-  /** @param {Pick} item */
+  /** @param {ShelfItem} item */
   #actions(item) {
     const title = titleOf(item);
     const target = { item: item.url };
@@ -81,11 +82,13 @@ export class Panel {
      * @param {string} name
      */
     const blocker = (text, attribute, name) =>
-      button(text, () => this.#act(ask("block", { ...target, attribute }), `Blocked ${name}.`));
+      button(text, () =>
+        this.#act(askWorker("block", { ...target, attribute }), `Blocked ${name}.`),
+      );
     return h(
       "div",
       { className: "actions" },
-      button("Seen it", () => this.#act(ask("markSeen", target), `Marked ${title} as seen.`)),
+      button("Seen it", () => this.#act(askWorker("markSeen", target), `Marked ${title} as seen.`)),
       blocker("Block this item", "id", title),
       ...makers.map((name) => {
         const maker = String(item.attributes[name]);
@@ -96,7 +99,7 @@ export class Panel {
   }
 
   /**
-   * @param {Pick} item
+   * @param {ShelfItem} item
    * @param {string[]} makers
    */
   #labelForm(item, makers) {
@@ -117,7 +120,7 @@ export class Panel {
       event.preventDefault();
       const label = { on: on.value, name: name.value.trim(), value: value.value.trim() || true };
       const labelled = on.value === "id" ? titleOf(item) : item.attributes[on.value];
-      this.#act(ask("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
+      this.#act(askWorker("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
     };
     return form;
   }
@@ -138,7 +141,7 @@ export class Panel {
     const text = h("span", {}, done);
     const undo = button("Undo", async () => {
       try {
-        await ask("undo");
+        await askWorker("undo");
         this.#toast.hidePopover();
         this.#changed();
       } catch (error) {

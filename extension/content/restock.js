@@ -1,17 +1,19 @@
-import { messageOf } from "../shared/dom.js";
-import { ask, mention } from "./messages.js";
-import { codeOf } from "../shared/errors.js";
+import { codeOf, messageOf } from "../shared/errors.js";
+import { poll } from "../shared/poll.js";
+import { askWorker, tryWorker } from "./messages.js";
 import { pageHtml, shelfHtml } from "./page.js";
+
+/** @import { PostedPage } from "reshelf-api" */
 
 const POLL_MS = 300;
 const LARGE_PAGE_ELEMENTS = 3_000;
-const PAGE_PATIENCE_MS = 15_000;
+const FETCH_TIMEOUT_MS = 15_000;
 
 /**
- * Fetches a page as the reader, with their cookies. No redirect may lead off the site.
+ * Fetches a page as the reader, with their cookies. Redirects to other sites fail.
  * @param {string} url
  * @param {AbortSignal} signal
- * @returns {Promise<import("../worker/shelves.js").Fetched>}
+ * @returns {Promise<PostedPage>}
  */
 async function fetchAsReader(url, signal) {
   try {
@@ -20,7 +22,7 @@ async function fetchAsReader(url, signal) {
         ? { mode: "same-origin" }
         : { redirect: "error" }),
       priority: "low",
-      signal: AbortSignal.any([signal, AbortSignal.timeout(PAGE_PATIENCE_MS)]),
+      signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_TIMEOUT_MS)]),
     });
     const charset = /charset="?([\w-]+)/i.exec(response.headers.get("Content-Type") ?? "")?.[1];
     return {
@@ -28,24 +30,24 @@ async function fetchAsReader(url, signal) {
       html: new TextDecoder(charset ?? document.characterSet).decode(await response.arrayBuffer()),
       status: response.status,
       final_url: response.url,
-      retry_after: response.headers.get("Retry-After"),
+      retry_after: response.headers.get("Retry-After") ?? undefined,
     };
   } catch (error) {
-    // The browser does not say which, nor where a redirect led.
+    // The browser reports a network failure and a refused redirect in the same way.
     const unexplained = "the network failed, or it led to another site, such as a consent page";
     return { url, error: error instanceof TypeError ? unexplained : messageOf(error) };
   }
 }
 
 /**
- * A large page takes longer to write out and send than all else together, so its shelf goes ahead
- * alone. The list from that is shown only if it already meets the rules.
+ * Serializing a large page is slow, so we first ask for a list from the shelf's markup alone.
+ * That preview is shown only if it already meets the rules.
  * @param {string} url
  * @param {Element} widget
  */
-export async function sketchShelf(url, widget) {
+export async function previewShelf(url, widget) {
   if (document.getElementsByTagName("*").length < LARGE_PAGE_ELEMENTS) return null;
-  const shelf = await mention("sketch", { url, html: shelfHtml(widget) });
+  const shelf = await tryWorker("sketch", { url, html: shelfHtml(widget) });
   const isUsable = shelf?.original.length && shelf.items.length && !shelf.unmet.length;
   return isUsable ? { ...shelf, complete: false } : null;
 }
@@ -56,27 +58,26 @@ export async function sketchShelf(url, widget) {
  * @param {AbortSignal} signal
  */
 export async function* followShelf(url, signal) {
-  let shelf = await ask("restock", { url, html: pageHtml() });
+  let shelf = await askWorker("restock", { url, html: pageHtml() });
   const { id } = shelf;
-  const release = () => shelf.complete || mention("cancel", { shelf: id });
+  const release = () => shelf.complete || tryWorker("cancel", { shelf: id });
   if (signal.aborted) return release();
   signal.addEventListener("abort", release);
   const fetched = new Set();
-  while (!signal.aborted) {
+  const read = () =>
+    askWorker("poll", { shelf: id }).catch((error) => {
+      // The service drops a search when its tab has been asleep and has stopped polling.
+      if (codeOf(error) === "not_found") return { ...shelf, complete: true };
+      throw error;
+    });
+  for await (shelf of poll(read, { everyMs: POLL_MS, signal, first: shelf })) {
     yield shelf;
     if (shelf.complete) return;
     for (const wanted of shelf.wanted.filter((one) => !fetched.has(one))) {
       fetched.add(wanted);
       fetchAsReader(wanted, signal).then((page) => {
-        if (!signal.aborted) mention("deliver", { shelf: id, page });
+        if (!signal.aborted) tryWorker("deliver", { shelf: id, page });
       });
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    if (signal.aborted) return;
-    shelf = await ask("poll", { shelf: id }).catch((error) => {
-      // The service drops a search that a sleeping tab has not asked about.
-      if (codeOf(error) === "not_found") return { ...shelf, complete: true };
-      throw error;
-    });
   }
 }

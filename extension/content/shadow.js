@@ -15,11 +15,11 @@ export function styleSheet(textContent) {
 }
 
 /**
- * An element of ours, whose inside the site's styles and keyboard shortcuts do not reach.
+ * An element with a shadow root, isolated from the site's styles and keyboard shortcuts.
  * @param {ShadowRootMode} mode
  * @param {Node[]} children
  */
-export function sealed(mode, ...children) {
+export function shadowHost(mode, ...children) {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode });
   root.append(styleSheet(styles), ...children);
@@ -32,10 +32,10 @@ export function sealed(mode, ...children) {
 }
 
 /**
- * Text that the reader can see and the site's scripts cannot: it tells of their rules or labels.
+ * Text that the site's scripts cannot read, for anything that reveals the reader's rules or labels.
  * @param {string} text
  */
-export function confided(text) {
+export function privateText(text) {
   const span = h("span");
   span.attachShadow({ mode: "closed" }).append(text);
   return span;

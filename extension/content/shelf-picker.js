@@ -1,15 +1,17 @@
 // "Use Reshelf here": shows the finder's guess, lets the reader correct it, and saves the scraper.
 
-import { button, fill, h, messageOf } from "../shared/dom.js";
-import { ask, mention } from "./messages.js";
+import { button, fill, h } from "../shared/dom.js";
+import { codeOf, messageOf } from "../shared/errors.js";
 import { titleOf } from "./cards.js";
-import { codeOf } from "../shared/errors.js";
-import { cardsIn, findShelf, here, isSelector, pageHtml } from "./page.js";
-import { sealed } from "./shadow.js";
+import { askWorker, tryWorker } from "./messages.js";
+import { cardsIn, currentUrl, findShelf, isSelector, pageHtml } from "./page.js";
+import { shadowHost } from "./shadow.js";
+
+/** @import { PageToDraft } from "reshelf-api" */
 
 const EXAMPLES = 3;
 const dialog = h("div", { className: "panel lesson", role: "dialog", popover: "manual" });
-const host = sealed("open", dialog);
+const host = shadowHost("open", dialog);
 const outlines = h("style");
 let pointing = new AbortController();
 let saved = () => {};
@@ -40,7 +42,7 @@ function outline(...selectors) {
  * @param {string} detail
  * @param {HTMLElement[]} choices
  */
-function say(text, detail, ...choices) {
+function showStep(text, detail, ...choices) {
   pointing.abort();
   fill(
     dialog,
@@ -53,13 +55,13 @@ function say(text, detail, ...choices) {
 
 async function close() {
   pointing.abort();
-  await mention("endLesson");
+  await tryWorker("endLesson");
   host.remove();
   outlines.remove();
 }
 
 function point() {
-  say("Click one of the related items.", "Or move to it with Tab, and press Enter.");
+  showStep("Click one of the related items.", "Or move to it with Tab, and press Enter.");
   outline("a[href]:is(:hover, :focus)");
   pointing = new AbortController();
   const choose = (/** @type {Event} */ event) => {
@@ -74,17 +76,17 @@ function point() {
 
 /** @param {unknown} error */
 function fail(error) {
-  say("That did not work.", messageOf(error), button("Point at a card", point));
+  showStep("That did not work.", messageOf(error), button("Point at a card", point));
 }
 
-/** @param {import("../worker/scrapers.js").Lesson} lesson */
-async function save(lesson) {
+/** @param {PageToDraft} request */
+async function save(request) {
   try {
-    await ask("saveScraper", lesson);
+    await askWorker("saveScraper", request);
   } catch (error) {
     if (codeOf(error) !== "exists") return fail(error);
-    const replace = button("Replace it", () => save({ ...lesson, replace: true }));
-    return say("You have a scraper for this site already.", messageOf(error), replace);
+    const replace = button("Replace it", () => save({ ...request, replace: true }));
+    return showStep("You have a scraper for this site already.", messageOf(error), replace);
   }
   await close();
   saved();
@@ -92,31 +94,32 @@ async function save(lesson) {
 
 /** @param {string} [card] */
 async function guess(card) {
-  say("Looking for the related items…", "");
+  showStep("Looking for the related items…", "");
   outline();
-  const lesson = { url: here(), html: pageHtml(), card };
-  const answer = await ask("guessShelf", lesson).catch(fail);
+  const request = { url: currentUrl(), html: pageHtml(), card };
+  const answer = await askWorker("guessShelf", request).catch(fail);
   if (!answer) return;
   if (!answer.found) {
     const advice = "If the related items load on scroll, bring them into view first.";
-    return say("No shelf found here.", advice, button("Point at a card", point));
+    return showStep("No shelf found here.", advice, button("Point at a card", point));
   }
-  const shelf = isSelector(answer.shelf) && isSelector(answer.card) && findShelf(answer);
+  const selectors = { shelf: answer.shelf ?? "", card: answer.card ?? "" };
+  const shelf = Object.values(selectors).every(isSelector) && findShelf(selectors);
   if (shelf) {
-    outline(...cardsIn(shelf, answer).map(pathTo));
+    outline(...cardsIn(shelf, selectors).map(pathTo));
     shelf.scrollIntoView({ block: "center" });
   }
 
-  say(
+  showStep(
     `Are these ${answer.related.length} the related items?`,
     `${answer.related.slice(0, EXAMPLES).map(titleOf).join(" · ")} …`,
-    button("Yes, use these", () => save(lesson), { className: "primary" }),
+    button("Yes, use these", () => save(request), { className: "primary" }),
     button("No, let me point", point),
   );
 }
 
 /** @param {() => void} onSaved */
-export function teach(onSaved) {
+export function openPicker(onSaved) {
   if (host.isConnected) return;
   saved = onSaved;
   dialog.ariaLabel = "Use Reshelf here";

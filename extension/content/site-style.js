@@ -2,15 +2,15 @@
 
 import { boxOf, findPicture, layoutOf, upTo } from "./geometry.js";
 
-/** @import { Item } from "../shared/types.js" */
+/** @import { Item } from "reshelf-api" */
 
 /**
- * @typedef {object} Look
+ * @typedef {object} SiteStyle
  * @property {string} classes for the style sheets
  * @property {Record<string, string | undefined>} variables for the style sheets
  * @property {boolean} pictured
  * @property {string} heading
- * @property {() => boolean} hasChanged whether the site's colours have, since
+ * @property {() => boolean} hasChanged whether the site's colours have changed since measuring
  */
 
 const SAMPLE = 12;
@@ -115,7 +115,7 @@ function backgroundOf(element, text) {
  * @param {Element} shelf
  * @param {Element[]} allCards
  * @param {Item[]} items what the scraper read from those cards
- * @returns {Look}
+ * @returns {SiteStyle}
  */
 export function measure(shelf, allCards, items) {
   const shown = allCards.slice(0, SAMPLE).filter((card) => boxOf(card).height > 0);

@@ -1,16 +1,15 @@
 // What to tell the reader about a shelf: one short line, and the sentences behind it.
 
-import { messageOf } from "../shared/dom.js";
-import { codeOf } from "../shared/errors.js";
+import { codeOf, messageOf } from "../shared/errors.js";
 
-/** @import { Shelf } from "../shared/types.js" */
+/** @import { Shelf } from "reshelf-api" */
 
 /** @typedef {{line: string, notes: string[]}} Status */
 
-const ENDINGS = ["robots", "budget"];
+const STOP_CODES = ["robots", "budget"];
 
 /** @type {Record<string, string>} */
-const TROUBLE = {
+const ERROR_LINES = {
   offline: "Service not running",
   slow: "Service not answering",
   unpaired: "Not paired",
@@ -26,15 +25,15 @@ const TROUBLE = {
  * @param {unknown} error
  * @returns {Status}
  */
-export function troubleStatus(error) {
-  return { line: TROUBLE[codeOf(error)] ?? "Could not restock", notes: [messageOf(error)] };
+export function errorStatus(error) {
+  return { line: ERROR_LINES[codeOf(error)] ?? "Could not restock", notes: [messageOf(error)] };
 }
 
 /** @param {Shelf} shelf */
 function lineFor({ items, original, unmet, notices, complete, active, fetches }) {
-  const trouble = notices.find(({ code }) => code in TROUBLE);
+  const failure = notices.find(({ code }) => code in ERROR_LINES);
   if (!complete) return fetches ? `Searching… ${fetches} read` : "Searching…";
-  if (trouble) return TROUBLE[trouble.code];
+  if (failure) return ERROR_LINES[failure.code];
   if (!active) return "No rules here yet";
   if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
   if (!items.length) return "Nothing passes your rules";
@@ -51,8 +50,8 @@ function lineFor({ items, original, unmet, notices, complete, active, fetches })
  * @returns {Status}
  */
 export function shelfStatus(shelf, unchecked) {
-  // Any other note already names what ended the search.
-  const news = [...shelf.unmet, ...shelf.notices.filter(({ code }) => !ENDINGS.includes(code))];
+  // Why the search ended is shown only if there is no other note, as those already say it.
+  const news = [...shelf.unmet, ...shelf.notices.filter(({ code }) => !STOP_CODES.includes(code))];
   const told = !shelf.complete ? [] : news.length ? news : shelf.notices;
   const notes = new Set(told.map(({ text }) => text));
   if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");

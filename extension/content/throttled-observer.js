@@ -1,30 +1,30 @@
 const SHARE_OF_MAIN_THREAD = 0.002;
 
 /**
- * A mutation observer that a busy page cannot keep busy: it goes deaf at the first change, and
- * the next look waits long enough for looking to stay a tiny share of the main thread's time.
+ * A MutationObserver that stays cheap on busy pages. It disconnects at the first change, then
+ * delays the callback so that the callback takes only a tiny share of the main thread's time.
  */
-export class Watcher {
+export class ThrottledObserver {
   #observer = new MutationObserver(() => this.#changed());
-  #look;
+  #callback;
   #timer = 0;
-  #lastLook = 0;
+  #lastRun = 0;
   #lastCost = 0;
   #pace = { settle: 0, pause: 0, eagerUntil: 0 };
 
   /**
-   * @param {() => void} look calls `watch` again if it wants more
+   * @param {() => void} callback must call `watch` again to keep observing
    * @param {AbortSignal} signal
    */
-  constructor(look, signal) {
-    this.#look = look;
+  constructor(callback, signal) {
+    this.#callback = callback;
     signal.addEventListener("abort", () => this.#stop());
   }
 
   /**
    * @param {[Node, MutationObserverInit][]} targets
-   * @param {{settle: number, pause: number, eagerUntil?: number}} pace in milliseconds: the wait
-   *   after a change, the least between looks, and until when only the first of them counts
+   * @param {{settle: number, pause: number, eagerUntil?: number}} pace in milliseconds: the delay
+   *   after a change, the least time between callbacks, and until when `pause` is ignored
    */
   watch(targets, pace) {
     this.#stop();
@@ -47,11 +47,11 @@ export class Watcher {
         : Math.max(pause, Math.min(this.#lastCost / SHARE_OF_MAIN_THREAD, pause * 10));
     this.#timer = setTimeout(
       () => {
-        this.#lastLook = performance.now();
-        this.#look();
-        this.#lastCost = performance.now() - this.#lastLook;
+        this.#lastRun = performance.now();
+        this.#callback();
+        this.#lastCost = performance.now() - this.#lastRun;
       },
-      Math.max(settle, this.#lastLook + rest - now),
+      Math.max(settle, this.#lastRun + rest - now),
     );
   }
 }

@@ -1,17 +1,17 @@
-// Our shelf: a quiet line, the notes behind it, and the cards.
+// Our shelf: a status line, notes on the search, and the cards.
 
 import { button, fill, h, webAddress } from "../shared/dom.js";
-import { mention } from "./messages.js";
 import { cardFor, titleOf } from "./cards.js";
-import { measure } from "./site-style.js";
+import { tryWorker } from "./messages.js";
+import { Mount } from "./mount.js";
 import { Panel } from "./panel.js";
-import { Seat } from "./mount.js";
-import { confided, sealed } from "./shadow.js";
-import { shelfStatus, troubleStatus } from "./status.js";
-import { Watcher } from "./throttled-observer.js";
+import { privateText, shadowHost } from "./shadow.js";
+import { measure } from "./site-style.js";
+import { errorStatus, shelfStatus } from "./status.js";
+import { ThrottledObserver } from "./throttled-observer.js";
 
-/** @import { Shelf } from "../shared/types.js" */
-/** @import { Look } from "./site-style.js" */
+/** @import { Shelf } from "reshelf-api" */
+/** @import { SiteStyle } from "./site-style.js" */
 /** @import { Status } from "./status.js" */
 
 const MOST_TO_OPEN = 3;
@@ -27,13 +27,13 @@ export class View {
     this.#toggle.focus({ preventScroll: true });
   });
   #retry = button("Try again", () => this.#page.retry());
-  #toggle = button("Show original", () => this.#flip());
+  #toggle = button("Show original", () => this.#toggleOriginal());
   #notes = h("div", { className: "notes", lang: "en" });
   #list = h("ul", { className: "cards", role: "list" });
   #body = h("div", {}, this.#notes, this.#list);
   #panel = new Panel({
     changed: () => this.#page.retry(),
-    closed: () => this.#catchUp(),
+    closed: () => this.#drawIfIdle(),
     returnFocus: () => this.#toggle.focus({ preventScroll: true }),
   });
   #bar = h(
@@ -44,7 +44,7 @@ export class View {
     this.#update,
     this.#retry,
     this.#toggle,
-    button("Rules", () => mention("openPopup")),
+    button("Rules", () => tryWorker("openPopup")),
   );
   #section = h(
     "section",
@@ -53,14 +53,14 @@ export class View {
     this.#body,
     this.#panel.element,
   );
-  #seat = new Seat(sealed("open", this.#section));
+  #mount = new Mount(shadowHost("open", this.#section));
   #original = false;
   #failed = false;
   #drawn = "";
   /** @type {{shelf: Element, cards: Element[]} | undefined} */
   #native;
-  /** @type {Look | undefined} */
-  #look;
+  /** @type {SiteStyle | undefined} */
+  #style;
   /** @type {Shelf | undefined} */
   #shelf;
   /** @type {Status | undefined} */
@@ -72,13 +72,13 @@ export class View {
    */
   constructor(page, signal) {
     this.#page = page;
-    this.#theme = new Watcher(() => this.#followTheme(), signal);
-    this.#body.onpointerleave = () => setTimeout(() => this.#catchUp());
-    this.#body.addEventListener("focusout", () => setTimeout(() => this.#catchUp()));
+    this.#theme = new ThrottledObserver(() => this.#followTheme(), signal);
+    this.#body.onpointerleave = () => setTimeout(() => this.#drawIfIdle());
+    this.#body.addEventListener("focusout", () => setTimeout(() => this.#drawIfIdle()));
     let timer = 0;
     const restyle = () => {
       clearTimeout(timer);
-      timer = setTimeout(() => this.#look && this.#restyle(), RESTYLE_MS);
+      timer = setTimeout(() => this.#style && this.#restyle(), RESTYLE_MS);
     };
     addEventListener("resize", restyle, { signal });
     addEventListener("load", restyle, { signal });
@@ -95,12 +95,12 @@ export class View {
     this.#native = { shelf, cards };
     if (!this.#status) return;
     if (isNew) this.#restyle();
-    this.#seat.take(shelf);
+    this.#mount.insert(shelf);
   }
 
   detach() {
     this.#native = undefined;
-    this.#seat.leave();
+    this.#mount.remove();
   }
 
   /**
@@ -112,20 +112,20 @@ export class View {
     this.#failed = false;
     this.#status = shelfStatus(shelf, this.#page.isUnchecked());
     if (asked) this.#draw();
-    else this.#catchUp();
+    else this.#drawIfIdle();
   }
 
   /** @param {unknown} error */
   fail(error) {
     this.#shelf = undefined;
     this.#failed = true;
-    this.#status = troubleStatus(error);
+    this.#status = errorStatus(error);
     this.#draw();
   }
 
   /** @returns {Status | undefined} */
   status() {
-    if (!this.#seat.lost) return this.#status;
+    if (!this.#mount.gaveUp) return this.#status;
     return { line: "This site keeps removing our shelf", notes: ["Its own is left in place."] };
   }
 
@@ -139,7 +139,7 @@ export class View {
   }
 
   /** Draws the latest list, unless that would move cards under the reader's pointer or focus. */
-  #catchUp() {
+  #drawIfIdle() {
     if (!this.#status) return;
     // In a page with no doctype, a bare `:hover` matches links only.
     const inUse = this.#body.matches("div:hover, :has(:focus-visible)") || this.#panel.isOpen();
@@ -165,41 +165,41 @@ export class View {
   #draw() {
     const shelf = this.#shelf;
     this.#drawn = this.#contents();
-    if (!this.#look || (shelf && !this.#list.firstChild)) this.#restyle();
-    const pictured = this.#look?.pictured ?? false;
+    if (!this.#style || (shelf && !this.#list.firstChild)) this.#restyle();
+    const pictured = this.#style?.pictured ?? false;
     const cards = shelf?.items.map((item) =>
       cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
     );
     fill(this.#list, ...(cards ?? []));
-    const notes = this.#status?.notes.map((note) => h("p", {}, confided(note))) ?? [];
+    const notes = this.#status?.notes.map((note) => h("p", {}, privateText(note))) ?? [];
     fill(this.#notes, ...notes, shelf?.complete && openNext(shelf));
     this.#drawBar();
     this.#cover();
-    if (this.#native) this.#seat.take(this.#native.shelf);
+    if (this.#native) this.#mount.insert(this.#native.shelf);
   }
 
-  #flip() {
+  #toggleOriginal() {
     this.#original = !this.#original;
     this.#draw();
   }
 
   #cover() {
     const covering = this.#isRestocked() && !this.#original;
-    this.#seat.cover(covering);
+    this.#mount.cover(covering);
     this.#section.classList.toggle("covering", covering);
   }
 
   #restyle() {
     if (!this.#native) return;
     const { shelf, cards } = this.#native;
-    this.#seat.cover(false);
-    const look = (this.#look = measure(shelf, cards, this.#shelf?.original ?? []));
+    this.#mount.cover(false);
+    const style = (this.#style = measure(shelf, cards, this.#shelf?.original ?? []));
     this.#section.style.cssText = "";
-    for (const [name, value] of Object.entries(look.variables)) {
+    for (const [name, value] of Object.entries(style.variables)) {
       this.#section.style.setProperty(name, value ?? "");
     }
-    this.#list.className = `cards ${look.classes}`;
-    this.#heading.textContent = look.heading;
+    this.#list.className = `cards ${style.classes}`;
+    this.#heading.textContent = style.heading;
     this.#cover();
     this.#watchTheme();
   }
@@ -215,7 +215,7 @@ export class View {
   }
 
   #followTheme() {
-    if (this.#look?.hasChanged()) this.#restyle();
+    if (this.#style?.hasChanged()) this.#restyle();
     this.#watchTheme();
   }
 }

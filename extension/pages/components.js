@@ -1,9 +1,10 @@
 // What the popup and the welcome page share.
 
-import { button, h, messageOf } from "../shared/dom.js";
+import { button, h } from "../shared/dom.js";
+import { messageOf } from "../shared/errors.js";
 import { capital } from "../shared/words.js";
-import { accessTo, switchOff } from "../worker/permissions.js";
 import { serviceAccess } from "../worker/api.js";
+import { accessTo, switchOff } from "../worker/permissions.js";
 
 export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
@@ -23,14 +24,14 @@ export function problem(error) {
 }
 
 /**
- * A switch. If `change` does not give true, it goes back to where it was.
+ * A switch. It flips back unless `change` resolves to true.
  * @param {string} label
  * @param {boolean} checked
  * @param {(on: boolean) => Promise<boolean>} change
  */
 export function toggle(label, checked, change) {
   const input = h("input", { type: "checkbox", role: "switch", checked });
-  // A click, as a browser asks for a permission only straight from one.
+  // Browsers show a permission prompt only in direct response to a click.
   input.onclick = async () => {
     const on = input.checked;
     if (!(await change(on).catch(() => false))) input.checked = !on;
@@ -50,9 +51,4 @@ export function switchSite(hosts, on) {
 export async function grantButton(granted) {
   const access = await serviceAccess();
   return primary("Grant access", () => chrome.permissions.request(access).then(granted));
-}
-
-/** @param {number} milliseconds */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

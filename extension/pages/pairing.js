@@ -1,28 +1,28 @@
 // Pairing: the extension asks, the reader approves in the dashboard, and the token comes here.
 
-import { Failure } from "../shared/errors.js";
-import { call, serviceAddress } from "../worker/api.js";
-import { keep } from "../worker/private-storage.js";
-import { pause } from "./components.js";
+import { CodedError, codeOf } from "../shared/errors.js";
+import { poll } from "../shared/poll.js";
+import { send, serviceAddress } from "../worker/api.js";
+import { setStored } from "../worker/private-storage.js";
 
 const POLL_MS = 700;
 
 /** @param {(code: string) => void} showCode */
 export async function pair(showCode) {
   const name = `Reshelf in ${location.protocol === "moz-extension:" ? "Firefox" : "Chromium"}`;
-  const { id, code, secret, approve_url: approval } = await call("POST", "/pair", { name });
+  const { id, code, secret, approve_url: approval } = await send("POST", "/pair", { name });
   showCode(code);
   const own = await chrome.tabs.getCurrent();
   const { pathname, hash } = new URL(approval, await serviceAddress());
   await chrome.tabs.create({ url: (await serviceAddress()) + pathname + hash });
-  for (;;) {
-    await pause(POLL_MS);
-    const { token } = await call("POST", `/pair/${id}`, { secret }).catch((error) => {
-      if (error.code !== "not_found") throw error;
-      throw new Failure("denied", "The request was denied, or it expired.");
+  const read = () =>
+    send("POST", `/pair/${id}`, { secret }).catch((error) => {
+      if (codeOf(error) !== "not_found") throw error;
+      throw new CodedError("denied", "The request was denied, or it expired.");
     });
+  for await (const { token } of poll(read, { everyMs: POLL_MS, first: { token: null } })) {
     if (!token) continue;
-    await keep("token", token);
+    await setStored("token", token);
     if (own?.id) await chrome.tabs.update(own.id, { active: true });
     return;
   }

@@ -1,15 +1,16 @@
 // The toolbar popup: the current site's switch, state and rules.
 
-import { codeOf } from "../shared/errors.js";
-import { button, fill, h, messageOf } from "../shared/dom.js";
+import { rulesPath, sitePath } from "../shared/client.js";
+import { button, fill, h } from "../shared/dom.js";
 import { createEditor } from "../shared/editor/editor.js";
-import { isLocal, isSwitchedOn, tell, wakeTabs } from "../worker/permissions.js";
-import { call, rulesPath, serviceAddress, siteAt } from "../worker/api.js";
-import { keepForTab } from "../worker/tab-storage.js";
+import { codeOf, messageOf } from "../shared/errors.js";
+import { poll } from "../shared/poll.js";
+import { get, send, serviceAddress, siteAt } from "../worker/api.js";
+import { isLocal, isSwitchedOn, messageTab, refreshTabs } from "../worker/permissions.js";
+import { setTabValue } from "../worker/tab-storage.js";
 import {
   grantButton,
   main,
-  pause,
   primary,
   problem,
   switchSite,
@@ -32,24 +33,23 @@ const state = h("p", { className: "state", role: "status" });
 const notes = h("div", { className: "notes" });
 
 async function followState() {
-  for (;;) {
-    const { status } = (await tell(tabId, "status")) ?? {};
+  for await (const reply of poll(() => messageTab(tabId, "status"), { everyMs: STATUS_MS })) {
+    const status = reply?.status;
     const line = status?.line ?? "No shelf on this page";
     /** @type {string[]} */
     const told = status?.notes ?? [];
     if (state.textContent !== line) state.textContent = line;
     if (notes.textContent !== told.join("")) fill(notes, ...told.map((note) => h("p", {}, note)));
-    await pause(STATUS_MS);
   }
 }
 
-async function teach() {
-  // The browser's question may close the popup, so the worker must already know what it is for.
-  const noted = keepForTab(tabId, "teach", url.origin);
+async function startPicker() {
+  // The permission prompt may close the popup, so record the reader's intent first.
+  const noted = setTabValue(tabId, "teach", url.origin);
   const granted = await switchSite([url.host], true);
   await noted;
   if (!granted) return;
-  await tell(tabId, "refresh");
+  await messageTab(tabId, "refresh");
   window.close();
 }
 
@@ -57,8 +57,8 @@ function fixtureButton() {
   const result = h("p", { className: "quiet", role: "status" });
   const save = async () => {
     try {
-      const html = await tell(tabId, "html");
-      const { path } = await call("POST", "/v1/scrapers/fixtures", { url: url.href, html });
+      const html = await messageTab(tabId, "html");
+      const { path } = await send("POST", "/v1/scrapers/fixtures", { url: url.href, html });
       result.textContent = `Saved as ${path}`;
     } catch (error) {
       result.textContent = messageOf(error);
@@ -70,9 +70,9 @@ function fixtureButton() {
 /** @param {Site} site */
 function siteSettings(site) {
   const setFetching = async (/** @type {boolean} */ on) => {
-    const path = `/v1/sites/${encodeURIComponent(site.site)}/settings`;
-    await call("PUT", path, { fetch_in_browser: on });
-    tell(tabId, "refresh");
+    const path = `${sitePath(site.site)}/settings`;
+    await send("PUT", path, { fetch_in_browser: on });
+    messageTab(tabId, "refresh");
     return true;
   };
   return h(
@@ -88,7 +88,7 @@ function siteSettings(site) {
     h(
       "div",
       { className: "buttons" },
-      button("Point at the shelf again", teach),
+      button("Point at the shelf again", startPicker),
       ...fixtureButton(),
     ),
   );
@@ -99,10 +99,10 @@ async function rulesEditor(site) {
   const path = rulesPath(site.site);
   return createEditor({
     site,
-    rules: await call("GET", path),
+    rules: await get(path),
     async save(rules) {
-      await call("PUT", path, rules);
-      tell(tabId, "refresh");
+      await send("PUT", path, rules);
+      messageTab(tabId, "refresh");
     },
   });
 }
@@ -123,7 +123,7 @@ async function contents() {
   const sites = h("a", { href: "welcome.html", target: "_blank" }, "All sites");
   const links = h("nav", {}, sites, dashboard);
   if (!/^https?:$/.test(url.protocol) || url.origin === address) {
-    await call("GET", "/v1/pairings");
+    await get("/v1/pairings");
     return [h("p", {}, "Open a page that has related items, then come back here."), links];
   }
   const [site, on] = await Promise.all([siteAt(url.host, true), isSwitchedOn(url.host)]);
@@ -131,7 +131,7 @@ async function contents() {
     return [
       on ? siteSwitch([url.host]) : h("h2", {}, url.host),
       h("p", {}, "Reshelf does not know this site yet. It can look for the related items here."),
-      primary("Use Reshelf here", teach),
+      primary("Use Reshelf here", startPicker),
       links,
     ];
   }
@@ -157,13 +157,13 @@ async function contents() {
 }
 
 /** @param {unknown} error */
-async function remedy(error) {
-  if (codeOf(error) === "no_access") return grantButton(() => wakeTabs().then(show));
+async function recoveryButtons(error) {
+  if (codeOf(error) === "no_access") return grantButton(() => refreshTabs().then(show));
   if (codeOf(error) === "unpaired") return primary("Pair", () => chrome.runtime.openOptionsPage());
   return h(
     "div",
     { className: "buttons" },
-    primary("Try again", () => tell(tabId, "refresh").then(show)),
+    primary("Try again", () => messageTab(tabId, "refresh").then(show)),
     button("Set up", () => chrome.runtime.openOptionsPage()),
   );
 }
@@ -172,7 +172,7 @@ async function show() {
   try {
     fill(main, ...(await contents()));
   } catch (error) {
-    fill(main, problem(error), await remedy(error));
+    fill(main, problem(error), await recoveryButtons(error));
   }
 }
 

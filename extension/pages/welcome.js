@@ -1,24 +1,23 @@
 // The first-run page, and later the list of sites: start the service, pair, switch a site on.
 
-import { codeOf } from "../shared/errors.js";
 import { fill, h } from "../shared/dom.js";
-import { isLocal, isSwitchedOn, wakeTabs } from "../worker/permissions.js";
-import { call, moveService, serviceAddress } from "../worker/api.js";
-import { pair } from "./pairing.js";
+import { codeOf } from "../shared/errors.js";
+import { poll } from "../shared/poll.js";
+import { get, serviceAddress, setServiceAddress } from "../worker/api.js";
+import { isLocal, isSwitchedOn, refreshTabs } from "../worker/permissions.js";
 import {
   grantButton,
   main,
-  pause,
   primary,
   problem,
   switchSite,
   toggle,
   UNCHECKED,
 } from "./components.js";
+import { pair } from "./pairing.js";
 
+/** @import { Listed as Scraper } from "reshelf-api" */
 /** @import { Child } from "../shared/dom.js" */
-
-/** @typedef {{name: string, source: string, hosts: string[], checked: string | null}} Scraper */
 
 const RETRY_MS = 1500;
 const STEPS = ["Start the service", "Pair this browser", "Switch a site on"];
@@ -47,7 +46,7 @@ function addressForm(address) {
   const form = h("form", { className: "buttons" }, label, h("button", {}, "Use it"), result);
   form.onsubmit = (event) => {
     event.preventDefault();
-    moveService(input.value.trim()).then(show, (error) => fill(result, problem(error)));
+    setServiceAddress(input.value.trim()).then(show, (error) => fill(result, problem(error)));
   };
   return h("details", {}, h("summary", {}, "It runs on another port"), form);
 }
@@ -63,9 +62,10 @@ async function awaitService() {
     " to get a film site to try. This page goes on by itself.",
   );
   showStep(0, step, addressForm(await serviceAddress()));
-  while (step.isConnected) {
-    await pause(RETRY_MS);
-    await call("GET", "/healthz").then(show, () => {});
+  const check = () => get("/healthz").catch(() => false);
+  for await (const isUp of poll(check, { everyMs: RETRY_MS, first: false })) {
+    if (isUp) await show();
+    if (!step.isConnected) return;
   }
 }
 
@@ -86,7 +86,7 @@ async function offerPairing(error) {
       "The service holds your rules and history, so it asks you before it lets anything in.",
     ),
     Boolean(error) && problem(error),
-    primary("Pair", () => pair(showCode).then(wakeTabs).then(show, offerPairing)),
+    primary("Pair", () => pair(showCode).then(refreshTabs).then(show, offerPairing)),
     addressForm(await serviceAddress()),
   );
 }
@@ -126,8 +126,8 @@ async function offerSites(scrapers) {
 
 async function show() {
   try {
-    await call("GET", "/healthz");
-    await offerSites(await call("GET", "/v1/scrapers"));
+    await get("/healthz");
+    await offerSites(await get("/v1/scrapers"));
   } catch (error) {
     const code = codeOf(error);
     if (code === "unpaired") await offerPairing();

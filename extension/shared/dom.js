@@ -43,8 +43,3 @@ export function webAddress(address) {
   const url = URL.parse(address ?? "");
   return url && /^https?:$/.test(url.protocol) ? url.href : null;
 }
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}

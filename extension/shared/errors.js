@@ -1,5 +1,5 @@
-/** A failure with the service's code for it, or one of the extension's own. */
-export class Failure extends Error {
+/** An error with a code: the one in the service's reply, or one of our own. */
+export class CodedError extends Error {
   /**
    * @param {string} code
    * @param {string} message
@@ -12,5 +12,10 @@ export class Failure extends Error {
 
 /** @param {unknown} error */
 export function codeOf(error) {
-  return error instanceof Failure ? error.code : "failed";
+  return error instanceof CodedError ? error.code : "failed";
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,7 @@
 import { MAKERS, POPULARITY } from "./attributes.js";
 import { describeFact, many, nameOf } from "./words.js";
 
-/** @import { Item, Shelf } from "./types.js" */
+/** @import { Item, Shelf } from "reshelf-api" */
 
 /** What cards print when no rule asks for more, in the order that they print it. */
 export const USUAL_FACTS = [

@@ -1,24 +1,6 @@
-// Rules and values, in plain words.
+// Names and values, in plain words.
 
-/** @import { Condition, Quota, Scalar, Value } from "./types.js" */
-
-export const TESTS = /** @type {const} */ ({
-  min: "is at least",
-  max: "is at most",
-  above: "is above",
-  below: "is below",
-  is: "is",
-  contains: "contains",
-  within: "is near this item's",
-  same: "matches this item's",
-});
-
-/** @typedef {keyof typeof TESTS} Test */
-
-/** @param {Condition} condition */
-export function testsOf(condition) {
-  return /** @type {Test[]} */ (Object.keys(condition).filter((key) => key in TESTS));
-}
+/** @import { Value } from "./types.js" */
 
 /**
  * @template T
@@ -39,63 +21,7 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-const GROUPED_FROM = 10_000; // so that years stay as they are
-const MOST_NAMED = 4;
-
-/** @param {Scalar | Scalar[] | undefined} given */
-function alternatives(given) {
-  const values = many(given).map((value) =>
-    typeof value === "number" && Math.abs(value) >= GROUPED_FROM
-      ? value.toLocaleString()
-      : String(value),
-  );
-  const more = values.length - MOST_NAMED;
-  return (more > 1 ? [...values.slice(0, MOST_NAMED), `${more} others`] : values).join(" or ");
-}
-
-/**
- * @param {Condition} condition
- * @param {Test} test
- */
-function describeTest(condition, test) {
-  const value = condition[test];
-  if (test === "same") return value ? TESTS.same : "differs from this item's";
-  if (test === "within") return `is within ${alternatives(value)} of this item's`;
-  if (typeof value === "boolean") return value ? "is yes" : "is no";
-  return `${TESTS[test]} ${alternatives(value)}`;
-}
-
-/**
- * @param {Condition} condition
- * @returns {string}
- */
-function describeCondition(condition) {
-  const { attribute, negate, all = [], unless = [] } = condition;
-  const tests = testsOf(condition).map((test) => describeTest(condition, test));
-  const own = attribute ? [`${nameOf(attribute)} ${tests.join(" and ") || "is yes"}`] : [];
-  const joined = [...own, ...all.map(describeCondition)].join(" and ") || "anything goes";
-  const text = negate ? `it is not so that ${joined}` : joined;
-  return unless.length ? `${text}, unless ${unless.map(describeCondition).join(" or ")}` : text;
-}
-
-/** @param {Quota} quota */
-export function describeQuota(quota) {
-  const { at_least: least, at_most: most, attribute = "" } = quota;
-  let amount = `${least} to ${most}`;
-  if (most === 0) amount = "Nothing";
-  else if (most === undefined) amount = `At least ${least}`;
-  else if (!least) amount = `At most ${most}`;
-  else if (least === most) amount = `Exactly ${most}`;
-  if (!quota.each) return `${amount} where ${describeCondition(quota)}`;
-  const values = quota.values === undefined ? "" : ` of ${many(quota.values).join(", ")}`;
-  const bare = testsOf(quota).length ? quota : { ...quota, attribute: undefined };
-  const narrowed = bare.attribute || bare.all?.length || bare.unless?.length;
-  const where = narrowed
-    ? ` where ${describeCondition(bare)}`.replace(" where anything goes", "")
-    : "";
-  return `${amount} for each ${nameOf(attribute)}${values}${where}`;
-}
-
+export const MOST_NAMED = 4;
 const COMPACT = new Intl.NumberFormat(undefined, { notation: "compact" });
 const DECIMAL = new Intl.NumberFormat(undefined, {
   minimumFractionDigits: 1,

@@ -1,44 +1,46 @@
 // Block, label and "seen it", on an item of the tab's own shelf. Each can be undone.
 
+import { rulesPath, withQuery } from "../shared/client.js";
 import { many } from "../shared/words.js";
-import { call, rulesPath, siteAt, withQuery } from "./api.js";
-import { forgetForTab, keepForTab, recallForTab } from "./tab-storage.js";
-import { givenTo, mayRecord, refusal } from "./sender.js";
+import { get, send, siteAt } from "./api.js";
+import { forbidden, requireNotPrivate, sentTo } from "./sender.js";
+import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 
-/** @import { Quota, Rules, Scalar } from "../shared/types.js" */
-/** @import { Caller } from "./sender.js" */
+/** @import { Quota, Rules } from "reshelf-api" */
+/** @import { Scalar } from "../shared/types.js" */
+/** @import { Sender } from "./sender.js" */
 
 /** @typedef {{item: string}} Target the item is named by its address */
 /** @typedef {{site: string, attribute: string, value: string}} Block */
 /** @typedef {{unblock: Block} | {call: [method: string, path: string, body?: unknown]}} Undo */
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {Target} target
  */
-async function ownItem(caller, { item }) {
-  mayRecord(caller);
-  const found = (await givenTo(caller)).items.find(({ url }) => url === item);
-  if (!found) throw refusal("That item is not on this tab's shelf.");
+async function requireOwnItem(sender, { item }) {
+  requireNotPrivate(sender);
+  const found = (await sentTo(sender)).items.find(({ url }) => url === item);
+  if (!found) throw forbidden("That item is not on this tab's shelf.");
   return found;
 }
 
 /**
- * @param {Awaited<ReturnType<typeof ownItem>>} item
+ * @param {Awaited<ReturnType<typeof requireOwnItem>>} item
  * @param {string} attribute
  */
 function keyOf(item, attribute) {
   const key = attribute === "id" ? item.id : item.attributes[attribute];
-  if (typeof key !== "string") throw refusal(`That item has no ${attribute}.`);
+  if (typeof key !== "string") throw forbidden(`That item has no ${attribute}.`);
   return key;
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {Undo} undo
  */
-function offerUndo(caller, undo) {
-  return keepForTab(caller.tabId, `undo/${caller.origin}`, undo);
+function offerUndo(sender, undo) {
+  return setTabValue(sender.tabId, `undo/${sender.origin}`, undo);
 }
 
 /**
@@ -53,36 +55,36 @@ function setBlocked({ site, attribute, value }, blocked) {
     Object.keys(quota).sort().join() === "at_most,attribute,is";
   return navigator.locks.request("rules", async () => {
     /** @type {Rules} */
-    const { quotas = [], ...others } = await call("GET", rulesPath(site));
+    const { quotas = [], ...others } = await get(rulesPath(site));
     const list = quotas.find(isTheList) ?? { attribute, is: [], at_most: 0 };
     if (!quotas.includes(list)) quotas.push(list);
     /** @type {Scalar[]} */
     const values = many(list.is).filter((other) => other !== value);
     list.is = blocked ? [...values, value] : values;
     if (!list.is.length) quotas.splice(quotas.indexOf(list), 1);
-    await call("PUT", rulesPath(site), quotas.length ? { ...others, quotas } : others);
+    await send("PUT", rulesPath(site), quotas.length ? { ...others, quotas } : others);
   });
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {Target & {attribute: string}} details
  */
-export async function block(caller, { attribute, ...target }) {
-  const value = keyOf(await ownItem(caller, target), attribute);
-  const site = (await siteAt(caller.host))?.site ?? caller.host;
+export async function block(sender, { attribute, ...target }) {
+  const value = keyOf(await requireOwnItem(sender, target), attribute);
+  const site = (await siteAt(sender.host))?.site ?? sender.host;
   await setBlocked({ site, attribute, value }, true);
-  await offerUndo(caller, { unblock: { site, attribute, value } });
+  await offerUndo(sender, { unblock: { site, attribute, value } });
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {Target} target
  */
-export async function markSeen(caller, target) {
-  const { url } = await ownItem(caller, target);
-  const { previous } = await call("POST", "/v1/history", { url, state: "finished" });
-  await offerUndo(caller, {
+export async function markSeen(sender, target) {
+  const { url } = await requireOwnItem(sender, target);
+  const { previous } = await send("POST", "/v1/history", { url, state: "finished" });
+  await offerUndo(sender, {
     call: previous
       ? ["PUT", "/v1/history", { url, state: previous.state, rating: previous.rating }]
       : ["DELETE", withQuery("/v1/history", { url })],
@@ -90,28 +92,28 @@ export async function markSeen(caller, target) {
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {Target & {on: string, name: string, value: string | boolean}} details
  */
-export async function label(caller, { on, name, value, ...target }) {
-  const item = await ownItem(caller, target);
+export async function label(sender, { on, name, value, ...target }) {
+  const item = await requireOwnItem(sender, target);
   const which = { site: item.site, on, key: keyOf(item, on), name };
   /** @type {{on: string, key: string, value: unknown}[]} */
-  const labels = await call("GET", withQuery("/v1/labels", { site: item.site, name }));
+  const labels = await get("/v1/labels", { site: item.site, name });
   const previous = labels.find((other) => other.on === on && other.key === which.key);
-  await call("PUT", "/v1/labels", { ...which, value });
-  await offerUndo(caller, {
+  await send("PUT", "/v1/labels", { ...which, value });
+  await offerUndo(sender, {
     call: previous
       ? ["PUT", "/v1/labels", { ...which, value: previous.value }]
       : ["DELETE", withQuery("/v1/labels", which)],
   });
 }
 
-/** @param {Caller} caller */
-export async function undo(caller) {
+/** @param {Sender} sender */
+export async function undo(sender) {
   /** @type {Undo | undefined} */
-  const last = await recallForTab(caller.tabId, `undo/${caller.origin}`);
-  if (!last) throw refusal("There is nothing to undo.");
-  await ("unblock" in last ? setBlocked(last.unblock, false) : call(...last.call));
-  await forgetForTab(caller.tabId, "undo/");
+  const last = await getTabValue(sender.tabId, `undo/${sender.origin}`);
+  if (!last) throw forbidden("There is nothing to undo.");
+  await ("unblock" in last ? setBlocked(last.unblock, false) : send(...last.call));
+  await deleteTabValues(sender.tabId, "undo/");
 }

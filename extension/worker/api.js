@@ -1,26 +1,32 @@
-// Calls to the service. Only the worker and the extension's own pages load this.
+// The extension's connection to the service. Content scripts never load this: it holds the token.
 
-import { Failure } from "../shared/errors.js";
-import { forget, keep, recall } from "./private-storage.js";
+import { createClient, sitePath } from "../shared/client.js";
+import { CodedError, codeOf } from "../shared/errors.js";
+import { deleteStored, getStored, setStored } from "./private-storage.js";
 
-const PATIENCE_MS = 20_000; // Firefox drops a reply that takes 30 seconds
+/** @import { Site } from "../shared/types.js" */
 
-const written = fetch("/service.json").then((response) => response.json());
+const TIMEOUT_MS = 20_000; // Firefox drops a reply that takes 30 seconds
 
-/** @returns {Promise<string>} the address that the reader typed, else the one written out */
+const packaged = fetch("/service.json").then((response) => response.json());
+
+/** @returns {Promise<string>} the address that the reader typed, else the one in service.json */
 export async function serviceAddress() {
-  return (await recall("address")) ?? (await written).address;
+  return (await getStored("address")) ?? (await packaged).address;
 }
 
 /** @param {string} typed */
-export async function moveService(typed) {
+export async function setServiceAddress(typed) {
   const url = URL.parse(typed.includes("://") ? typed : `http://${typed}`);
   if (url?.protocol !== "http:" || !["127.0.0.1", "localhost"].includes(url.hostname)) {
-    throw new Failure("bad_input", "Give an address on this machine, like http://127.0.0.1:7374.");
+    throw new CodedError(
+      "bad_input",
+      "Give an address on this machine, like http://127.0.0.1:7374.",
+    );
   }
   if (url.origin === (await serviceAddress())) return;
-  await forget("token");
-  await keep("address", url.origin);
+  await deleteStored("token");
+  await setStored("address", url.origin);
 }
 
 /** The permission that the service needs. Firefox grants nothing for a pattern with a port. */
@@ -29,91 +35,47 @@ export async function serviceAccess() {
 }
 
 /** @param {unknown} error */
-async function unreachable(error) {
+async function networkError(error) {
   if (!(await chrome.permissions.contains(await serviceAccess()))) {
-    return new Failure("no_access", "The browser has not let Reshelf reach its service.");
+    return new CodedError("no_access", "The browser has not let Reshelf reach its service.");
   }
   return error instanceof DOMException && error.name === "TimeoutError"
-    ? new Failure("slow", "The Reshelf service did not answer in time.")
-    : new Failure("offline", "The Reshelf service is not running. Start it with: reshelf serve");
+    ? new CodedError("slow", "The Reshelf service did not answer in time.")
+    : new CodedError("offline", "The Reshelf service is not running. Start it with: reshelf serve");
 }
 
-/**
- * @param {string} method
- * @param {string} path
- * @param {unknown} [body]
- * @returns {Promise<any>}
- */
-export async function call(method, path, body) {
-  const guarded = path.startsWith("/v1/");
-  const [address, token] = await Promise.all([serviceAddress(), guarded && recall("token")]);
-  const unpaired = new Failure("unpaired", "This browser is not paired with the Reshelf service.");
-  if (guarded && !token) throw unpaired;
-  const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-  if (body) headers.set("Content-Type", "application/json");
-  let response, answer;
-  try {
-    response = await fetch(address + path, {
-      method,
-      headers,
-      body: body ? JSON.stringify(body, wellFormed) : null,
-      credentials: "omit",
-      cache: "no-store",
-      redirect: "error",
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    answer = response.status === 204 ? null : await response.json();
-  } catch (error) {
-    throw await unreachable(error);
-  }
-  if (response.status === 401) throw unpaired;
-  if (response.ok) return answer;
-  const code = response.status === 404 ? "not_found" : answer.code;
-  throw new Failure(code, answer.detail ?? answer.title);
-}
+const unpaired = () =>
+  new CodedError("unpaired", "This browser is not paired with the Reshelf service.");
 
-/**
- * Sites cut text in the middle of an emoji, and half of one is not valid Unicode.
- * @param {string} _key
- * @param {unknown} value
- */
-function wellFormed(_key, value) {
-  return typeof value === "string" ? value.toWellFormed() : value;
-}
+export const { send, get, remove } = createClient({
+  timeoutMs: TIMEOUT_MS,
+  networkError,
+  async connection(path) {
+    const needsToken = path.startsWith("/v1/");
+    const [address, token] = await Promise.all([
+      serviceAddress(),
+      needsToken && getStored("token"),
+    ]);
+    if (needsToken && !token) throw unpaired();
+    return { address, token };
+  },
+  httpError({ status, code, detail, title }) {
+    if (status === 401) return unpaired();
+    return new CodedError(status === 404 ? "not_found" : code, detail ?? title);
+  },
+});
 
-/**
- * @param {string} path
- * @param {Record<string, string>} query
- */
-export function withQuery(path, query) {
-  return `${path}?${new URLSearchParams(query)}`;
-}
-
-/**
- * The answer to a GET, or null if there is no such thing.
- * @param {string} path
- */
-export async function lookUp(path) {
-  try {
-    return await call("GET", path);
-  } catch (error) {
-    if (error instanceof Failure && error.code === "not_found") return null;
-    throw error;
-  }
+/** @param {unknown} error */
+export function nullIfNotFound(error) {
+  if (codeOf(error) !== "not_found") throw error;
+  return null;
 }
 
 /**
  * @param {string} host
- * @param {boolean} attributes whether to wait for the values seen on the site
- * @returns {Promise<import("../shared/types.js").Site | null>}
+ * @param {boolean} attributes whether to include the attribute values seen on the site (slower)
+ * @returns {Promise<Site | null>}
  */
 export function siteAt(host, attributes = false) {
-  return lookUp(
-    withQuery(`/v1/sites/${encodeURIComponent(host)}`, { attributes: String(attributes) }),
-  );
-}
-
-/** @param {string} site */
-export function rulesPath(site) {
-  return `/v1/rules/${encodeURIComponent(site)}`;
+  return get(sitePath(host), { attributes }).catch(nullIfNotFound);
 }

@@ -1,15 +1,14 @@
-import { codeOf } from "../shared/errors.js";
-import { messageOf } from "../shared/dom.js";
-import { LOADER, wakeTabs } from "./permissions.js";
-import { forgetForTab } from "./tab-storage.js";
+import { codeOf, messageOf } from "../shared/errors.js";
 import * as actions from "./actions.js";
-import { callerOf } from "./sender.js";
-import * as places from "./site.js";
+import { LOADER, refreshTabs } from "./permissions.js";
+import * as scrapers from "./scrapers.js";
+import { verifySender } from "./sender.js";
 import * as shelves from "./shelves.js";
-import * as teaching from "./scrapers.js";
+import * as site from "./site.js";
+import { deleteTabValues } from "./tab-storage.js";
 
-/** All that a content script can ask for. */
-const REQUESTS = { ...places, ...shelves, ...actions, ...teaching };
+/** Every request that a content script can make. */
+const REQUESTS = { ...site, ...shelves, ...actions, ...scrapers };
 
 /** @typedef {typeof REQUESTS} Requests */
 
@@ -20,7 +19,7 @@ const REQUESTS = { ...places, ...shelves, ...actions, ...teaching };
 async function answer({ type, details }, sender) {
   try {
     if (!Object.hasOwn(REQUESTS, type)) throw new Error(`There is no request "${type}".`);
-    return { value: await REQUESTS[type](await callerOf(sender), details) };
+    return { value: await REQUESTS[type](await verifySender(sender), details) };
   } catch (error) {
     return { code: codeOf(error), message: messageOf(error) };
   }
@@ -38,7 +37,7 @@ function followPermissions() {
         { id: "sites", matches, js: [LOADER], runAt: "document_start" },
       ]);
     }
-    await wakeTabs();
+    await refreshTabs();
   });
 }
 
@@ -52,4 +51,4 @@ chrome.runtime.onInstalled.addListener(({ reason }) => {
 });
 chrome.permissions.onAdded.addListener(followPermissions);
 chrome.permissions.onRemoved.addListener(followPermissions);
-chrome.tabs.onRemoved.addListener((tabId) => forgetForTab(tabId));
+chrome.tabs.onRemoved.addListener((tabId) => deleteTabValues(tabId));

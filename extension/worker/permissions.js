@@ -15,7 +15,7 @@ export function accessTo(hosts) {
 }
 
 /**
- * Gives up each permission that names one of the hosts, or a domain that it is in.
+ * Removes the permissions for these hosts, including wildcards that cover them.
  * @param {string[]} hosts
  */
 export async function switchOff(hosts) {
@@ -39,15 +39,15 @@ export function isSwitchedOn(host) {
  * @param {number} tabId
  * @param {"refresh" | "status" | "html"} type
  */
-export function tell(tabId, type) {
+export function messageTab(tabId, type) {
   return chrome.tabs.sendMessage(tabId, { type }, { frameId: 0 }).catch(() => undefined);
 }
 
-/** Starts Reshelf in the open tabs of sites that are on, and has all tabs look again. */
-export async function wakeTabs() {
+/** Starts Reshelf in the open tabs of sites that are on, and refreshes those where it runs. */
+export async function refreshTabs() {
   for (const { id: tabId } of await chrome.tabs.query({})) {
     if (tabId === undefined) continue;
-    tell(tabId, "refresh").then(async (answered) => {
+    messageTab(tabId, "refresh").then(async (answered) => {
       // The browser refuses this for a site that is off.
       const script = { target: { tabId }, files: [LOADER] };
       if (!answered) await chrome.scripting.executeScript(script).catch(() => undefined);

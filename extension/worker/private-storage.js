@@ -1,4 +1,4 @@
-// Lasting storage that content scripts cannot read. They can read `storage.local`, but their
+// Persistent storage that content scripts cannot read. They can read `storage.local`, but their
 // IndexedDB is the page's, not the extension's.
 
 /**
@@ -23,7 +23,7 @@ function transact(mode, work) {
 }
 
 /** @param {string} key */
-export function recall(key) {
+export function getStored(key) {
   return transact("readonly", (store) => store.get(key));
 }
 
@@ -31,11 +31,11 @@ export function recall(key) {
  * @param {string} key
  * @param {unknown} value
  */
-export function keep(key, value) {
+export function setStored(key, value) {
   return transact("readwrite", (store) => store.put(value, key));
 }
 
 /** @param {string} key */
-export function forget(key) {
+export function deleteStored(key) {
   return transact("readwrite", (store) => store.delete(key));
 }

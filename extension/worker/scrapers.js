@@ -1,52 +1,43 @@
-// "Use Reshelf here": open to a tab only after the reader has asked for it in the popup.
+// "Use Reshelf here": a tab may make these requests only after the reader starts it in the popup.
 
-import { call } from "./api.js";
-import { forgetForTab, recallForTab } from "./tab-storage.js";
-import { mayRecord, ownAddress, refusal } from "./sender.js";
+import { send } from "./api.js";
+import { forbidden, requireNotPrivate, requireOwnUrl } from "./sender.js";
+import { deleteTabValues, getTabValue } from "./tab-storage.js";
 
-/** @import { Caller } from "./sender.js" */
-
-/** @typedef {{url: string, html: string, card?: string, replace?: boolean}} Lesson */
-
-/**
- * @typedef {object} Guess
- * @property {boolean} found
- * @property {string} shelf
- * @property {string} card
- * @property {import("../shared/types.js").Item[]} related
- */
+/** @import { Found, PageToDraft } from "reshelf-api" */
+/** @import { Sender } from "./sender.js" */
 
 /**
- * @param {Caller} caller
- * @param {Lesson} lesson
+ * @param {Sender} sender
+ * @param {PageToDraft} request
  */
-async function allowed(caller, { url, html, card }) {
-  mayRecord(caller);
-  if ((await recallForTab(caller.tabId, "teach")) !== caller.origin) {
-    throw refusal("Start this from Reshelf's toolbar button.");
+async function checkRequest(sender, { url, html, card }) {
+  requireNotPrivate(sender);
+  if ((await getTabValue(sender.tabId, "teach")) !== sender.origin) {
+    throw forbidden("Start this from Reshelf's toolbar button.");
   }
-  return { url: ownAddress(caller, url), html, card };
+  return { url: requireOwnUrl(sender, url), html, card };
 }
 
 /**
- * @param {Caller} caller
- * @param {Lesson} lesson
- * @returns {Promise<Guess>}
+ * @param {Sender} sender
+ * @param {PageToDraft} request
+ * @returns {Promise<Found>}
  */
-export async function guessShelf(caller, lesson) {
-  return call("POST", "/v1/finder", await allowed(caller, lesson));
+export async function guessShelf(sender, request) {
+  return send("POST", "/v1/finder", await checkRequest(sender, request));
 }
 
 /**
- * @param {Caller} caller
- * @param {Lesson} lesson
+ * @param {Sender} sender
+ * @param {PageToDraft} request
  */
-export async function saveScraper(caller, lesson) {
-  const replace = Boolean(lesson.replace);
-  await call("POST", "/v1/scrapers", { ...(await allowed(caller, lesson)), replace });
+export async function saveScraper(sender, request) {
+  const replace = Boolean(request.replace);
+  await send("POST", "/v1/scrapers", { ...(await checkRequest(sender, request)), replace });
 }
 
-/** @param {Caller} caller */
-export function endLesson(caller) {
-  return forgetForTab(caller.tabId, "teach");
+/** @param {Sender} sender */
+export function endLesson(sender) {
+  return deleteTabValues(sender.tabId, "teach");
 }

@@ -1,67 +1,69 @@
-// A content script lives in a stranger's page, so the worker believes only what the browser says
-// of it.
+// Checks on messages from content scripts. They run in untrusted pages, so the worker relies on
+// the browser's account of the sender, never on the message.
 
-import { Failure } from "../shared/errors.js";
+import { CodedError } from "../shared/errors.js";
 import { isSwitchedOn } from "./permissions.js";
-import { recallForTab } from "./tab-storage.js";
+import { getTabValue } from "./tab-storage.js";
 
-/** @typedef {{tabId: number, origin: string, host: string, private: boolean}} Caller */
+/** @import { Item } from "reshelf-api" */
+
+/** @typedef {{tabId: number, origin: string, host: string, private: boolean}} Sender */
 
 /**
- * @typedef {object} Given what a tab has lately had from the service
+ * @typedef {object} SentToTab what the service recently sent to a tab, and so what it may act on
  * @property {string} origin
- * @property {Pick<import("../shared/types.js").Item, "site" | "id" | "url" | "attributes">[]} items
+ * @property {Pick<Item, "site" | "id" | "url" | "attributes">[]} items
  * @property {string[]} shelves
  * @property {string[]} wanted
  */
 
 /** @param {string} message */
-export function refusal(message) {
-  return new Failure("forbidden", message);
+export function forbidden(message) {
+  return new CodedError("forbidden", message);
 }
 
 /**
  * @param {chrome.runtime.MessageSender} sender
- * @returns {Promise<Caller>}
+ * @returns {Promise<Sender>}
  */
-export async function callerOf({ tab, frameId, url }) {
+export async function verifySender({ tab, frameId, url }) {
   const { origin, host, protocol } = new URL(url ?? "about:blank");
   if (tab?.id === undefined || frameId !== 0 || !/^https?:$/.test(protocol)) {
-    throw refusal("Only a tab's own page may ask.");
+    throw forbidden("Only a tab's own page may ask.");
   }
-  if (!(await isSwitchedOn(host))) throw new Failure("off", "Reshelf is off on this site.");
+  if (!(await isSwitchedOn(host))) throw new CodedError("off", "Reshelf is off on this site.");
   return { tabId: tab.id, origin, host, private: tab.incognito };
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {string} url
  */
-export function ownAddress(caller, url) {
-  if (URL.parse(url)?.origin !== caller.origin) throw refusal("That is another site's address.");
+export function requireOwnUrl(sender, url) {
+  if (URL.parse(url)?.origin !== sender.origin) throw forbidden("That is another site's address.");
   return url;
 }
 
 /**
- * @param {Caller} caller
- * @returns {Promise<Given>}
+ * @param {Sender} sender
+ * @returns {Promise<SentToTab>}
  */
-export async function givenTo({ tabId, origin }) {
-  const given = await recallForTab(tabId, "given");
+export async function sentTo({ tabId, origin }) {
+  const given = await getTabValue(tabId, "given");
   return given?.origin === origin ? given : { origin, items: [], shelves: [], wanted: [] };
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {string} id
  */
-export async function ownShelf(caller, id) {
-  const given = await givenTo(caller);
-  if (!given.shelves.includes(id)) throw refusal("That is not this tab's shelf.");
+export async function requireOwnShelf(sender, id) {
+  const given = await sentTo(sender);
+  if (!given.shelves.includes(id)) throw forbidden("That is not this tab's shelf.");
   return given;
 }
 
-/** @param {Caller} caller */
-export function mayRecord(caller) {
-  if (caller.private) throw refusal("Nothing is recorded from a private window.");
+/** @param {Sender} sender */
+export function requireNotPrivate(sender) {
+  if (sender.private) throw forbidden("Nothing is recorded from a private window.");
 }

@@ -1,53 +1,50 @@
 // What the service knows of a tab's address and site.
 
-import { codeOf } from "../shared/errors.js";
-import { messageOf } from "../shared/dom.js";
-import { call, lookUp, rulesPath, serviceAddress, siteAt, withQuery } from "./api.js";
-import { recallForTab } from "./tab-storage.js";
-import { keep, recall } from "./private-storage.js";
-import { ownAddress } from "./sender.js";
+import { rulesPath, withQuery } from "../shared/client.js";
+import { codeOf, messageOf } from "../shared/errors.js";
+import { get, nullIfNotFound, send, serviceAddress, siteAt } from "./api.js";
+import { getStored, setStored } from "./private-storage.js";
+import { requireOwnUrl } from "./sender.js";
+import { getTabValue } from "./tab-storage.js";
 
-/** @import { Caller } from "./sender.js" */
+/** @import { Location } from "reshelf-api" */
+/** @import { Sender } from "./sender.js" */
 
 /**
- * @typedef {object} Place
- * @property {string} url canonical
- * @property {string | null} id
- * @property {string} shelf
- * @property {string} card
- * @property {{code: string, message: string}} [trouble] why the service could not be asked
+ * `failure` is set when the service could not be asked, and the selectors are the last known ones.
+ * @typedef {Omit<Location, "site"> & {failure?: {code: string, message: string}}} PageLocation
  */
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {{url: string}} details
- * @returns {Promise<Place | null>}
+ * @returns {Promise<PageLocation | null>}
  */
-export async function locate(caller, { url }) {
-  const path = withQuery("/v1/locate", { url: ownAddress(caller, url) });
-  if (URL.parse(await serviceAddress())?.origin === caller.origin) return null;
-  // The last selectors are kept so that the page can say, at its shelf, that the service is down.
-  const key = `selectors/${caller.host}`;
+export async function locate(sender, { url }) {
+  const path = withQuery("/v1/locate", { url: requireOwnUrl(sender, url) });
+  if (URL.parse(await serviceAddress())?.origin === sender.origin) return null;
+  // Selectors are stored so that, if the service is down, we can still find the shelf and say so.
+  const key = `selectors/${sender.host}`;
   try {
-    const place = await lookUp(path);
-    if (place && !caller.private) keep(key, { shelf: place.shelf, card: place.card });
-    return place;
+    const located = await get(path).catch(nullIfNotFound);
+    if (located && !sender.private) setStored(key, { shelf: located.shelf, card: located.card });
+    return located;
   } catch (error) {
-    const selectors = await recall(key);
+    const selectors = await getStored(key);
     if (!selectors) throw error;
-    const trouble = { code: codeOf(error), message: messageOf(error) };
-    return { ...selectors, url, id: null, trouble };
+    const failure = { code: codeOf(error), message: messageOf(error) };
+    return { ...selectors, url, id: null, failure };
   }
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @returns {Promise<{hide: string[], unchecked: boolean, revision: string, teach: boolean}>}
  */
-export async function describeSite(caller) {
-  const teach = (await recallForTab(caller.tabId, "teach")) === caller.origin;
-  const site = await siteAt(caller.host);
-  const rules = site && (await call("GET", rulesPath(site.site)));
+export async function describeSite(sender) {
+  const teach = (await getTabValue(sender.tabId, "teach")) === sender.origin;
+  const site = await siteAt(sender.host);
+  const rules = site && (await get(rulesPath(site.site)));
   const text = new TextEncoder().encode(JSON.stringify([rules, site?.fetch_in_browser]));
   const revision = new Uint8Array(await crypto.subtle.digest("SHA-256", text)).join();
   return {
@@ -59,15 +56,15 @@ export async function describeSite(caller) {
 }
 
 /**
- * @param {Caller} caller
+ * @param {Sender} sender
  * @param {{url: string}} details
  */
-export async function reportVisit(caller, { url }) {
-  if (!caller.private) await call("POST", "/v1/history", { url: ownAddress(caller, url) });
+export async function reportVisit(sender, { url }) {
+  if (!sender.private) await send("POST", "/v1/history", { url: requireOwnUrl(sender, url) });
 }
 
-/** @param {Caller} caller */
-export async function openPopup(caller) {
-  const inTab = () => chrome.tabs.create({ url: `/pages/popup.html?tab=${caller.tabId}` });
+/** @param {Sender} sender */
+export async function openPopup(sender) {
+  const inTab = () => chrome.tabs.create({ url: `/pages/popup.html?tab=${sender.tabId}` });
   await chrome.action.openPopup().catch(inTab);
 }

@@ -1,12 +1,12 @@
-// What the worker must know of a tab even after it has slept. It is kept in memory only, out of
-// content scripts' reach, and goes with the tab.
+// Per-tab state that survives the worker being suspended. It is held in memory only, cannot be
+// read by content scripts, and is deleted when the tab closes.
 
 /**
  * @param {number} tabId
  * @param {string} name
  * @returns {Promise<any>}
  */
-export async function recallForTab(tabId, name) {
+export async function getTabValue(tabId, name) {
   const key = `${tabId}/${name}`;
   return (await chrome.storage.session.get(key))[key];
 }
@@ -16,7 +16,7 @@ export async function recallForTab(tabId, name) {
  * @param {string} name
  * @param {unknown} value
  */
-export function keepForTab(tabId, name, value) {
+export function setTabValue(tabId, name, value) {
   return chrome.storage.session.set({ [`${tabId}/${name}`]: value });
 }
 
@@ -24,7 +24,7 @@ export function keepForTab(tabId, name, value) {
  * @param {number} tabId
  * @param {string} prefix of the names to forget
  */
-export async function forgetForTab(tabId, prefix = "") {
+export async function deleteTabValues(tabId, prefix = "") {
   const keys = await chrome.storage.session.getKeys();
   await chrome.storage.session.remove(keys.filter((key) => key.startsWith(`${tabId}/${prefix}`)));
 }

@@ -92,7 +92,9 @@ def test_a_private_window_leaves_no_trace(rig, films):
         assert eventually(lambda: as_content_script(rig, url, body)) == 2
         assert request(rig, url, "markSeen", item=films.url(2))["code"] == "forbidden"
         assert everything() == before
-        recall = f"({{ recall }}) => recall('selectors/{films.host}')"
-        assert not rig.welcome.run(f"import('{rig.origin}/worker/private-storage.js').then({recall})")
+        recall = f"({{ getStored }}) => getStored('selectors/{films.host}')"
+        assert not rig.welcome.run(
+            f"import('{rig.origin}/worker/private-storage.js').then({recall})"
+        )
     finally:
         rig.welcome.run(f"chrome.windows.remove({window['id']})")

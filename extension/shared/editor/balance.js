@@ -1,15 +1,18 @@
 // Calibration and independence: the rules that shape the whole list.
 
-import { find, isOrdered, middle, POPULARITY } from "../attributes.js";
-import { attributeChoice, chips, choice, field, inputType, put, slider, tick } from "./controls.js";
+import { find, middle, POPULARITY } from "../attributes.js";
 import { h } from "../dom.js";
+import { attributeChoice, checkbox, chips, choice, field, put, slider } from "./controls.js";
+import { inputType, isOrdered } from "./operators.js";
 
-/** @import { Attribute, Calibrate, Grouping, Rules } from "../types.js" */
+/** @import { Calibrate, IndependentOf, Rules } from "reshelf-api" */
+/** @import { Child } from "../dom.js" */
+/** @import { Attribute } from "../types.js" */
 /** @import { Form } from "./controls.js" */
 
 /**
  * @param {Form} form
- * @param {Grouping} grouping
+ * @param {IndependentOf} grouping
  * @param {number} strength the service's default
  */
 function groupingControls(form, grouping, strength) {
@@ -18,8 +21,8 @@ function groupingControls(form, grouping, strength) {
     "Cut between groups",
     grouping.cuts ?? [],
     (values) => {
-      put(grouping, "cuts", values);
-      form.reshape();
+      put(grouping, "cuts", /** @type {(number | string)[]} */ (values));
+      form.redraw();
     },
     { type: inputType(attribute) },
   );
@@ -47,7 +50,7 @@ function sharesControls(form, calibrate, shares) {
     names,
     (next) => {
       calibrate.to = Object.fromEntries(next.map((name) => [name, shares[String(name)] ?? 1]));
-      form.reshape();
+      form.redraw();
     },
     { seen },
   );
@@ -82,12 +85,12 @@ function calibrateControls(form, rules, offered) {
       { className: "row" },
       attributeChoice("Attribute to match", offered, calibrate.attribute, ({ name }) => {
         rules.calibrate = { attribute: name, to: "history", strength: calibrate.strength };
-        form.reshape();
+        form.redraw();
       }),
       "as in",
       choice("Target mix", targets, shares ? "shares" : "history", (target) => {
         calibrate.to = target === "history" ? target : {};
-        form.reshape();
+        form.redraw();
       }),
     ),
     ...(shares ? sharesControls(form, calibrate, shares) : []),
@@ -105,7 +108,7 @@ function independenceControls(form, rules, offered) {
   if (!grouping) return [];
   const chosen = attributeChoice("Attribute to ignore", offered, grouping.attribute, ({ name }) => {
     rules.independent_of = { attribute: name, strength: grouping.strength };
-    form.reshape();
+    form.redraw();
   });
   return [h("div", { className: "row" }, chosen), ...groupingControls(form, grouping, 1)];
 }
@@ -120,16 +123,16 @@ export function balanceEditor(form, rules) {
    * @param {"calibrate" | "independent_of"} key
    * @param {string} label
    * @param {Attribute | undefined} first
-   * @param {import("../dom.js").Child[]} controls
+   * @param {Child[]} controls
    */
   const section = (key, label, first = offered[0], controls = []) =>
     (first || rules[key]) &&
     h(
       "div",
       { className: "balance" },
-      tick(label, key in rules, (on) => {
+      checkbox(label, key in rules, (on) => {
         put(rules, key, on && first ? { attribute: first.name } : undefined);
-        form.reshape();
+        form.redraw();
       }),
       controls.length > 0 && h("div", { className: "part" }, ...controls),
     );

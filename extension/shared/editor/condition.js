@@ -1,11 +1,20 @@
-import { find, isOrdered, startingTest, testsFor } from "../attributes.js";
-import { attributeChoice, chips, choice, field, inputType, put, tick } from "./controls.js";
+import { find } from "../attributes.js";
 import { button, h } from "../dom.js";
-import { describeFact, many, TESTS, testsOf } from "../words.js";
+import { describeFact, many } from "../words.js";
+import { attributeChoice, checkbox, chips, choice, field, put } from "./controls.js";
+import {
+  inputType,
+  isOrdered,
+  newComparison,
+  operatorsFor,
+  operatorsOf,
+  rowOf,
+} from "./operators.js";
 
-/** @import { Attribute, Condition } from "../types.js" */
+/** @import { Condition } from "reshelf-api" */
+/** @import { Attribute, Scalar } from "../types.js" */
 /** @import { Form } from "./controls.js" */
-/** @import { Test } from "../words.js" */
+/** @import { Operator } from "./operators.js" */
 
 /**
  * Whether every list of values in the condition has one. Until then it cannot be saved.
@@ -14,7 +23,7 @@ import { describeFact, many, TESTS, testsOf } from "../words.js";
  */
 export function isFinished(condition) {
   return (
-    testsOf(condition).every((test) => many(condition[test]).length) &&
+    operatorsOf(condition).every((operator) => many(condition[operator]).length) &&
     [...(condition.all ?? []), ...(condition.unless ?? [])].every(isFinished)
   );
 }
@@ -24,34 +33,34 @@ export function isFinished(condition) {
  * @returns {Condition}
  */
 export function newCondition(attribute) {
-  return { attribute: attribute.name, ...startingTest(attribute) };
+  return { attribute: attribute.name, ...newComparison(attribute) };
 }
 
 /** @param {Condition} condition */
-export function clearTests(condition) {
-  for (const test of testsOf(condition)) delete condition[test];
+export function clearComparisons(condition) {
+  for (const operator of operatorsOf(condition)) delete condition[operator];
 }
 
 /**
  * @param {Form} form
  * @param {Condition} condition
  * @param {Attribute} attribute
- * @param {Test} test
+ * @param {Operator} operator
  */
-function valueControl(form, condition, attribute, test) {
-  const value = condition[test] ?? true;
+function valueControl(form, condition, attribute, operator) {
+  const value = condition[operator] ?? true;
   /** @param {unknown} next */
   const set = (next, done = form.save) => {
-    Object.assign(condition, { [test]: next });
+    Object.assign(condition, { [operator]: next });
     done();
   };
-  if (typeof value === "boolean") {
-    return yesOrNo(value, set);
-  }
-  if (test === "is" || test === "contains") {
-    const options = test === "is" ? { seen: attribute.values, type: inputType(attribute) } : {};
-    const label = test === "is" ? "Value" : "Word or phrase";
-    return chips(label, many(value), (values) => set(values, form.reshape), options);
+  if (typeof value === "boolean") return yesOrNo(value, set);
+  const { operand } = rowOf(operator);
+  const setList = (/** @type {Scalar[]} */ values) => set(values, form.redraw);
+  if (operand === "words") return chips("Word or phrase", many(value), setList);
+  if (operand === "values") {
+    const options = { seen: attribute.values, type: inputType(attribute) };
+    return chips("Value", many(value), setList, options);
   }
   const type = typeof value === "string" ? "date" : "number";
   return field("Value", { type, step: "any", required: true, value: String(value) }, (input) =>
@@ -76,25 +85,25 @@ function yesOrNo(value, change) {
  * @param {Form} form
  * @param {Condition} condition
  * @param {Attribute} attribute
- * @param {Test} test
+ * @param {Operator} operator
  */
-function testControls(form, condition, attribute, test) {
-  const offered = [...new Set([...testsFor(attribute), test])];
-  /** @type {[Test, string][]} */
+function comparisonControls(form, condition, attribute, operator) {
+  const offered = [...new Set([...operatorsFor(attribute), operator])];
+  /** @type {[Operator, string][]} */
   const options = offered
-    .filter((other) => other === test || !(other in condition))
-    .map((other) => [other, TESTS[other]]);
-  const testChoice = choice("Test", options, test, (next) => {
-    const bounds = ["min", "max", "above", "below"];
-    const kept = bounds.includes(test) && bounds.includes(next) && { [next]: condition[test] };
-    delete condition[test];
-    Object.assign(condition, kept || startingTest(attribute, next));
-    form.reshape();
+    .filter((other) => other === operator || !(other in condition))
+    .map((other) => [other, rowOf(other).label]);
+  const operatorChoice = choice("Test", options, operator, (next) => {
+    const bothBounds = [operator, next].every((one) => rowOf(one).operand === "bound");
+    const kept = bothBounds && { [next]: condition[operator] };
+    delete condition[operator];
+    Object.assign(condition, kept || newComparison(attribute, next));
+    form.redraw();
   });
   return [
-    testChoice,
-    test === "within" && "within",
-    valueControl(form, condition, attribute, test),
+    operatorChoice,
+    rowOf(operator).prefix,
+    valueControl(form, condition, attribute, operator),
   ];
 }
 
@@ -120,23 +129,25 @@ function seenHint(attribute, condition) {
  * @param {Form} form
  * @param {Condition} condition
  * @param {string} name
- * @param {boolean} bare whether the attribute stands without a test, as in "for each channel"
+ * @param {boolean} bare whether the attribute stands without an operator, as in "for each channel"
  */
 function ownControls(form, condition, name, bare) {
   const attribute = find(form.attributes, name);
-  // A flag may be written with no test, and is left so unless the reader changes it.
+  // A flag may be written with no operator, and is left so unless the reader changes it.
   const shown =
-    bare || testsOf(condition).length ? testsOf(condition) : /** @type {Test[]} */ (["is"]);
+    bare || operatorsOf(condition).length
+      ? operatorsOf(condition)
+      : /** @type {Operator[]} */ (["is"]);
   const chosen = attributeChoice("Attribute", form.attributes, name, (next) => {
-    clearTests(condition);
+    clearComparisons(condition);
     Object.assign(condition, bare ? { attribute: next.name } : newCondition(next));
-    form.reshape();
+    form.redraw();
   });
-  const tests = shown.flatMap((test, index) => [
+  const comparisons = shown.flatMap((operator, index) => [
     index > 0 && "and",
-    ...testControls(form, condition, attribute, test),
+    ...comparisonControls(form, condition, attribute, operator),
   ]);
-  return [h("div", { className: "row" }, chosen, ...tests), seenHint(attribute, condition)];
+  return [h("div", { className: "row" }, chosen, ...comparisons), seenHint(attribute, condition)];
 }
 
 /**
@@ -151,7 +162,7 @@ function parts(form, condition, key, word) {
   return list.map((part) => {
     const remove = () => {
       put(condition, key, list.toSpliced(list.indexOf(part), 1));
-      form.reshape();
+      form.redraw();
     };
     const needed = !condition.attribute && list.length === 1;
     return h(
@@ -178,7 +189,7 @@ export function conditionEditor(form, condition, bare = false) {
   /** @param {"all" | "unless"} key */
   const add = (key) => () => {
     condition[key] = [...(condition[key] ?? []), newCondition(form.attributes[0])];
-    form.reshape();
+    form.redraw();
   };
   const negate = (/** @type {boolean} */ on) => {
     put(condition, "negate", on);
@@ -195,7 +206,7 @@ export function conditionEditor(form, condition, bare = false) {
       { className: "row" },
       button("+ and", add("all"), { className: "plain" }),
       button("+ unless", add("unless"), { className: "plain" }),
-      (!bare || condition.negate) && tick("the opposite", condition.negate, negate),
+      (!bare || condition.negate) && checkbox("the opposite", condition.negate, negate),
     ),
   );
 }

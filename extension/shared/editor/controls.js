@@ -1,15 +1,15 @@
 // Form controls that report each finished change.
 
-import { find, isOrdered } from "../attributes.js";
+import { find } from "../attributes.js";
 import { button, h } from "../dom.js";
 import { nameOf } from "../words.js";
 
 /** @import { Attribute, Scalar } from "../types.js" */
 
 /**
- * What the editor's parts share. They change the rules in place, then call `save`; or `reshape`,
+ * What the editor's parts share. They change the rules in place, then call `save`; or `redraw`,
  * which also draws the form again.
- * @typedef {{attributes: Attribute[], save: () => void, reshape: () => void}} Form
+ * @typedef {{attributes: Attribute[], save: () => void, redraw: () => void}} Form
  */
 
 /**
@@ -72,7 +72,7 @@ export function count(label, value, change, properties = {}) {
  * @param {boolean | undefined} checked
  * @param {(checked: boolean) => void} change
  */
-export function tick(label, checked, change) {
+export function checkbox(label, checked, change) {
   const input = field(label, { type: "checkbox", checked }, () => change(input.checked));
   return h("label", { className: "tick" }, input, label);
 }
@@ -128,14 +128,8 @@ export function chips(label, values, change, { seen = [], type = "text" } = {}) 
   );
 }
 
-/** @param {Attribute} attribute */
-export function inputType(attribute) {
-  if (attribute.kind === "date") return "date";
-  return isOrdered(attribute) ? "number" : "text";
-}
-
 /**
- * Sets a key, or removes it if the value is empty, so that the service's default holds.
+ * Sets a key, or removes it if the value is empty, so that the service's default applies.
  * @template {object} Target
  * @template {keyof Target} Key
  * @param {Target} target

@@ -1,18 +1,20 @@
 // The visual rules editor, shared by the popup and the dashboard. Its styles are in editor.css.
 
 import { attributesOf } from "../attributes.js";
+import { button, fill, h } from "../dom.js";
+import { messageOf } from "../errors.js";
+import { capital } from "../words.js";
 import { balanceEditor } from "./balance.js";
 import { put } from "./controls.js";
-import { button, fill, h, messageOf } from "../dom.js";
 import { includes, presetsFor, toggled } from "./presets.js";
 import { isReady, quotasEditor } from "./quotas.js";
 import { settingsEditor } from "./settings.js";
-import { capital } from "../words.js";
 
-/** @import { Rules, Site } from "../types.js" */
+/** @import { Rules } from "reshelf-api" */
+/** @import { Site } from "../types.js" */
 
 /**
- * The rules less the parts that the reader is still filling in.
+ * The rules without the parts that the reader is still filling in.
  * @param {Rules} rules
  */
 function finished(rules) {
@@ -39,9 +41,9 @@ function keepingFocus(element, draw) {
   draw();
   if (place < 0) return;
   const after = controls();
-  const namesakes = (/** @type {HTMLElement[]} */ all) =>
+  const sameNamed = (/** @type {HTMLElement[]} */ all) =>
     all.filter((control) => nameOf(control) === nameOf(before[place]));
-  const same = namesakes(after)[namesakes(before).indexOf(before[place])];
+  const same = sameNamed(after)[sameNamed(before).indexOf(before[place])];
   (same ?? after[Math.min(place, after.length - 1)]).focus({ preventScroll: true });
 }
 
@@ -87,7 +89,7 @@ export function createEditor({ site, rules: given, save: store }) {
   }
 
   let drawing = false;
-  function reshape() {
+  function redraw() {
     // Removing a focused input makes it report its change a second time.
     if (drawing) return;
     drawing = true;
@@ -96,11 +98,11 @@ export function createEditor({ site, rules: given, save: store }) {
     save();
   }
 
-  const form = { attributes: attributesOf(site), save, reshape };
+  const form = { attributes: attributesOf(site), save, redraw };
   for (const preset of presets) {
     const toggle = () => {
       rules = toggled(rules, preset);
-      reshape();
+      redraw();
     };
     const ariaPressed = String(includes(rules, preset));
     presetRow.append(

@@ -1,9 +1,11 @@
-// Ready rules. A preset is added to the reader's rules and taken out again; it never wipes them.
+// Ready-made rules. Toggling a preset adds or removes its own rules and keeps the others.
 
-import { isOrdered, MAKERS, middle, POPULARITY } from "../attributes.js";
+import { MAKERS, middle, POPULARITY } from "../attributes.js";
 import { many, nameOf } from "../words.js";
+import { isOrdered } from "./operators.js";
 
-/** @import { Attribute, Preset, Quota, Rules, Site } from "../types.js" */
+/** @import { Quota, Rules } from "reshelf-api" */
+/** @import { Attribute, Preset, Site } from "../types.js" */
 
 /**
  * Two items each from before, in and after the decade that the site shows most.
@@ -43,7 +45,7 @@ function hiddenGems(count, present) {
 }
 
 /**
- * A site's medians drift as more is seen, so a preset that is on keeps the numbers it began with.
+ * Presets for any site. Medians change as more items are seen, so an active one keeps its numbers.
  * @param {Attribute[]} attributes
  * @param {Quota[]} present
  * @returns {(Preset | undefined | false)[]}

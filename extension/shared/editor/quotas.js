@@ -1,10 +1,12 @@
-import { find, isOrdered, MAKERS, startingTest } from "../attributes.js";
-import { clearTests, conditionEditor, isFinished, newCondition } from "./condition.js";
-import { chips, choice, count, inputType, put, tick } from "./controls.js";
+import { find, MAKERS } from "../attributes.js";
 import { button, h } from "../dom.js";
-import { describeQuota, many, testsOf } from "../words.js";
+import { many } from "../words.js";
+import { clearComparisons, conditionEditor, isFinished, newCondition } from "./condition.js";
+import { checkbox, chips, choice, count, put } from "./controls.js";
+import { describeQuota } from "./describe.js";
+import { inputType, isOrdered, newComparison, operatorsOf } from "./operators.js";
 
-/** @import { Quota, Rules } from "../types.js" */
+/** @import { Quota, Rules } from "reshelf-api" */
 /** @import { Form } from "./controls.js" */
 
 /** @type {[string, string][]} */
@@ -37,13 +39,13 @@ function amountControls(form, quota) {
   const kind = choice("How many", AMOUNTS, amount, (next) => {
     put(quota, "at_least", next === "least" || next === "between" ? number : undefined);
     put(quota, "at_most", next === "least" ? undefined : next === "none" ? 0 : number);
-    form.reshape();
+    form.redraw();
   });
   /** @param {"at_least" | "at_most"} key */
   const limit = (key) => {
     const change = (/** @type {number | undefined} */ value) => {
       quota[key] = value;
-      (value ? form.save : form.reshape)();
+      (value ? form.save : form.redraw)();
     };
     const label = key === "at_least" ? "Fewest" : "Most";
     return (
@@ -57,11 +59,11 @@ function amountControls(form, quota) {
   ];
   const scope = choice("Counted", scopes, quota.each ? "each" : "where", (next) => {
     const attribute = find(form.attributes, quota.attribute ?? form.attributes[0].name);
-    clearTests(quota);
+    clearComparisons(quota);
     delete quota.values;
     put(quota, "each", next === "each");
-    Object.assign(quota, { attribute: attribute.name }, quota.each || startingTest(attribute));
-    form.reshape();
+    Object.assign(quota, { attribute: attribute.name }, quota.each || newComparison(attribute));
+    form.redraw();
   });
   const and = amount === "between" && "and";
   return h("div", { className: "row" }, kind, limit("at_least"), and, limit("at_most"), scope);
@@ -79,7 +81,7 @@ function eachValues(form, quota) {
     many(quota.values),
     (values) => {
       put(quota, "values", values);
-      form.reshape();
+      form.redraw();
     },
     options,
   );
@@ -114,10 +116,10 @@ function quotaEditor(form, quota, remove, opened) {
     { open: opened.has(quota) },
     summary,
     amountControls(inner, quota),
-    conditionEditor(inner, quota, Boolean(quota.each) && !testsOf(quota).length),
+    conditionEditor(inner, quota, Boolean(quota.each) && !operatorsOf(quota).length),
     quota.each && eachValues(inner, quota),
     quota.at_most === 0 &&
-      tick("Still show items where this is unknown", quota.unknown === "allow", allowUnknown),
+      checkbox("Still show items where this is unknown", quota.unknown === "allow", allowUnknown),
   );
   details.ontoggle = () => (details.open ? opened.add(quota) : opened.delete(quota));
   const removal = { className: "plain remove", ariaLabel: `Remove rule: ${summary.textContent}` };
@@ -135,7 +137,7 @@ export function quotasEditor(form, rules, opened) {
   /** @param {Quota[]} next */
   const replace = (next) => {
     put(rules, "quotas", next);
-    form.reshape();
+    form.redraw();
   };
   const ordered = attributes.find(isOrdered) ?? attributes[0];
   const maker =

@@ -83,5 +83,5 @@ def create_app(service: Service) -> FastAPI:
 
     app.mount("/docs", StaticFiles(directory=str(files("fastapi_offline") / "static")))
     app.mount("/static", StaticFiles(directory=_DASHBOARD))
-    app.mount("/editor", StaticFiles(directory=packing.SOURCE / "editor"))
+    app.mount("/shared", StaticFiles(directory=packing.SOURCE / "shared"))
     return app

@@ -18,7 +18,7 @@ MAX_PUBLIC_BODY_BYTES = 4096
 
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]{1,5})?", re.I)
 _EXTENSION = re.compile(r"(chrome|moz)-extension://[a-z0-9-]+")
-_PUBLIC = re.compile(r"/|/(healthz|openapi\.json|signin)|/(docs|pair|static|editor)(/.*)?", re.S)
+_PUBLIC = re.compile(r"/|/(healthz|openapi\.json|signin)|/(docs|pair|static|shared)(/.*)?", re.S)
 _UPLOADS = ("/v1/history/import", "/v1/cache/import", "/v1/restore")
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob: http: https:; "

@@ -4,7 +4,7 @@ import { percent } from "./format.js";
 /**
  * @typedef {object} Series
  * @property {string} name
- * @property {"site" | "ours" | "reader"} whose which sets its colour
+ * @property {"site" | "ours" | "reader"} whose sets the colour
  * @property {Record<string, number>} shares
  */
 
@@ -49,7 +49,7 @@ function categoriesOf(series) {
 }
 
 /**
- * Grouped bars. They are a table underneath, which is what a screen reader gets.
+ * A grouped bar chart, built as a table so that screen readers can read it.
  * @param {string} title
  * @param {Series[]} series
  * @param {number} [full] the share that fills the width; by default the largest

@@ -1,6 +1,7 @@
-// Telling the reader what happened, and asking before what cannot be undone.
+// Toasts, error messages and confirmation dialogs.
 
-import { button, fill, h, messageOf } from "/shared/dom.js";
+import { button, fill, h } from "/shared/dom.js";
+import { messageOf } from "/shared/errors.js";
 import { sentence } from "./format.js";
 
 /** @import { Child } from "/shared/dom.js" */
@@ -28,8 +29,12 @@ function show(className, ...children) {
  * @param {string} text
  * @param {() => Promise<unknown>} [undo] keeps the message up until it is dismissed
  */
-export function tell(text, undo) {
-  show("", h("span", {}, text), undo && action("Undo", () => undo().then(() => tell("Undone."))));
+export function showToast(text, undo) {
+  show(
+    "",
+    h("span", {}, text),
+    undo && action("Undo", () => undo().then(() => showToast("Undone."))),
+  );
   if (!undo) hiding = setTimeout(dismiss, TOAST_MILLISECONDS);
 }
 

@@ -1,8 +1,8 @@
-// Saving files, and taking them from the reader.
+// Downloading and uploading files.
 
 import { button, h } from "/shared/dom.js";
+import { download } from "./api.js";
 import { action, attempt } from "./feedback.js";
-import { request } from "./api.js";
 
 /**
  * @param {string} name
@@ -20,7 +20,7 @@ export function saveFile(name, contents) {
  * @param {string} name of the file
  */
 export function exportButton(text, path, name) {
-  return action(text, async () => saveFile(name, await (await request("GET", path)).blob()));
+  return action(text, async () => saveFile(name, await download(path)));
 }
 
 /**

@@ -1,17 +1,20 @@
-// Importing sites' exports. The reports outlive the view, so the reader may look elsewhere.
+// Importing sites' exports. Reports are kept when the reader switches to another view.
 
-import { button, fill, h, messageOf } from "/shared/dom.js";
+import { withQuery } from "/shared/client.js";
+import { button, fill, h } from "/shared/dom.js";
+import { codeOf, messageOf } from "/shared/errors.js";
+import { poll } from "/shared/poll.js";
 import { capital } from "/shared/words.js";
-import { action, failure, tell } from "./feedback.js";
+import { get, send } from "./api.js";
+import { action, failure, showToast } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
 import { form, labelled, quiet, row, stack } from "./layout.js";
-import { here, refresh } from "./route.js";
-import { get, isProblem, send, withQuery } from "./api.js";
+import { currentRoute, refresh } from "./route.js";
 
-/** @import { Query } from "./api.js" */
+/** @import { Query } from "/shared/client.js" */
 
 /**
- * @typedef {object} Summary
+ * @typedef {object} ImportSummary
  * @property {string[]} kinds
  * @property {number} rows
  * @property {number} added
@@ -22,11 +25,11 @@ import { get, isProblem, send, withQuery } from "./api.js";
  */
 
 const IMPORT = "/v1/history/import";
-const POLL_MILLISECONDS = 300;
+const POLL_MS = 300;
 
 export const importReports = h("div", { className: "stack", ariaLive: "polite" });
 
-/** @param {Summary} summary */
+/** @param {ImportSummary} summary */
 function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) {
   const outcomes = [
     `${added.toLocaleString()} added`,
@@ -49,18 +52,18 @@ function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) 
 }
 
 /**
- * What only the reader can settle about a file, or else why it was refused.
+ * Asks the reader to resolve an ambiguity in the file, or shows why it was refused.
  * @param {unknown} error
  * @param {(answer: Query) => Promise<void>} answer
  */
 function question(error, answer) {
   const asked = h("p", { className: "note warn" }, sentence(messageOf(error)));
-  if (isProblem(error, "choose_dates")) {
+  if (codeOf(error) === "choose_dates") {
     const dayFirst = action("Day first (31/01)", () => answer({ dates: "day-first" }));
     const monthFirst = action("Month first (01/31)", () => answer({ dates: "month-first" }));
     return stack(asked, row(dayFirst, monthFirst));
   }
-  if (!isProblem(error, "choose_profile")) return failure(error);
+  if (codeOf(error) !== "choose_profile") return failure(error);
   const name = h("input", { required: true });
   const submit = h("button", { className: "primary" }, "Import");
   return stack(
@@ -84,14 +87,17 @@ async function importFile(file, box, answers = {}) {
   const bar = h("progress", { ariaLabel: `Importing ${file.name}` });
   const step = h("p", { className: "quiet", ariaHidden: "true" }, "Reading…");
   fill(box, h("h2", {}, file.name), bar, step);
-  /** @param {{step: string, done: number, total: number} | null} progress */
-  const show = (progress) => {
-    if (!progress?.total) return;
-    bar.value = progress.done / progress.total;
-    step.textContent = `${progress.step.replace(/ \(.*/, "")}… ${percent(bar.value)}`;
-  };
-  // If the service has gone, the import itself says so.
-  const polling = setInterval(() => get(IMPORT).then(show, () => {}), POLL_MILLISECONDS);
+  const finished = new AbortController();
+  async function followProgress() {
+    const read = () => get(IMPORT).catch(() => null); // the import itself reports any failure
+    const options = { everyMs: POLL_MS, signal: finished.signal };
+    for await (const progress of poll(read, options)) {
+      if (!progress?.total) continue;
+      bar.value = progress.done / progress.total;
+      step.textContent = `${progress.step.replace(/ \(.*/, "")}… ${percent(bar.value)}`;
+    }
+  }
+  followProgress();
   try {
     const path = withQuery(IMPORT, { filename: file.name, ...answers });
     fill(box, top, report(await send("POST", path, file)));
@@ -103,10 +109,10 @@ async function importFile(file, box, answers = {}) {
     );
     return;
   } finally {
-    clearInterval(polling);
+    finished.abort();
   }
-  if (here().view === "history") refresh();
-  else tell(`Imported ${file.name}. History has the summary.`);
+  if (currentRoute().view === "history") refresh();
+  else showToast(`Imported ${file.name}. History has the summary.`);
 }
 
 /** @param {File[]} files */

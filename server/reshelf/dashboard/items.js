@@ -4,8 +4,8 @@ import { h, webAddress } from "/shared/dom.js";
 import { describeFacts } from "/shared/facts.js";
 import { viewLink } from "./route.js";
 
+/** @import { Item } from "reshelf-api" */
 /** @import { Child } from "/shared/dom.js" */
-/** @import { Item } from "/shared/types.js" */
 
 /** @typedef {{id: string | null, url: string, title: string | null}} Named */
 

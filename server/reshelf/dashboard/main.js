@@ -1,13 +1,13 @@
 // Signs in, and draws the view that the address names.
 
 import { fill } from "/shared/dom.js";
+import { isSignedIn, signIn } from "./api.js";
 import { failure } from "./feedback.js";
 import { watchDrops } from "./files.js";
 import { importExports } from "./imports.js";
 import { heading } from "./layout.js";
 import { watchPairings } from "./pairings.js";
-import { go, here, note, refresh, viewLink } from "./route.js";
-import { isSignedIn, signIn } from "./api.js";
+import { currentRoute, go, refresh, replaceRoute, viewLink } from "./route.js";
 import { cacheView } from "./views/cache.js";
 import { compareView } from "./views/compare.js";
 import { exposureView } from "./views/exposure.js";
@@ -50,13 +50,13 @@ async function redeemCode() {
   const {
     view,
     query: { code, ...query },
-  } = here();
+  } = currentRoute();
   if (!code) return null;
   try {
     await signIn(code);
-    note(view, query);
+    replaceRoute(view, query);
   } catch (error) {
-    note(view, query, false);
+    replaceRoute(view, query, false);
     return error;
   }
 }
@@ -79,13 +79,13 @@ async function draw() {
     fill(main, signedOut(refused)).ariaBusy = null;
     return;
   }
-  const place = here();
-  const view = VIEWS.find(({ name }) => name === place.view) ?? VIEWS[0];
+  const route = currentRoute();
+  const view = VIEWS.find(({ name }) => name === route.view) ?? VIEWS[0];
   document.title = `${view.title} · Reshelf`;
   main.ariaBusy = "true";
   if (view.name !== drawn) drawNav(view.name);
   const children = await view
-    .draw(place, signal)
+    .draw(route, signal)
     .catch((error) => [heading(view.title, null), failure(error)]);
   if (signal.aborted) return;
   const focusedId = document.activeElement?.id;
@@ -99,7 +99,7 @@ addEventListener("popstate", draw);
 addEventListener("storage", refresh); // signed in or out, perhaps in another tab
 watchDrops((files) => {
   if (!isSignedIn()) return;
-  if (here().view !== "history") go("history");
+  if (currentRoute().view !== "history") go("history");
   importExports(files);
 });
 await draw();

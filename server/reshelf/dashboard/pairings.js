@@ -1,22 +1,23 @@
 // Requests to pair, shown above whichever view is open.
 
 import { h } from "/shared/dom.js";
-import { action, tell } from "./feedback.js";
-import { row } from "./layout.js";
-import { here, refresh } from "./route.js";
+import { poll } from "/shared/poll.js";
 import { get, isSignedIn, remove, send } from "./api.js";
+import { action, showToast } from "./feedback.js";
+import { row } from "./layout.js";
+import { currentRoute, refresh } from "./route.js";
 
-/** @typedef {{id: string, code: string, name: string, origin: string | null}} Pairing */
+/** @import { Pairing } from "reshelf-api" */
 
-const POLL_MILLISECONDS = 1500;
+const POLL_MS = 1500;
 
 /** @param {Pairing} pairing */
 function banner({ id, code, name, origin }) {
   const approve = async () => {
     await send("POST", `/v1/pairings/${id}/approve`);
     element.remove();
-    tell(`Approved. “${name}” can now use Reshelf.`);
-    if (here().view === "settings") setTimeout(refresh, POLL_MILLISECONDS);
+    showToast(`Approved. “${name}” can now use Reshelf.`);
+    if (currentRoute().view === "settings") setTimeout(refresh, POLL_MS);
   };
   const deny = async () => {
     await remove(`/v1/pairings/${id}`);
@@ -43,17 +44,19 @@ function banner({ id, code, name, origin }) {
 }
 
 /** @param {HTMLElement} box */
-export function watchPairings(box) {
+export async function watchPairings(box) {
   async function check() {
     if (document.hidden) return;
-    // Views say so when the service is away; a banner has nothing to add.
-    /** @type {Pairing[]} */
-    const waiting = isSignedIn() ? await get("/v1/pairings").catch(() => []) : [];
+    // Errors are ignored here because the open view already reports them.
+    return isSignedIn() ? await get("/v1/pairings").catch(() => []) : [];
+  }
+  /** @param {Pairing[] | undefined} waiting */
+  function draw(waiting) {
+    if (!waiting) return;
     const ids = waiting.map(({ id }) => `pairing-${id}`);
     for (const shown of [...box.children]) if (!ids.includes(shown.id)) shown.remove();
     box.append(...waiting.filter((_, at) => !document.getElementById(ids[at])).map(banner));
   }
-  check();
-  setInterval(check, POLL_MILLISECONDS);
-  document.addEventListener("visibilitychange", check);
+  document.addEventListener("visibilitychange", () => check().then(draw));
+  for await (const waiting of poll(check, { everyMs: POLL_MS })) draw(waiting);
 }

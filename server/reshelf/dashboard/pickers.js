@@ -1,24 +1,16 @@
 // Choosing the site and the attribute that a view is about.
 
+import { sitePath } from "/shared/client.js";
 import { attributeChoice, choice } from "/shared/editor/controls.js";
+import { get } from "./api.js";
 import { empty, labelled } from "./layout.js";
 import { go, viewLink } from "./route.js";
-import { get } from "./api.js";
 
+/** @import { Summary as UsedSite } from "reshelf-api" */
 /** @import { Attribute, Site } from "/shared/types.js" */
-/** @import { Place } from "./route.js" */
+/** @import { Route } from "./route.js" */
 
-/**
- * @typedef {object} UsedSite
- * @property {string} site
- * @property {string | null} scraper
- * @property {number} pages
- * @property {boolean} has_rules
- * @property {boolean} fetch_in_browser
- * @property {{state: string, text: string}} health
- */
-
-const TELLING = ["genres", "category", "year", "channel", "author", "artist"];
+const CHART_FIRST = ["genres", "category", "year", "channel", "author", "artist"];
 let lastSite = "";
 
 /**
@@ -28,46 +20,46 @@ let lastSite = "";
  */
 export function openSite(site) {
   lastSite = site;
-  return get(`/v1/sites/${encodeURIComponent(site)}`);
+  return get(sitePath(site));
 }
 
 /**
- * @param {Place} place
+ * @param {Route} route
  * @param {string[]} sites
  * @param {string} chosen "" for all of them
  */
-function siteChoice(place, sites, chosen) {
+function siteChoice(route, sites, chosen) {
   /** @type {[string, string][]} */
   const options = [...new Set([...sites, chosen])].map((site) => [site, site || "All sites"]);
-  const select = choice("Site", options, chosen, (site) => go(place.view, { site }));
+  const select = choice("Site", options, chosen, (site) => go(route.view, { site }));
   return labelled("Site", Object.assign(select, { id: "site" }));
 }
 
 /**
  * One site, which is null until the reader has used any.
- * @param {Place} place
+ * @param {Route} route
  * @param {string[]} unused to offer as well
  */
-export async function oneSite(place, unused = []) {
+export async function oneSite(route, unused = []) {
   /** @type {UsedSite[]} */
   const used = await get("/v1/sites");
   const names = [...used.filter(({ scraper }) => scraper).map(({ site }) => site), ...unused];
-  const name = place.query.site ?? (names.includes(lastSite) ? lastSite : names.at(0));
+  const name = route.query.site ?? (names.includes(lastSite) ? lastSite : names.at(0));
   if (!name) return { site: null, picker: null };
   const site = await openSite(name);
-  return { site, picker: siteChoice(place, names, site.site) };
+  return { site, picker: siteChoice(route, names, site.site) };
 }
 
 /**
  * One site, or "" for all of them.
- * @param {Place} place
+ * @param {Route} route
  */
-export async function anySite(place) {
+export async function anySite(route) {
   /** @type {UsedSite[]} */
   const used = await get("/v1/sites");
-  const site = place.query.site ?? "";
+  const site = route.query.site ?? "";
   const chosen = used.filter((each) => !site || each.site === site);
-  return { site, chosen, picker: siteChoice(place, ["", ...used.map((each) => each.site)], site) };
+  return { site, chosen, picker: siteChoice(route, ["", ...used.map((each) => each.site)], site) };
 }
 
 export function noSiteYet() {
@@ -79,11 +71,11 @@ export function noSiteYet() {
 }
 
 /**
- * The attributes worth charting, the most telling first.
+ * The attributes worth charting, the most informative first.
  * @param {Site} site
  */
 export function chartable({ attributes }) {
-  const rank = (/** @type {Attribute} */ { name }) => [...TELLING, name].indexOf(name);
+  const rank = (/** @type {Attribute} */ { name }) => [...CHART_FIRST, name].indexOf(name);
   return attributes
     .filter(({ coverage, name }) => coverage && !name.endsWith("_id"))
     .toSorted((a, b) => rank(a) - rank(b));

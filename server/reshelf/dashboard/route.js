@@ -1,23 +1,23 @@
-// Where the reader is. The address's fragment holds a view's name and its query: #map?site=…
+// Routing. The URL fragment holds a view's name and its query: #map?site=…
 
+import { withQuery } from "/shared/client.js";
 import { h } from "/shared/dom.js";
-import { withQuery } from "./api.js";
 
+/** @import { Query } from "/shared/client.js" */
 /** @import { Child } from "/shared/dom.js" */
-/** @import { Query } from "./api.js" */
 
 /**
- * @typedef {object} Place
+ * @typedef {object} Route
  * @property {string} view
  * @property {Record<string, string | undefined>} query
- * @property {boolean} chosen the reader came here within the dashboard, and not by a link that
- *   any web page could have opened
+ * @property {boolean} chosen true if the reader navigated here inside the dashboard, false if
+ *   they followed an outside link, which any web page could open
  */
 
-/** @typedef {(place: Place, signal: AbortSignal) => Promise<Child[]>} View */
+/** @typedef {(route: Route, signal: AbortSignal) => Promise<Child[]>} View */
 
-/** @returns {Place} */
-export function here() {
+/** @returns {Route} */
+export function currentRoute() {
   const [, view, query] = /^#?(?:([a-z]+)(?:\?|$))?(.*)/.exec(location.hash) ?? [];
   return {
     view: view ?? "compare",
@@ -27,12 +27,12 @@ export function here() {
 }
 
 /**
- * Changes the address alone.
+ * Changes the address without redrawing.
  * @param {string} view
  * @param {Query} query
- * @param {Place["chosen"]} chosen
+ * @param {Route["chosen"]} chosen
  */
-export function note(view, query, chosen = true) {
+export function replaceRoute(view, query, chosen = true) {
   history.replaceState(chosen ? "chosen" : null, "", withQuery(`#${view}`, query));
 }
 

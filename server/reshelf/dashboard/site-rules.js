@@ -1,12 +1,9 @@
+import { rulesPath } from "/shared/client.js";
 import { createEditor } from "/shared/editor/editor.js";
 import { get, send } from "./api.js";
 
-/** @import { Rules, Site } from "/shared/types.js" */
-
-/** @param {string} site */
-export function rulesPath(site) {
-  return `/v1/rules/${encodeURIComponent(site)}`;
-}
+/** @import { Rules } from "reshelf-api" */
+/** @import { Site } from "/shared/types.js" */
 
 /**
  * The editor of a site's stored rules.

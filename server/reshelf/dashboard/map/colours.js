@@ -2,12 +2,12 @@
 
 import { describeFact, many } from "/shared/words.js";
 
+/** @import { Point } from "reshelf-api" */
 /** @import { Attribute } from "/shared/types.js" */
-/** @import { Point } from "./plot.js" */
 
 /** @typedef {{name: string, colour: string, has: (point: Point) => boolean}} Group */
 
-// Both sets stand out on light and dark, and the ordered one also by lightness alone.
+// Both palettes work on light and dark backgrounds. The ordered one also varies in lightness.
 const DISTINCT = [
   "#3f7fe0",
   "#ee8a1c",

@@ -4,7 +4,7 @@ import { bar } from "../chart.js";
 import { counted, percent } from "../format.js";
 import { quiet } from "../layout.js";
 
-/** @typedef {{attribute: string, metric: string, score: number, chance: number, items: number}} Leak */
+/** @import { Leak } from "reshelf-api" */
 
 /** @param {Leak[]} leaks */
 export function leakReport(leaks) {

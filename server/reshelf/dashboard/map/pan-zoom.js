@@ -1,9 +1,10 @@
-// Moving about the map by pointer, wheel, keys and buttons.
+// Panning and zooming the map by pointer, wheel, keys and buttons.
 
 import { button, h } from "/shared/dom.js";
 import { row } from "../layout.js";
 
-/** @import { Plot, Point } from "./plot.js" */
+/** @import { Point } from "reshelf-api" */
+/** @import { Plot } from "./plot.js" */
 
 const STEP = 60;
 const ZOOM_STEP = 1.6;
@@ -59,7 +60,7 @@ function followPointer(plot, choose) {
  * @param {(point: Point | undefined) => void} choose
  * @param {AbortSignal} signal
  */
-export function steerable(plot, choose, signal) {
+export function withPanZoom(plot, choose, signal) {
   const { canvas } = plot;
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = {

@@ -1,21 +1,9 @@
-// Draws points on a canvas, and knows which one is where.
+// Draws points on a canvas, and finds the point under the pointer.
 
 import { h } from "/shared/dom.js";
 import { titleOf } from "../items.js";
 
-/** @import { Value } from "/shared/types.js" */
-
-/**
- * @typedef {object} Point
- * @property {string} id
- * @property {string} url
- * @property {string | null} title
- * @property {number} x
- * @property {number} y
- * @property {number} part
- * @property {boolean} seen
- * @property {Record<string, Value>} attributes
- */
+/** @import { Point } from "reshelf-api" */
 
 /** @typedef {{point: Point, x: number, y: number}} Placed on the canvas */
 
@@ -42,14 +30,14 @@ export class Plot {
   canvas = h("canvas");
   /** @type {string[]} */
   colours = [];
-  /** @type {Set<Point> | null} those to stand out, while the others fade */
-  singledOut = null;
+  /** @type {Set<Point> | null} points to highlight; the others fade */
+  highlighted = null;
   /** @type {Point | undefined} */
   chosen;
   /** @type {Point | undefined} */
   hovered;
 
-  #pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+  #context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   #points;
   #bounds;
   #parts;
@@ -131,8 +119,8 @@ export class Plot {
     const project = this.#projection();
     let [nearest, least] = [/** @type {Point | undefined} */ (undefined), REACH];
     for (const point of this.#points) {
-      const place = project(point);
-      const distance = Math.hypot(place.x - x, place.y - y);
+      const position = project(point);
+      const distance = Math.hypot(position.x - x, position.y - y);
       if (distance < least) [nearest, least] = [point, distance];
     }
     return nearest;
@@ -145,14 +133,14 @@ export class Plot {
 
   #draw() {
     const { canvas } = this;
-    const pen = this.#pen;
+    const context = this.#context;
     const { width, height } = (this.#size = canvas.getBoundingClientRect());
     canvas.width = width * devicePixelRatio;
     canvas.height = height * devicePixelRatio;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    context.scale(devicePixelRatio, devicePixelRatio);
     const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(canvas);
-    pen.font = `12px ${fontFamily}`;
-    pen.strokeStyle = ink;
+    context.font = `12px ${fontFamily}`;
+    context.strokeStyle = ink;
     this.#outlineParts(ink);
 
     const project = this.#projection();
@@ -162,53 +150,53 @@ export class Plot {
     const radius = Math.max(1.6, Math.min(5.5, Math.sqrt((width * height) / visible.length) / 6));
     /** @type {(x: number, y: number, radius: number) => void} */
     const circle = (x, y, radius) => {
-      pen.beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
     };
-    const isFaded = (/** @type {Point} */ point) => this.singledOut?.has(point) === false;
+    const isFaded = (/** @type {Point} */ point) => this.highlighted?.has(point) === false;
     for (const { point, colour, x, y } of visible) {
-      pen.globalAlpha = isFaded(point) ? 0.1 : 0.9;
-      pen.fillStyle = colour;
+      context.globalAlpha = isFaded(point) ? 0.1 : 0.9;
+      context.fillStyle = colour;
       circle(x, y, radius);
-      pen.fill();
+      context.fill();
     }
-    pen.globalAlpha = 1;
+    context.globalAlpha = 1;
     const standing = visible.filter(({ point }) => !isFaded(point));
-    pen.lineWidth = 1.6;
+    context.lineWidth = 1.6;
     for (const { x, y } of standing.filter(({ point }) => point.seen)) {
       circle(x, y, radius + 1.5);
-      pen.stroke();
+      context.stroke();
     }
 
     const pointedAt = visible.filter(
       ({ point }) => point === this.chosen || point === this.hovered,
     );
-    pen.fillStyle = ink;
+    context.fillStyle = ink;
     for (const { x, y } of pointedAt) {
       circle(x, y, radius + 2);
-      pen.fill();
+      context.fill();
     }
-    pen.strokeStyle = paper;
+    context.strokeStyle = paper;
     this.#name(pointedAt, standing.length <= NAMED_UP_TO ? standing : [], radius);
   }
 
   /** @param {string} ink */
   #outlineParts(ink) {
-    const pen = this.#pen;
+    const context = this.#context;
     const project = this.#projection();
     const padding = Math.min(PART_PADDING, this.#scale / 3);
-    pen.save();
-    pen.setLineDash([4, 4]);
-    pen.globalAlpha = 0.6;
-    pen.fillStyle = ink;
+    context.save();
+    context.setLineDash([4, 4]);
+    context.globalAlpha = 0.6;
+    context.fillStyle = ink;
     this.#parts.forEach(({ left, top, right, bottom }, part) => {
       const [from, to] = [project({ x: left, y: top }), project({ x: right, y: bottom })];
       const [x, y] = [from.x - padding, from.y - padding];
       const width = to.x + padding - x;
-      pen.strokeRect(x, y, width, to.y + padding - y);
-      if (width > 70) pen.fillText(`Part ${part + 1}`, x, y - 4);
+      context.strokeRect(x, y, width, to.y + padding - y);
+      if (width > 70) context.fillText(`Part ${part + 1}`, x, y - 4);
     });
-    pen.restore();
+    context.restore();
   }
 
   /**
@@ -218,13 +206,13 @@ export class Plot {
    * @param {number} radius of a point
    */
   #name(pointedAt, others, radius) {
-    const pen = this.#pen;
+    const context = this.#context;
     const gap = radius + 5;
     /** @type {{left: number, right: number, y: number, reach: number, dotOf?: Point}[]} */
     const taken = [];
     const write = (/** @type {Placed} */ { point, x, y }) => {
       const title = titleOf(point).replace(/^(.{40}).{2,}/su, "$1…");
-      const { width } = pen.measureText(title);
+      const { width } = context.measureText(title);
       const hasRoom = (/** @type {number} */ left) =>
         !taken.some(
           (other) =>
@@ -238,14 +226,14 @@ export class Plot {
       const left = (inside.length ? inside : sides).find(hasRoom);
       if (left === undefined) return;
       taken.push({ left: left - gap, right: left + width + gap, y, reach: LINE });
-      pen.strokeText(title, left, y);
-      pen.fillText(title, left, y);
+      context.strokeText(title, left, y);
+      context.fillText(title, left, y);
     };
-    pen.lineWidth = 4;
-    pen.lineJoin = "round";
-    pen.textBaseline = "middle";
+    context.lineWidth = 4;
+    context.lineJoin = "round";
+    context.textBaseline = "middle";
     pointedAt.forEach(write);
-    // A title stays further from other points than from its own, so that it names only one.
+    // Keep a title further from other points than from its own, so it is clear which it labels.
     for (const { point, x, y } of others) {
       taken.push({
         left: x - 2 * gap,

@@ -1,5 +1,7 @@
+import { withQuery } from "/shared/client.js";
 import { fill, h } from "/shared/dom.js";
-import { action, confirmed, tell } from "../feedback.js";
+import { get, remove, send } from "../api.js";
+import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
 import { itemLink, itemList, itemRow, titleOf } from "../items.js";
@@ -7,28 +9,16 @@ import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { refresh } from "../route.js";
-import { get, remove, send, withQuery } from "../api.js";
 
-/** @import { Item } from "/shared/types.js" */
+/** @import { CacheEntry, Item } from "reshelf-api" */
 /** @import { View } from "../route.js" */
 
-/**
- * @typedef {object} CachedPage
- * @property {string} site
- * @property {string} id
- * @property {string} url
- * @property {string | null} title
- * @property {number} count
- * @property {"browser" | "service"} via
- * @property {string} fetched_at
- */
-
 /** @param {string} site */
-function upkeep(site) {
+function maintenancePanel(site) {
   const take = async (/** @type {File} */ file) => {
     const { imported, skipped } = await send("POST", "/v1/cache/import", file);
     const rest = skipped ? ` Skipped ${skipped}, of sites that no scraper reads.` : "";
-    tell(`Imported ${counted(imported, "page")}.${rest}`);
+    showToast(`Imported ${counted(imported, "page")}.${rest}`);
     refresh();
   };
   const clear = async () => {
@@ -36,7 +26,7 @@ function upkeep(site) {
       "Your history, rules and labels stay. Lists will be slower, or shorter on sites that Reshelf may not fetch, until you have browsed again.";
     if (!(await confirmed(`Empty the cache of ${site || "every site"}?`, cost, "Empty"))) return;
     await remove("/v1/cache", { site });
-    tell("Emptied.");
+    showToast("Emptied.");
     refresh();
   };
   return panel(
@@ -51,12 +41,12 @@ function upkeep(site) {
 }
 
 /** @type {View} */
-export async function cacheView(place) {
-  const { site, chosen, picker } = await anySite(place);
+export async function cacheView(route) {
+  const { site, chosen, picker } = await anySite(route);
   const detail = h("div", { className: "stack", tabIndex: -1 });
 
   /**
-   * @param {CachedPage} page
+   * @param {CacheEntry} page
    * @param {boolean} fresh
    */
   async function open(page, fresh) {
@@ -65,7 +55,7 @@ export async function cacheView(place) {
     const again = async () => {
       await open(page, true);
       await pages.show();
-      tell("Read again from the site.");
+      showToast("Read again from the site.");
     };
     const list = itemList(related.map((item) => itemRow(item)));
     fill(
@@ -74,14 +64,14 @@ export async function cacheView(place) {
     ).focus();
   }
 
-  /** @param {CachedPage} page */
+  /** @param {CacheEntry} page */
   function cells(page) {
     const title = titleOf(page);
     const erase = async () => {
       await remove("/v1/cache", { site: page.site, id: page.id });
       fill(detail);
       await pages.show();
-      tell(`Deleted the list on ${title}.`);
+      showToast(`Deleted the list on ${title}.`);
     };
     return [
       h("div", {}, itemLink(page), h("p", { className: "quiet small" }, page.site)),
@@ -119,6 +109,6 @@ export async function cacheView(place) {
       "The related lists that Reshelf has read. It draws on these before it asks a site for anything.",
       picker,
     ),
-    withAside(panel(counted(total, "page"), pages.element), stack(upkeep(site), detail)),
+    withAside(panel(counted(total, "page"), pages.element), stack(maintenancePanel(site), detail)),
   ];
 }

@@ -1,30 +1,33 @@
 // A page's own list beside the restocked one, with the rules at hand.
 
+import { shelfPath } from "/shared/client.js";
 import { fill, h } from "/shared/dom.js";
+import { codeOf } from "/shared/errors.js";
+import { poll } from "/shared/poll.js";
+import { get, remove, send } from "../api.js";
 import { failure } from "../feedback.js";
 import { moment } from "../format.js";
 import { itemLink, titleOf } from "../items.js";
 import { form, heading, panel, quiet, stack, table, withAside } from "../layout.js";
 import { openSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { get, isProblem, pause, remove, send } from "../api.js";
 import { storedRulesEditor } from "../site-rules.js";
 import { extensionSteps, isExtensionPaired } from "./extension.js";
-import { lists, mixCharts, stateOf, troubles } from "./shelf.js";
+import { lists, mixCharts, stateOf, warnings } from "./shelf.js";
 
-/** @import { Shelf, Site } from "/shared/types.js" */
+/** @import { CacheEntry, Shelf } from "reshelf-api" */
+/** @import { Site } from "/shared/types.js" */
 /** @import { View } from "../route.js" */
-/** @import { CachedPage } from "./cache.js" */
 
-const POLL_MILLISECONDS = 250;
+const POLL_MS = 250;
 const RECENT_PAGES = 8;
 
 /**
  * @param {unknown} error
  * @param {string} url
  */
-function wayRound(error, url) {
-  if (!isProblem(error, "robots") && !isProblem(error, "blocked")) return null;
+function workaround(error, url) {
+  if (codeOf(error) !== "robots" && codeOf(error) !== "blocked") return null;
   const page = itemLink({ id: null, title: "the page", url });
   return h(
     "p",
@@ -64,14 +67,13 @@ function withScheme(typed) {
  * @param {(shelf: Shelf) => Promise<void>} show
  */
 async function follow(url, site, signal, show) {
-  // A list that is polled would wait for the extension to fetch this site's pages.
+  // For a site fetched in the browser, a polled search would stall waiting for the extension.
   /** @type {Shelf} */
   let shelf = await send("POST", "/v1/recommend", { url, wait: site.fetch_in_browser });
-  const path = `/v1/shelves/${shelf.id}`;
-  while (!signal.aborted) {
+  const path = shelfPath(shelf.id);
+  for await (shelf of poll(() => get(path), { everyMs: POLL_MS, signal, first: shelf })) {
     if (shelf.complete || shelf.original.length) await show(shelf);
     if (shelf.complete) return;
-    if (await pause(POLL_MILLISECONDS, signal)) shelf = await get(path);
   }
   if (!shelf.complete) await remove(path);
 }
@@ -96,7 +98,7 @@ function comparison(url, site, left) {
     if (contents === shown) return;
     shown = contents;
     if (shelf.seed) fill(title, itemLink(shelf.seed));
-    fill(notes, ...troubles(shelf));
+    fill(notes, ...warnings(shelf));
     fill(both, lists(shelf));
     fill(mix, mixCharts(shelf));
     if (!rules.hidden) return;
@@ -115,7 +117,7 @@ function comparison(url, site, left) {
     } catch (error) {
       if (signal.aborted) return;
       shown = state.textContent = "";
-      fill(notes, failure(error), wayRound(error, url));
+      fill(notes, failure(error), workaround(error, url));
       fill(both);
       fill(mix);
     }
@@ -132,7 +134,7 @@ function comparison(url, site, left) {
 
 /** @param {unknown} error */
 function unreadable(error) {
-  if (!isProblem(error, "no_scraper") && !isProblem(error, "no_shelf")) return failure(error);
+  if (codeOf(error) !== "no_scraper" && codeOf(error) !== "no_shelf") return failure(error);
   return h(
     "p",
     { className: "note warn", role: "alert" },
@@ -143,7 +145,7 @@ function unreadable(error) {
 }
 
 async function recentPages() {
-  /** @type {CachedPage[]} */
+  /** @type {CacheEntry[]} */
   const pages = await get("/v1/cache", { limit: RECENT_PAGES });
   const rows = pages.map((page) => [
     viewLink(titleOf(page), "compare", { url: page.url }),
@@ -162,7 +164,7 @@ async function recentPages() {
 export async function compareView({ query: { url = "" }, chosen }, signal) {
   const invitation = !(await isExtensionPaired()) && extensionSteps();
   let trouble = null;
-  // A link from outside only fills the form in, or any web page could make the service fetch.
+  // An outside link only fills in the form. Otherwise any web page could make the service fetch.
   if (url && chosen) {
     try {
       const site = await openSite((await get("/v1/locate", { url })).site);

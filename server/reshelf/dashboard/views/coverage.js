@@ -1,26 +1,17 @@
 // How much is known about the items in the history, and looking up more.
 
 import { fill, h } from "/shared/dom.js";
+import { poll } from "/shared/poll.js";
 import { capital, nameOf } from "/shared/words.js";
+import { get, send } from "../api.js";
 import { shareChart } from "../chart.js";
-import { action, attempt, tell } from "../feedback.js";
+import { action, attempt, showToast } from "../feedback.js";
 import { counted } from "../format.js";
 import { panel, quiet, row, stack } from "../layout.js";
-import { get, pause, send } from "../api.js";
 
-/** @import { UsedSite } from "../pickers.js" */
+/** @import { Coverage, Summary as UsedSite } from "reshelf-api" */
 
-/**
- * @typedef {object} Coverage
- * @property {string} site
- * @property {number} entries
- * @property {number} recent
- * @property {Record<string, number>} attributes the share of the recent entries that has each
- * @property {boolean} looking_up
- * @property {string | null} stopped
- */
-
-const POLL_MILLISECONDS = 700;
+const POLL_MS = 700;
 const ATTRIBUTES_SHOWN = 6;
 
 /**
@@ -33,7 +24,7 @@ function siteCoverage(first, signal) {
   const box = stack();
 
   /** @param {Coverage} coverage */
-  async function follow({ attributes, recent, looking_up: lookingUp, stopped }) {
+  function draw({ attributes, recent, looking_up: lookingUp, stopped }) {
     const known = Object.entries(attributes)
       .filter(([name]) => !name.endsWith("_id"))
       .slice(0, ATTRIBUTES_SHOWN);
@@ -50,14 +41,20 @@ function siteCoverage(first, signal) {
       lookingUp && h("progress", { ariaLabel: "Looking up" }),
       stopped && h("p", { className: "note warn" }, `Look-ups stopped: ${stopped}`),
     );
-    if (lookingUp && (await pause(POLL_MILLISECONDS, signal))) {
-      await follow(await get("/v1/history/coverage", { site }));
+  }
+
+  /** @param {Coverage} start */
+  async function follow(start) {
+    const read = () => get("/v1/history/coverage", { site });
+    for await (const coverage of poll(read, { everyMs: POLL_MS, signal, first: start })) {
+      draw(coverage);
+      if (!coverage.looking_up) return;
     }
   }
 
   const lookUp = async () => {
     await follow(await send("POST", "/v1/history/enrich", { site }));
-    if (!signal.aborted) tell("The look-ups have ended.");
+    if (!signal.aborted) showToast("The look-ups have ended.");
   };
   attempt(() => follow(first));
   return h(

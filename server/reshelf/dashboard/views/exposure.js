@@ -1,19 +1,20 @@
 // What the reader watched, against what the site offered and what Reshelf showed.
 
+import { sitePath } from "/shared/client.js";
 import { h } from "/shared/dom.js";
 import { capital, nameOf } from "/shared/words.js";
+import { get } from "../api.js";
 import { shareChart } from "../chart.js";
 import { percent } from "../format.js";
 import { empty, heading, panel, quiet, stack, withAside } from "../layout.js";
 import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { get } from "../api.js";
 
+/** @import { Exposure } from "reshelf-api" */
 /** @import { Series } from "../chart.js" */
 /** @import { View } from "../route.js" */
 
 /** @typedef {Record<string, number>} Shares */
-/** @typedef {{watched: Shares, offered: Shares, shown: Shares}} Exposure */
 
 /**
  * The mix among the items whose category is known.
@@ -40,7 +41,7 @@ function overlap(one, other) {
  * @param {Exposure} exposure
  * @param {string} site
  */
-function likeness({ watched, offered, shown }, site) {
+function overlapPanel({ watched, offered, shown }, site) {
   if (!known(watched).size) {
     return panel(
       "Add your side",
@@ -67,19 +68,19 @@ function likeness({ watched, offered, shown }, site) {
 }
 
 /** @type {View} */
-export async function exposureView(place) {
-  const { site, picker } = await oneSite(place);
+export async function exposureView(route) {
+  const { site, picker } = await oneSite(route);
   const lead = "What you watched, against what the site offered and what Reshelf showed.";
   if (!site) return [heading("Exposure", lead), noSiteYet()];
   const attributes = chartable(site);
-  const attribute = place.query.attribute ?? attributes.at(0)?.name;
+  const attribute = route.query.attribute ?? attributes.at(0)?.name;
   if (!attribute)
     return [
       heading("Exposure", lead, picker),
       empty("Nothing is known about this site's items yet."),
     ];
   /** @type {Exposure} */
-  const exposure = await get(`/v1/sites/${encodeURIComponent(site.site)}/exposure`, { attribute });
+  const exposure = await get(`${sitePath(site.site)}/exposure`, { attribute });
   /** @type {Series[]} */
   const series = [
     { name: "You watched", whose: "reader", shares: exposure.watched },
@@ -99,7 +100,7 @@ export async function exposureView(place) {
           ? shareChart(capital(nameOf(attribute)), present)
           : empty("No list has been made on this site yet."),
       ),
-      stack(likeness(exposure, site.site)),
+      stack(overlapPanel(exposure, site.site)),
     ),
   ];
 }

@@ -1,8 +1,8 @@
 import { h } from "/shared/dom.js";
-import { command, panel } from "../layout.js";
 import { get } from "../api.js";
+import { command, panel } from "../layout.js";
 
-/** @typedef {{id: string, name: string, created_at: string}} Client */
+/** @import { Client } from "reshelf-api" */
 
 export const DASHBOARD_CLIENT = "Dashboard";
 

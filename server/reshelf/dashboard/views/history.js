@@ -1,6 +1,7 @@
-import { choice, tick } from "/shared/editor/controls.js";
 import { h } from "/shared/dom.js";
-import { action, attempt, confirmed, tell } from "../feedback.js";
+import { checkbox, choice } from "/shared/editor/controls.js";
+import { get, remove, send } from "../api.js";
+import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, day } from "../format.js";
 import { importExports, importReports } from "../imports.js";
@@ -9,7 +10,6 @@ import { form, heading, labelled, panel, quiet, row, stack, withAside } from "..
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { go, refresh } from "../route.js";
-import { get, remove, send } from "../api.js";
 import { coveragePanels } from "./coverage.js";
 
 /** @import { View } from "../route.js" */
@@ -41,7 +41,7 @@ function cells(entry, changed) {
         rating: rating.value ? Number(rating.value) : null,
       };
       await send("PUT", "/v1/history", { url: entry.url, ...given }).finally(changed);
-      tell("Saved.");
+      showToast("Saved.");
     });
   /** @type {[string, string][]} */
   const states = [
@@ -65,7 +65,7 @@ function cells(entry, changed) {
     if (!(await confirmed(`Forget “${title}”?`, ERASES, "Forget"))) return;
     await remove("/v1/history", { url: entry.url });
     await changed();
-    tell("Forgotten.");
+    showToast("Forgotten.");
   };
   return [
     h(
@@ -101,7 +101,7 @@ async function entries(site) {
   });
   const search = () => attempt(() => list.show(0));
   words.oninput = search;
-  const onlyWatchlist = tick("Watchlist", false, (checked) => {
+  const onlyWatchlist = checkbox("Watchlist", false, (checked) => {
     watchlist = checked;
     search();
   });
@@ -109,11 +109,11 @@ async function entries(site) {
   return panel("What you have seen", row(words, onlyWatchlist), list.element);
 }
 
-function adding() {
+function addPanel() {
   const url = h("input", { type: "url", required: true, placeholder: "Paste its address" });
   const add = async () => {
     const entry = await send("POST", "/v1/history", { url: url.value, state: "finished" });
-    tell(`Added ${titleOf(entry)}.`);
+    showToast(`Added ${titleOf(entry)}.`);
     refresh();
   };
   return panel(
@@ -134,13 +134,13 @@ function adding() {
 }
 
 /** @param {string} site */
-function keeping(site) {
+function exportPanel(site) {
   const forget = async () => {
     if (!(await confirmed(`Forget your history on ${site || "every site"}?`, ERASES, "Forget")))
       return;
     const { forgotten } = await remove("/v1/history", site ? { site } : { all: true });
     importReports.replaceChildren();
-    tell(`Forgot ${counted(forgotten, "entry", "entries")}.`);
+    showToast(`Forgot ${counted(forgotten, "entry", "entries")}.`);
     go("history");
   };
   return panel(
@@ -154,8 +154,8 @@ function keeping(site) {
 }
 
 /** @type {View} */
-export async function historyView(place, signal) {
-  const { site, chosen, picker } = await anySite(place);
+export async function historyView(route, signal) {
+  const { site, chosen, picker } = await anySite(route);
   const [list, coverage] = await Promise.all([entries(site), coveragePanels(chosen, signal)]);
   return [
     heading(
@@ -164,6 +164,6 @@ export async function historyView(place, signal) {
       picker,
     ),
     importReports,
-    withAside(list, stack(adding(), coverage, keeping(site))),
+    withAside(list, stack(addPanel(), coverage, exportPanel(site))),
   ];
 }

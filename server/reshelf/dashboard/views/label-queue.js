@@ -1,12 +1,13 @@
 // One question, asked of each unlabelled item in turn.
 
 import { fill, h } from "/shared/dom.js";
+import { get, remove, send } from "../api.js";
 import { attempt } from "../feedback.js";
 import { itemList, itemRow } from "../items.js";
 import { empty, form, labelled, panel, quiet, row, stack } from "../layout.js";
-import { get, remove, send } from "../api.js";
 
-/** @import { Item, Site } from "/shared/types.js" */
+/** @import { Item } from "reshelf-api" */
+/** @import { Site } from "/shared/types.js" */
 
 const BATCH = 50;
 
@@ -63,7 +64,7 @@ async function questions(site, name, changed) {
   ];
   /** @param {() => Promise<void>} step */
   async function take(step) {
-    // An answer given before the next item shows would fall on an item unseen.
+    // Ignore answers until the next item shows, or they would label an item not yet seen.
     if (busy) return;
     busy = true;
     await step()

@@ -1,7 +1,9 @@
-import { choice } from "/shared/editor/controls.js";
+import { withQuery } from "/shared/client.js";
 import { fill, h } from "/shared/dom.js";
+import { choice } from "/shared/editor/controls.js";
 import { many, nameOf } from "/shared/words.js";
-import { action, attempt, tell } from "../feedback.js";
+import { get, remove, send } from "../api.js";
+import { action, attempt, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted } from "../format.js";
 import { itemLink } from "../items.js";
@@ -9,16 +11,14 @@ import { form, heading, labelled, panel, quiet, row, stack, withAside } from "..
 import { listing } from "../listing.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh } from "../route.js";
-import { get, remove, send, withQuery } from "../api.js";
 import { labelQueue } from "./label-queue.js";
 
+/** @import { Label } from "reshelf-api" */
 /** @import { Site, Value } from "/shared/types.js" */
 /** @import { View } from "../route.js" */
 
-/** @typedef {{site: string, on: string, key: string, name: string, value: Value}} Label */
-
 /** @param {Value} value */
-function spelt(value) {
+function formatValue(value) {
   return typeof value === "boolean" ? (value ? "yes" : "no") : many(value).join(", ");
 }
 
@@ -62,7 +62,7 @@ function addForm(site, changed) {
     const label = { site: site.site, on: on.value, key: key.value, name: name.value };
     await send("PUT", "/v1/labels", { ...label, value: valueOf(value.value) });
     key.value = "";
-    tell("Labelled.");
+    showToast("Labelled.");
     await changed();
   };
   return panel(
@@ -81,24 +81,28 @@ function addForm(site, changed) {
 
 /** @param {string} site */
 function labelTable(site) {
-  /** @param {Label & {title: string | null, url: string | null}} record */
+  /** @param {Required<Label> & {title: string | null, url: string | null}} record */
   function cells({ title, url, ...label }) {
-    const { value: stored, ...place } = label;
+    const { value: stored, ...target } = label;
     let value = stored;
     const subject = `${label.name} of ${title ?? label.key}`;
     const put = (/** @type {Value} */ given) =>
-      send("PUT", "/v1/labels", { ...place, value: given });
-    const input = h("input", { value: spelt(value), size: 10, ariaLabel: `Value of ${subject}` });
+      send("PUT", "/v1/labels", { ...target, value: given });
+    const input = h("input", {
+      value: formatValue(value),
+      size: 10,
+      ariaLabel: `Value of ${subject}`,
+    });
     input.onchange = () =>
       attempt(async () => {
         const list = input.value.split(",").filter((part) => part.trim());
         ({ value } = await put(Array.isArray(value) ? list : valueOf(input.value)));
-        tell("Saved.");
+        showToast("Saved.");
       });
     const erase = async () => {
-      await remove("/v1/labels", place);
+      await remove("/v1/labels", target);
       await labels.show();
-      tell(`Deleted ${subject}.`, () => put(value).then(() => labels.show()));
+      showToast(`Deleted ${subject}.`, () => put(value).then(() => labels.show()));
     };
     return [
       itemLink({ id: label.key, url: url ?? "", title }),
@@ -121,7 +125,7 @@ function labelTable(site) {
 function files(site) {
   const take = async (/** @type {File} */ file) => {
     const { labels } = await send("POST", withQuery("/v1/labels/import", { site }), file);
-    tell(`Imported ${counted(labels, "label")}.`);
+    showToast(`Imported ${counted(labels, "label")}.`);
     refresh();
   };
   return panel(
@@ -135,8 +139,8 @@ function files(site) {
 }
 
 /** @type {View} */
-export async function labelsView(place) {
-  const { site, picker } = await oneSite(place);
+export async function labelsView(route) {
+  const { site, picker } = await oneSite(route);
   const top = heading(
     "Labels",
     "Your own words for items, such as “calm” or “clickbait”. Rules can use them like any fact.",

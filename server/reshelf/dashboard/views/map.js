@@ -1,32 +1,31 @@
-// A site's items, placed by its lists alone.
+// A map of a site's items, laid out from its related lists alone.
 
 import { find } from "/shared/attributes.js";
 import { button, fill, h } from "/shared/dom.js";
+import { codeOf } from "/shared/errors.js";
+import { get } from "../api.js";
 import { failure } from "../feedback.js";
 import { counted } from "../format.js";
 import { itemList, itemRow, titleOf } from "../items.js";
 import { command, empty, form, heading, panel, quiet, stack, withAside } from "../layout.js";
 import { colouring } from "../map/colours.js";
 import { leakReport } from "../map/leaks.js";
+import { withPanZoom } from "../map/pan-zoom.js";
 import { Plot } from "../map/plot.js";
-import { steerable } from "../map/pan-zoom.js";
 import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
-import { note } from "../route.js";
-import { get, isProblem } from "../api.js";
+import { replaceRoute } from "../route.js";
 
+/** @import { Map as SiteMap, Point } from "reshelf-api" */
 /** @import { Site } from "/shared/types.js" */
 /** @import { Group } from "../map/colours.js" */
-/** @import { Point } from "../map/plot.js" */
 /** @import { View } from "../route.js" */
-
-/** @typedef {{points: Point[], parts: {part: number, size: number}[]}} SiteMap */
 
 const LEAD =
   "Items that the site lists together lie together. Nothing but its lists went into this.";
 const PAGES_OF_A_LARGE_SITE = 4000;
 
 /**
- * A key for each group, which singles it out when pressed.
+ * A legend button for each group, which highlights the group.
  * @param {Group[]} groups
  * @param {Point[]} points
  * @param {Plot} plot
@@ -37,8 +36,8 @@ function legendKeys(groups, points, plot) {
   const keys = [...groups, seen].map(({ name, colour, has }) => {
     const members = new Set(points.filter(has));
     const press = () => {
-      plot.singledOut = plot.singledOut === members ? null : members;
-      for (const other of keys) other.ariaPressed = String(other === key && !!plot.singledOut);
+      plot.highlighted = plot.highlighted === members ? null : members;
+      for (const other of keys) other.ariaPressed = String(other === key && !!plot.highlighted);
       plot.redraw();
     };
     const className = colour ? "key" : "key seen";
@@ -62,7 +61,7 @@ function partsInWords({ parts }) {
 }
 
 /**
- * Finds an item by its title, and tells of the one chosen. It also serves those who cannot point.
+ * Search by title, and details of the selected item. It also gives keyboard access to the map.
  * @param {string} site
  * @param {Point[]} points
  * @param {Plot} plot
@@ -127,7 +126,7 @@ async function fetchMap(path) {
   try {
     return { map: await get(path) };
   } catch (error) {
-    if (!isProblem(error, "too_large")) throw error;
+    if (codeOf(error) !== "too_large") throw error;
     return {
       map: await get(path, { latest: PAGES_OF_A_LARGE_SITE }),
       latest: PAGES_OF_A_LARGE_SITE,
@@ -155,13 +154,13 @@ async function drawnMap(site, attribute, controls, signal) {
   /** @param {string} name */
   function colourBy(name) {
     const { groups, colours } = colouring(points, find(attributes, name));
-    Object.assign(plot, { colours, singledOut: null }).redraw();
+    Object.assign(plot, { colours, highlighted: null }).redraw();
     fill(legend, ...legendKeys(groups, points, plot));
   }
   const first = attribute ?? attributes.at(0)?.name;
   colourBy(first ?? "");
   const change = (/** @type {string} */ name) => {
-    note("map", { site: site.site, attribute: name });
+    replaceRoute("map", { site: site.site, attribute: name });
     colourBy(name);
   };
   if (first) controls.append(attributePicker("Colour by", attributes, first, change));
@@ -175,7 +174,7 @@ async function drawnMap(site, attribute, controls, signal) {
   return withAside(
     panel(
       counted(points.length, "item") + (latest ? ` on the newest ${counted(latest, "page")}` : ""),
-      steerable(plot, choose, signal),
+      withPanZoom(plot, choose, signal),
       legend,
       partsInWords(map),
       quiet(
@@ -189,12 +188,12 @@ async function drawnMap(site, attribute, controls, signal) {
 }
 
 /** @type {View} */
-export async function mapView(place, signal) {
-  const { site, picker } = await oneSite(place);
+export async function mapView(route, signal) {
+  const { site, picker } = await oneSite(route);
   if (!site) return [heading("Map", LEAD), noSiteYet()];
   const controls = h("div", { className: "row" }, picker);
   const body = stack(empty("Placing the items… Thousands of pages take some seconds."));
-  drawnMap(site, place.query.attribute, controls, signal)
+  drawnMap(site, route.query.attribute, controls, signal)
     .catch(failure)
     .then((drawn) => fill(body, drawn));
   return [heading("Map", LEAD, controls), body];

@@ -1,16 +1,16 @@
+import { rulesPath } from "/shared/client.js";
 import { h } from "/shared/dom.js";
-import { action, tell } from "../feedback.js";
+import { get, remove, send } from "../api.js";
+import { action, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
 import { titleOf } from "../items.js";
 import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../api.js";
-import { rulesPath, storedRulesEditor } from "../site-rules.js";
+import { storedRulesEditor } from "../site-rules.js";
 
+/** @import { CacheEntry, Listed as Scraper } from "reshelf-api" */
 /** @import { View } from "../route.js" */
-/** @import { CachedPage } from "./cache.js" */
-/** @import { Scraper } from "./sites.js" */
 
 /**
  * @param {string} site
@@ -22,11 +22,11 @@ async function withUndo(site, replace, told) {
   const before = await get(path);
   await replace(path);
   refresh();
-  tell(told, () => send("PUT", path, before).then(refresh));
+  showToast(told, () => send("PUT", path, before).then(refresh));
 }
 
 /** @param {string} site */
-function sharing(site) {
+function sharePanel(site) {
   const save = async () => {
     const text = JSON.stringify(await get(rulesPath(site)), null, 2);
     saveFile(`reshelf-rules-${site}.json`, new Blob([text], { type: "application/json" }));
@@ -50,8 +50,8 @@ function sharing(site) {
 }
 
 /** @param {string} site */
-async function trial(site) {
-  /** @type {CachedPage[]} */
+async function tryPanel(site) {
+  /** @type {CacheEntry[]} */
   const [page] = await get("/v1/cache", { site, limit: 1 });
   return page
     ? panel(
@@ -80,11 +80,11 @@ function examples() {
 }
 
 /** @type {View} */
-export async function rulesView(place) {
+export async function rulesView(route) {
   /** @type {Scraper[]} */
   const scrapers = await get("/v1/scrapers");
   const { site, picker } = await oneSite(
-    place,
+    route,
     scrapers.flatMap(({ hosts }) => hosts.slice(0, 1)),
   );
   const top = heading(
@@ -93,12 +93,12 @@ export async function rulesView(place) {
     picker,
   );
   if (!site) return [top, noSiteYet()];
-  const editor = await storedRulesEditor(site, () => tell("Saved."));
+  const editor = await storedRulesEditor(site, () => showToast("Saved."));
   return [
     top,
     withAside(
       stack(panel(`Rules for ${site.site}`, editor), examples()),
-      stack(await trial(site.site), sharing(site.site)),
+      stack(await tryPanel(site.site), sharePanel(site.site)),
     ),
   ];
 }

@@ -1,14 +1,14 @@
 import { h } from "/shared/dom.js";
-import { action, confirmed, tell } from "../feedback.js";
+import { get, remove, send } from "../api.js";
+import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
 import { command, heading, panel, quiet, row, stack, table, withAside } from "../layout.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../api.js";
 import { DASHBOARD_CLIENT, extensionSteps } from "./extension.js";
 
+/** @import { Client } from "reshelf-api" */
 /** @import { View } from "../route.js" */
-/** @import { Client } from "./extension.js" */
 
 /** @param {Client} client */
 function cells({ id, name, created_at: since }) {
@@ -19,7 +19,7 @@ function cells({ id, name, created_at: since }) {
         : "It can no longer use Reshelf until you approve it again.";
     if (!(await confirmed(`Disconnect “${name}”?`, cost, "Disconnect"))) return;
     await remove(`/v1/clients/${id}`);
-    tell("Disconnected.");
+    showToast("Disconnected.");
     refresh();
   };
   const ariaLabel = `Disconnect ${name}, connected ${moment(since)}`;
@@ -37,7 +37,7 @@ async function restore(file) {
   if (!(await confirmed(`Restore ${file.name}?`, effect, "Restore"))) return;
   const { history, labels, rules } = await send("POST", "/v1/restore", file);
   const entries = counted(history, "history entry", "history entries");
-  tell(
+  showToast(
     `Restored ${entries}, ${counted(labels, "label")} and the rules of ${counted(rules, "site")}.`,
   );
 }

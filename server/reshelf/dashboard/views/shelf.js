@@ -7,11 +7,8 @@ import { counted, sentence } from "../format.js";
 import { compareLink, itemLink, itemList, itemRow, titleOf } from "../items.js";
 import { badge, beforeAndAfter, empty, panel, quiet, row } from "../layout.js";
 
-/** @import { Item, Pick, Shelf } from "/shared/types.js" */
+/** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
 /** @import { Series } from "../chart.js" */
-
-/** @typedef {Record<string, number>} Shares */
-/** @typedef {{attribute: string, before: Shares, after: Shares, target: Shares | null}} Mix */
 
 /**
  * @param {Item} item
@@ -32,7 +29,7 @@ export function stateOf({ complete, active, fetches, items, original }) {
 }
 
 /** @param {Shelf} shelf */
-export function troubles({ unmet, notices, open_next: next, complete }) {
+export function warnings({ unmet, notices, open_next: next, complete }) {
   const lines = [...(complete ? unmet : []), ...notices].map(({ text }) =>
     h("p", {}, sentence(text)),
   );
@@ -50,8 +47,8 @@ export function troubles({ unmet, notices, open_next: next, complete }) {
 }
 
 /**
- * A new item gives its reason at once, and the site's own when asked.
- * @param {Pick} item
+ * An added item always shows its reason. One from the site's own list has a "Why?" button.
+ * @param {ShelfItem} item
  * @param {string[]} facts
  * @param {boolean} isNew
  */
@@ -78,7 +75,7 @@ export function lists({ items, original, mix, complete }) {
           className: "dropped",
           end: row(badge("Left out"), compareLink(item)),
         });
-  const after = (/** @type {Pick} */ item) => pickRow(item, facts, !isAmong(item, original));
+  const after = (/** @type {ShelfItem} */ item) => pickRow(item, facts, !isAmong(item, original));
   const listed = (/** @type {HTMLElement[]} */ rows, /** @type {string} */ nothing) =>
     rows.length ? itemList(rows) : empty(complete ? nothing : "Searching…");
   return beforeAndAfter(
@@ -92,7 +89,7 @@ export function lists({ items, original, mix, complete }) {
 
 /** @param {Shelf} shelf */
 export function mixCharts(shelf) {
-  const charts = /** @type {Mix[]} */ (shelf.mix).map(({ attribute, before, after, target }) => {
+  const charts = shelf.mix.map(({ attribute, before, after, target }) => {
     /** @type {Series[]} */
     const series = [
       { name: "Before", whose: "site", shares: before },

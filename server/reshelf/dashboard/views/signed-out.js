@@ -1,7 +1,7 @@
 import { h } from "/shared/dom.js";
 import { failure } from "../feedback.js";
 import { command, quiet } from "../layout.js";
-import { here } from "../route.js";
+import { currentRoute } from "../route.js";
 
 /** @param {unknown} refused why the address's code did not work, if it had one */
 export function signedOut(refused) {
@@ -11,7 +11,7 @@ export function signedOut(refused) {
     h("h1", {}, "Sign in from your terminal"),
     Boolean(refused) && failure(refused),
     h("p", {}, "Run ", command("reshelf dashboard"), " and this page opens, signed in."),
-    here().view === "pair" &&
+    currentRoute().view === "pair" &&
       h(
         "p",
         {},

@@ -1,27 +1,18 @@
 // Each site's health, and the scrapers that read them.
 
-import { tick } from "/shared/editor/controls.js";
+import { sitePath } from "/shared/client.js";
 import { h } from "/shared/dom.js";
+import { checkbox } from "/shared/editor/controls.js";
 import { nameOf } from "/shared/words.js";
-import { action, attempt, confirmed, tell } from "../feedback.js";
+import { get, remove, send } from "../api.js";
+import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { sentence } from "../format.js";
 import { badge, command, heading, panel, quiet, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { get, remove, send } from "../api.js";
 
-/** @import { UsedSite } from "../pickers.js" */
+/** @import { Health, Listed as Scraper, Summary as UsedSite } from "reshelf-api" */
 /** @import { View } from "../route.js" */
-
-/**
- * @typedef {object} Scraper
- * @property {string} name
- * @property {string} source "bundled", a package or a file
- * @property {UsedSite["health"]} health
- * @property {string[]} hosts
- * @property {Record<string, string>} attributes
- * @property {string | null} checked
- */
 
 /** @type {Record<string, Parameters<typeof badge>>} */
 const STATES = {
@@ -32,7 +23,7 @@ const STATES = {
   broken: ["Scraper broken", "bad"],
 };
 
-/** @param {UsedSite["health"]} health */
+/** @param {Health} health */
 function healthOf({ state, text }) {
   const [name, tone] = STATES[state];
   const trouble = tone === "warn" || tone === "bad";
@@ -54,11 +45,11 @@ function siteCells({ site, scraper, pages, has_rules: hasRules, health, fetch_in
     { ariaLabel: `${pages} cached pages of ${site}` },
   );
   if (!scraper) return [name, badge("No scraper", "warn"), cached, null, null];
-  const inBrowser = tick("In my browser", on, (checked) =>
+  const inBrowser = checkbox("In my browser", on, (checked) =>
     attempt(async () => {
-      const path = `/v1/sites/${encodeURIComponent(site)}/settings`;
+      const path = `${sitePath(site)}/settings`;
       await send("PUT", path, { fetch_in_browser: checked }).finally(refresh);
-      tell(
+      showToast(
         checked
           ? `Your browser will fetch pages of ${site}.`
           : `Reshelf will fetch pages of ${site}.`,
