@@ -7,6 +7,7 @@ from reshelf_scrapers.errors import (
     PastLimit,
     ScrapeError,
     ScraperFault,
+    SlowPattern,
     Wall,
     WrongItem,
 )
@@ -14,6 +15,7 @@ from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.loader import load_file, scraper_from
 from reshelf_scrapers.model import Address, Item, Page, Value
+from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.registry import Registry
 from reshelf_scrapers.scraper import Preset, Scraper
 from reshelf_scrapers.urls import is_loopback, origin_of, split_url
@@ -33,9 +35,11 @@ __all__ = [
     "ScrapeError",
     "Scraper",
     "ScraperFault",
+    "SlowPattern",
     "Value",
     "Wall",
     "WrongItem",
+    "compile_pattern",
     "is_loopback",
     "load_file",
     "origin_of",

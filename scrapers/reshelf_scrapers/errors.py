@@ -62,6 +62,10 @@ class ScraperFault(ScrapeError):
     code = "scraper_broken"
 
 
+class SlowPattern(ScraperFault):
+    """A regular expression from a scraper or a user took too long (see `patterns.py`)."""
+
+
 class BadScraper(ScrapeError):
     """A scraper's file or class is invalid."""
 

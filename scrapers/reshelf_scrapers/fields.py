@@ -16,6 +16,7 @@ from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Value
 from reshelf_scrapers.parts import contents, json_value
+from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.spec import DataSpec, FieldSpec
 
 _MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
@@ -192,7 +193,7 @@ def search(path: str, data: Any) -> Any:
 
 def _matches(pattern: str, found: Iterator[Any]) -> Iterator[str]:
     for each in found:
-        for match in re.finditer(pattern, str(each)[: 10 * MAX_TEXT_LENGTH]):
+        for match in compile_pattern(pattern).find_all(str(each)[: 10 * MAX_TEXT_LENGTH]):
             yield next((group for group in match.groups() if group is not None), match[0])
 
 

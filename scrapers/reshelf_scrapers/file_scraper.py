@@ -1,7 +1,6 @@
 """Runs a scraper that is defined in a TOML file."""
 
 import logging
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, cast, get_args
@@ -11,6 +10,7 @@ from reshelf_scrapers.errors import WrongItem
 from reshelf_scrapers.fields import PageScope, Scope, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, AttributeKind, Item, Page, merged
+from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.scraper import Preset, Scraper
 from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
 from reshelf_scrapers.urls import absolute_url
@@ -29,6 +29,7 @@ class FileScraper(Scraper):
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
         self.people, self.checked = spec.people, spec.checked
+        self.automated_access = spec.automated_access
         self.canonical = "alias" if spec.lasting_id else spec.canonical
         self.lists_fetchable = not spec.rendered_only
         self.presets = [cast(Preset, each.model_dump()) for each in spec.presets]
@@ -188,7 +189,7 @@ def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:
 
 def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
     """Yield the cards of each element or JSON list that matches the layout."""
-    if layout.at and not re.search(layout.at, page.document.url):
+    if layout.at and not compile_pattern(layout.at).search(page.document.url):
         return
     if layout.path:
         entries: Any = search(layout.path, page.embedded(layout.data) if layout.data else page.data)

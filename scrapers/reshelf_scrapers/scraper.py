@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError
 from reshelf_scrapers.model import Address, AttributeKind, Item, Page, Value
+from reshelf_scrapers.patterns import BoundedPattern, compile_pattern
 from reshelf_scrapers.urls import (
     UrlTemplate,
     absolute_url,
@@ -21,6 +22,7 @@ from reshelf_scrapers.urls import (
 )
 
 Canonical: TypeAlias = Literal["check", "alias", "variant", "ignore"]
+AutomatedAccess: TypeAlias = Literal["allowed", "forbidden", "unstated"]
 
 _UNSAFE_ID = re.compile(r"(?:^|/)\.\.?(?:/|$)|[\x00-\x1f]")
 
@@ -76,6 +78,7 @@ class Scraper:
     facts: Mapping[str, str] = {}
     lists_fetchable: bool = True
     people: bool = False
+    automated_access: AutomatedAccess = "unstated"
     checked: str | None = None
     source: str = ""
 
@@ -187,12 +190,12 @@ class Scraper:
         return [UrlTemplate(text) for text in as_list(self.fetch)]
 
     @cached_property
-    def _item_patterns(self) -> list[re.Pattern[str]]:
-        return [re.compile(text) for text in as_list(self.item)]
+    def _item_patterns(self) -> list[BoundedPattern]:
+        return [compile_pattern(text) for text in as_list(self.item)]
 
     @cached_property
-    def _other_patterns(self) -> list[re.Pattern[str]]:
-        return [re.compile(text) for text in as_list(self.others)]
+    def _other_patterns(self) -> list[BoundedPattern]:
+        return [compile_pattern(text) for text in as_list(self.others)]
 
 
 def as_list(texts: str | Iterable[str]) -> list[str]:

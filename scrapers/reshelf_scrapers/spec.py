@@ -1,6 +1,5 @@
 """The format of a scraper file."""
 
-import re
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import jmespath
@@ -9,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from reshelf_scrapers.model import AttributeKind
 from reshelf_scrapers.parts import compile_part
-from reshelf_scrapers.scraper import Canonical
+from reshelf_scrapers.patterns import compile_pattern
+from reshelf_scrapers.scraper import AutomatedAccess, Canonical
 from reshelf_scrapers.urls import UrlTemplate, split_url
 
 FieldType: TypeAlias = Literal[AttributeKind, "year", "duration", "minutes"]  # the last are numbers
@@ -25,10 +25,7 @@ def check_selector(selector: str) -> str:
 
 
 def _check_pattern(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    compile_pattern(pattern)
     return pattern
 
 
@@ -208,6 +205,8 @@ class ScraperSpec(_Table):
     """For speed: the only elements to parse, each a tag, #id, .class or [attribute=value]."""
     people: bool = False
     """Whether the items are people, about whom nothing may be estimated."""
+    automated_access: AutomatedAccess = "unstated"
+    """What the site's terms say of programs that request its pages."""
     checked: str | None = None
     """The date of the page that this scraper was checked against."""
     facts: dict[str, str] = {}
@@ -235,6 +234,6 @@ class ScraperSpec(_Table):
                 compile_part(data.select)
         needed = UrlTemplate(self.url).names - {"host"}
         for pattern in self.item:
-            if missing := needed - re.compile(pattern).groupindex.keys():
+            if missing := needed - compile_pattern(pattern).group_names:
                 raise ValueError(f"item: needs a group (?P<{min(missing)}>...), which `url` uses")
         return self

@@ -16,6 +16,7 @@ class YouTube(Scraper):
     hosts = ("www.youtube.com", "youtube.com", "m.youtube.com", "music.youtube.com", "youtu.be")
     item = (rf"^/watch/?\?(?:[^&]*&)*?v={_ID}", rf"^/(?:shorts|live|embed)/{_ID}")
     url = "/watch?v={id}"
+    automated_access = "forbidden"
     checked = "2026-01-25"
     shelf = f"{SHELF} #items"
     card = CARD
