@@ -27,6 +27,7 @@ class Recommend(Body):
     use_history: bool = Field(True, description="Whether the stored history counts")
     remember: bool = Field(True, description="If false, nothing at all is stored")
     wait: bool = Field(True, description="If false, answer at once; then poll /v1/shelves/{id}")
+    preview: bool = Field(False, description="If true, the list does not count as shown")
 
 
 @router.post("/recommend", response_model=Shelf)
@@ -35,7 +36,14 @@ async def recommend(body: Recommend, request: Request, service: ServiceDep) -> R
     rules = None if body.rules is None else parse_rules(body.rules)
     history = body.history or ()
     wanted = ShelfRequest(
-        body.url, body.html, rules, history, body.use_history, body.remember, body.wait
+        body.url,
+        body.html,
+        rules,
+        history,
+        body.use_history,
+        body.remember,
+        body.wait,
+        body.preview,
     )
     restock = asyncio.ensure_future(service.shelves.recommend(wanted))
     disconnect = asyncio.ensure_future(request.receive())

@@ -28,8 +28,8 @@ def exposure(service: Service, host: str, attribute: str) -> Exposure:
     store, ref = service.store, site_at(service, host)
     data = SiteData(store, service.home, ref, store.rules.get(ref.site))
     watched = [seen.item for seen in store.history.latest(ref.site, RECENT)]
-    counted = store.pages.site(ref.site).exposure(ITEMS_COUNTED)
-    items = data.as_known(watched) + data.describe([row[0] for row in counted])
+    counted = store.exposure.counts(ref.site, ITEMS_COUNTED)
+    items = data.as_known([*watched, *(row.item for row in counted)])
     if not items:
         return Exposure({}, {}, {})
     # Categorise all three together, so that their categories agree.
@@ -41,6 +41,6 @@ def exposure(service: Service, host: str, attribute: str) -> Exposure:
 
     return Exposure(
         watched=mix(1, [0] * len(counted)),
-        offered=mix(0, [row[1] for row in counted]),
-        shown=mix(0, [row[2] for row in counted]),
+        offered=mix(0, [row.offered for row in counted]),
+        shown=mix(0, [row.shown for row in counted]),
     )

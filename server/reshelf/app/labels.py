@@ -44,7 +44,7 @@ def unlabelled(service: Service, host: str, name: str, limit: int) -> list[Item]
     """Those most often on a shelf first, and then the latest met."""
     store, site = service.store, site_named(service.scrapers, host)
     cache = store.pages.site(site)
-    exposed = sorted(cache.exposure(_READ), key=lambda each: -each[1] - each[2])
+    exposed = sorted(store.exposure.counts(site, _READ), key=lambda e: -e.offered - e.shown)
     items = [*(item for item, _, _ in exposed), *cache.latest_items(_READ)]
     labelled = store.labels.apply({item.id: item for item in items}.values())
     return [item for item in labelled if name not in item.attributes][:limit]

@@ -26,7 +26,7 @@ from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home
 from reshelf.store import Store
-from reshelf_scrapers import Page, Registry
+from reshelf_scrapers import Item, Page, Registry
 
 # Pages that robots.txt closes cost no fetch, so the budget alone would not end the asking.
 MAX_REFUSALS = 50
@@ -150,9 +150,6 @@ class Restock:
         log.info(
             "search for %s stopped after %d fetches: %s", self._ref.url, self.session.fetches, why
         )
-        shown = [item.id for item in shelf.items if item.site == self.site]
-        with suppress(StoreError):
-            self.session.store.pages.note_shelf(self.site, [i.id for i in shelf.original], shown)
         self.shelf = replace(shelf, complete=True)
 
     def _fall_back_on_expired_pages(self, seed: Page) -> None:
@@ -178,6 +175,17 @@ class Restock:
             mix=outcome.mix,
             active=bool(self._rules.as_data()) or ours != theirs,
         )
+        self._record_exposure([pick.item for pick in outcome.picks])
+
+    def _record_exposure(self, picks: list[Item]) -> None:
+        if self._request.preview:
+            return
+        offered = self._data.without_labels(self.shelf.original)
+        shown = self._data.without_labels([item for item in picks if item.site == self.site])
+        seed = self.shelf.seed.id if self.shelf.seed else self._ref.url
+        with suppress(StoreError), self.session.store.db.write():
+            self.session.honour_forget()
+            self.session.store.exposure.record(self.site, seed, offered, shown)
 
     def _note(self, result: PageResult) -> Page:
         if result.error:

@@ -63,6 +63,7 @@ class ShelfRequest:
     use_history: bool = True
     remember: bool = True
     wait: bool = True
+    preview: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,15 @@ class SiteData:
     def page(self, page: Page) -> Page:
         return Page(page.item and self.describe([page.item])[0], self.describe(page.related))
 
+    def without_labels(self, items: Sequence[Item]) -> list[Item]:
+        """The items less what `describe` adds from the reader's labels, which may change."""
+        added = {*self._store.labels.names(self._ref.site), "topic", "estimated"}
+        added.difference_update(self._ref.scraper.attributes)
+        return [
+            replace(item, attributes={k: v for k, v in item.attributes.items() if k not in added})
+            for item in items
+        ]
+
     def notices(self) -> list[Notice]:
         about_topics = self._annotate.notice
         return self._notices + ([Notice("topics", about_topics)] if about_topics else [])

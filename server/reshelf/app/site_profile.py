@@ -12,6 +12,7 @@ from reshelf.errors import NotFound
 from reshelf.fetch.health import Health
 from reshelf.fetch.page_ref import PageRef
 from reshelf.rules import Rules
+from reshelf.store import Store
 from reshelf_scrapers import Item, Scraper, origin_of
 from reshelf_scrapers.model import KIND_BY_TYPE
 
@@ -79,6 +80,7 @@ def summaries(service: Service) -> list[Summary]:
     store = service.store
     pages = store.pages.counts()
     used = {*pages, *store.rules.dump(), *store.history.counts(), *store.notes.sites()}
+    used.update(store.exposure.sites())
     ordered = sorted(used, key=lambda site: (-pages.get(site, 0), site))
     return [_summary(service, site, pages.get(site, 0)) for site in ordered]
 
@@ -123,7 +125,7 @@ def hidden_widgets(scraper: Scraper, rules: Rules) -> list[str]:
 def _attributes_seen(service: Service, ref: PageRef, rules: Rules) -> list[Attribute]:
     scraper, store = ref.scraper, service.store
     data = SiteData(store, service.home, ref, Rules())
-    items = data.describe(store.pages.site(ref.site).latest_items(ITEMS_SAMPLED))
+    items = data.describe(_known_items(store, ref.site))
     kinds: dict[str, str] = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
     kinds |= {
         name: "flag" if flag else "text" for name, flag in store.labels.names(ref.site).items()
@@ -132,6 +134,15 @@ def _attributes_seen(service: Service, ref: PageRef, rules: Rules) -> list[Attri
     if rules.topics:
         found.append(Attribute("topic", "text", 1, values=[ValueCount(t, 0) for t in rules.topics]))
     return found
+
+
+def _known_items(store: Store, site: str) -> list[Item]:
+    """A sample of the cache. A small cache is filled up from what was shown, and the history."""
+    items = store.pages.site(site).latest_items(ITEMS_SAMPLED)
+    if room := ITEMS_SAMPLED - len(items):
+        items += [each.item for each in store.exposure.counts(site, room)]
+        items += [each.item for each in store.history.latest(site, room)]
+    return list({item.id: item for item in reversed(items)}.values())
 
 
 def _attributes_of(items: Sequence[Item], kinds: dict[str, str]) -> list[Attribute]:

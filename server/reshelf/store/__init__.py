@@ -4,6 +4,7 @@ from pathlib import Path
 
 from reshelf.store.clients import Clients
 from reshelf.store.database import Database
+from reshelf.store.exposure import ExposureLog
 from reshelf.store.history import History
 from reshelf.store.labels import Labels
 from reshelf.store.pages import Pages
@@ -15,6 +16,7 @@ class Store:
     def __init__(self, file: Path | Database) -> None:
         self.db = file if isinstance(file, Database) else Database(file)
         self.pages = Pages(self.db)
+        self.exposure = ExposureLog(self.db)
         self.notes = SiteNotes(self.db)
         self.history = History(self.db)
         self.labels = Labels(self.db)

@@ -3,7 +3,7 @@
 import math
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,6 +11,7 @@ import orjson
 
 from reshelf.store import pruning
 from reshelf.store.database import Database
+from reshelf.store.exposure import ExposureLog
 from reshelf.store.site_cache import SiteCache, as_json
 from reshelf_scrapers import Item, Page
 from reshelf_scrapers.model import merged
@@ -160,15 +161,6 @@ class Pages:
                     self.put(replace(kept, page=page))
             pruning.drop_pages(connection, site, [alias])
 
-    def note_shelf(self, site: str, offered: Sequence[str], shown: Sequence[str]) -> None:
-        with self._db.write() as connection:
-            for column, ids in (("offered", offered), ("shown", shown)):
-                connection.execute(
-                    f"UPDATE items SET {column} = {column} + 1 "
-                    "WHERE site = ? AND id IN (SELECT value FROM json_each(?))",
-                    (site, as_json(ids)),
-                )
-
     def counts(self) -> dict[str, int]:
         with self._db.read() as connection:
             return dict(connection.execute("SELECT site, count(*) FROM pages GROUP BY site"))
@@ -204,6 +196,7 @@ class Pages:
         """Remove all that would give away a visit to these items, or to a site, or to any."""
         with self._db.write() as connection:
             connection.execute("UPDATE cache_state SET forgotten_at = ?", [time.time()])
+            ExposureLog(self._db).forget(site, ids)
             if site is None or ids is None:
                 pruning.drop_site(connection, site)
                 connection.execute("DELETE FROM site_notes WHERE ?1 IS NULL OR site = ?1", [site])

@@ -74,15 +74,6 @@ class SiteCache:
         query = f"SELECT {_ITEM} FROM items WHERE site = :site ORDER BY rowid DESC LIMIT :limit"
         return [self._item(row) for row in self._rows(query, limit=limit)]
 
-    def exposure(self, limit: int) -> list[tuple[Item, int, int]]:
-        """Items with the times that the site offered each, and that we showed it."""
-        rows = self._rows(
-            f"SELECT {_ITEM}, offered, shown FROM items "
-            "WHERE site = :site AND offered + shown > 0 ORDER BY rowid DESC LIMIT :limit",
-            limit=limit,
-        )
-        return [(self._item(row), row[5], row[6]) for row in rows]
-
     def aliases(self, ids: Collection[str]) -> dict[str, str]:
         """Where each of these ids leads, if to another."""
         query = f"SELECT alias, id FROM aliases WHERE site = :site AND alias {_ANY_OF}"
