@@ -1,14 +1,9 @@
 import { MAKERS } from "../shared/attributes.js";
 import { button, h, webAddress } from "../shared/dom.js";
-import { factsOf, USUAL_FACTS } from "../shared/facts.js";
+import { describeFacts, titleOf, USUAL_FACTS } from "../shared/facts.js";
 import { privateText } from "./shadow.js";
 
 /** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
-
-/** @param {Item} item */
-export function titleOf(item) {
-  return item.title ?? item.id;
-}
 
 /**
  * @param {Item} item
@@ -37,7 +32,8 @@ function pictureOf(item, badge) {
 export function cardFor(item, shelf, pictured, explain) {
   const href = webAddress(item.url);
   if (!href) return null;
-  const facts = factsOf(item, shelf);
+  const usedByRules = shelf.mix.map(({ attribute }) => attribute);
+  const facts = describeFacts(item, usedByRules);
   const badge = pictured ? facts.find(({ name }) => name === "duration") : undefined;
   if (item.site !== (shelf.seed ?? shelf.original[0] ?? item).site) {
     facts.unshift({ name: "site", text: item.site });

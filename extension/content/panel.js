@@ -1,10 +1,9 @@
 // "Why this?": an item's reason and facts, and what the reader can do about it.
 
 import { MAKERS } from "../shared/attributes.js";
-import { button, fill, h } from "../shared/dom.js";
+import { button, fill, h, quiet, submitForm } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
-import { describeFacts } from "../shared/facts.js";
-import { titleOf } from "./cards.js";
+import { describeFacts, titleOf } from "../shared/facts.js";
 import { askWorker } from "./messages.js";
 import { shadowHost } from "./shadow.js";
 
@@ -50,9 +49,9 @@ export class Panel {
       this.#dialog,
       h("strong", { dir: "auto" }, titleOf(item)),
       h("p", { className: "reason" }, item.why.text),
-      h("p", { className: "quiet" }, facts.join(" · ")),
+      quiet(facts.join(" · ")),
       chrome.extension.inIncognitoContext
-        ? h("p", { className: "quiet" }, "This is a private window, so nothing is recorded.")
+        ? quiet("This is a private window, so nothing is recorded.")
         : this.#actions(item),
       this.#problem,
     );
@@ -115,14 +114,12 @@ export class Panel {
       h("option", { value: "id" }, "This item"),
       ...makers.map((maker) => h("option", { value: maker }, `Its ${maker}`)),
     );
-    const form = h("form", {}, name, value, on, h("button", { type: "submit" }, "Save label"));
-    form.onsubmit = (event) => {
-      event.preventDefault();
+    const save = () => {
       const label = { on: on.value, name: name.value.trim(), value: value.value.trim() || true };
       const labelled = on.value === "id" ? titleOf(item) : item.attributes[on.value];
       this.#act(askWorker("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
     };
-    return form;
+    return submitForm("", save, name, value, on, h("button", { type: "submit" }, "Save label"));
   }
 
   /**

@@ -1,8 +1,8 @@
 // "Use Reshelf here": shows the finder's guess, lets the reader correct it, and saves the scraper.
 
-import { button, fill, h } from "../shared/dom.js";
+import { button, fill, h, quiet } from "../shared/dom.js";
 import { codeOf, messageOf } from "../shared/errors.js";
-import { titleOf } from "./cards.js";
+import { titleOf } from "../shared/facts.js";
 import { askWorker, tryWorker } from "./messages.js";
 import { cardsIn, currentUrl, findShelf, isSelector, pageHtml } from "./page.js";
 import { shadowHost } from "./shadow.js";
@@ -47,7 +47,7 @@ function showStep(text, detail, ...choices) {
   fill(
     dialog,
     h("strong", { role: "status" }, text),
-    h("p", { className: "quiet" }, detail),
+    quiet(detail),
     h("div", { className: "choices" }, ...choices, button("Cancel", close)),
   );
   dialog.querySelector("button")?.focus({ preventScroll: true });

@@ -1,7 +1,8 @@
 // Our shelf: a status line, notes on the search, and the cards.
 
-import { button, fill, h, webAddress } from "../shared/dom.js";
-import { cardFor, titleOf } from "./cards.js";
+import { button, div, fill, h, paragraph, webAddress } from "../shared/dom.js";
+import { titleOf } from "../shared/facts.js";
+import { cardFor } from "./cards.js";
 import { tryWorker } from "./messages.js";
 import { Mount } from "./mount.js";
 import { Panel } from "./panel.js";
@@ -30,7 +31,7 @@ export class View {
   #toggle = button("Show original", () => this.#toggleOriginal());
   #notes = h("div", { className: "notes", lang: "en" });
   #list = h("ul", { className: "cards", role: "list" });
-  #body = h("div", {}, this.#notes, this.#list);
+  #body = div(this.#notes, this.#list);
   #panel = new Panel({
     changed: () => this.#page.retry(),
     closed: () => this.#drawIfIdle(),
@@ -171,7 +172,7 @@ export class View {
       cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
     );
     fill(this.#list, ...(cards ?? []));
-    const notes = this.#status?.notes.map((note) => h("p", {}, privateText(note))) ?? [];
+    const notes = this.#status?.notes.map((note) => paragraph(privateText(note))) ?? [];
     fill(this.#notes, ...notes, shelf?.complete && openNext(shelf));
     this.#drawBar();
     this.#cover();

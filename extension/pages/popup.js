@@ -1,7 +1,7 @@
 // The toolbar popup: the current site's switch, state and rules.
 
-import { rulesPath, sitePath } from "../shared/client.js";
-import { button, fill, h } from "../shared/dom.js";
+import { sitePath } from "../shared/client.js";
+import { button, fill, h, paragraph, quiet } from "../shared/dom.js";
 import { createEditor } from "../shared/editor/editor.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
@@ -39,7 +39,7 @@ async function followState() {
     /** @type {string[]} */
     const told = status?.notes ?? [];
     if (state.textContent !== line) state.textContent = line;
-    if (notes.textContent !== told.join("")) fill(notes, ...told.map((note) => h("p", {}, note)));
+    if (notes.textContent !== told.join("")) fill(notes, ...told.map((note) => paragraph(note)));
   }
 }
 
@@ -80,9 +80,7 @@ function siteSettings(site) {
     {},
     h("summary", {}, "This site"),
     toggle("Fetch pages in my browser", site.fetch_in_browser, setFetching),
-    h(
-      "p",
-      { className: "quiet" },
+    quiet(
       "For lists that depend on your sign-in or region. The site may count those pages as visits.",
     ),
     h(
@@ -94,19 +92,6 @@ function siteSettings(site) {
   );
 }
 
-/** @param {Site} site */
-async function rulesEditor(site) {
-  const path = rulesPath(site.site);
-  return createEditor({
-    site,
-    rules: await get(path),
-    async save(rules) {
-      await send("PUT", path, rules);
-      messageTab(tabId, "refresh");
-    },
-  });
-}
-
 /** @param {string[]} hosts */
 function siteSwitch(hosts) {
   if (isLocal(url.host)) return h("h2", {}, url.host);
@@ -116,7 +101,7 @@ function siteSwitch(hosts) {
 async function contents() {
   if (tab.incognito) {
     const text = "Nothing is recorded in a private window. Change your rules in an ordinary one.";
-    return [state, notes, h("p", { className: "quiet" }, text)];
+    return [state, notes, quiet(text)];
   }
   const address = await serviceAddress();
   const dashboard = h("a", { href: address, target: "_blank" }, "Dashboard");
@@ -124,13 +109,13 @@ async function contents() {
   const links = h("nav", {}, sites, dashboard);
   if (!/^https?:$/.test(url.protocol) || url.origin === address) {
     await get("/v1/pairings");
-    return [h("p", {}, "Open a page that has related items, then come back here."), links];
+    return [paragraph("Open a page that has related items, then come back here."), links];
   }
   const [site, on] = await Promise.all([siteAt(url.host, true), isSwitchedOn(url.host)]);
   if (!site) {
     return [
       on ? siteSwitch([url.host]) : h("h2", {}, url.host),
-      h("p", {}, "Reshelf does not know this site yet. It can look for the related items here."),
+      paragraph("Reshelf does not know this site yet. It can look for the related items here."),
       primary("Use Reshelf here", startPicker),
       links,
     ];
@@ -139,7 +124,7 @@ async function contents() {
   if (!on) {
     return [
       h("h2", {}, url.host),
-      h("p", {}, "Reshelf is off on this site. ", site.bundled && !site.checked && UNCHECKED),
+      paragraph("Reshelf is off on this site. ", site.bundled && !site.checked && UNCHECKED),
       primary("Switch on", () => switchSite(hosts, true).then(show)),
       links,
     ];
@@ -148,7 +133,7 @@ async function contents() {
   return [
     siteSwitch(hosts),
     state,
-    await rulesEditor(site),
+    await createEditor(send, site, () => messageTab(tabId, "refresh")),
     siteSettings(site),
     notes,
     broken,

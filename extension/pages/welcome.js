@@ -1,6 +1,6 @@
 // The first-run page, and later the list of sites: start the service, pair, switch a site on.
 
-import { fill, h } from "../shared/dom.js";
+import { fill, h, paragraph, quiet, submitForm } from "../shared/dom.js";
 import { codeOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
 import { get, serviceAddress, setServiceAddress } from "../worker/api.js";
@@ -43,18 +43,14 @@ function addressForm(address) {
   const input = h("input", { value: address, required: true });
   const result = h("div");
   const label = h("label", {}, "The service's address ", input);
-  const form = h("form", { className: "buttons" }, label, h("button", {}, "Use it"), result);
-  form.onsubmit = (event) => {
-    event.preventDefault();
+  const save = () =>
     setServiceAddress(input.value.trim()).then(show, (error) => fill(result, problem(error)));
-  };
+  const form = submitForm("buttons", save, label, h("button", {}, "Use it"), result);
   return h("details", {}, h("summary", {}, "It runs on another port"), form);
 }
 
 async function awaitService() {
-  const step = h(
-    "p",
-    {},
+  const step = paragraph(
     "In a terminal, run ",
     h("code", {}, "reshelf serve"),
     ", or ",
@@ -74,15 +70,13 @@ async function offerPairing(error) {
   const showCode = (/** @type {string} */ code) =>
     showStep(
       1,
-      h("p", {}, "Approve the request in the tab that just opened, if it shows this code:"),
+      paragraph("Approve the request in the tab that just opened, if it shows this code:"),
       h("p", { className: "code" }, code),
-      h("p", { className: "quiet" }, "Or run ", h("code", {}, "reshelf pair"), " in a terminal."),
+      quiet("Or run ", h("code", {}, "reshelf pair"), " in a terminal."),
     );
   showStep(
     1,
-    h(
-      "p",
-      {},
+    paragraph(
       "The service holds your rules and history, so it asks you before it lets anything in.",
     ),
     Boolean(error) && problem(error),
@@ -114,13 +108,11 @@ async function offerSites(scrapers) {
   const rows = await Promise.all(scrapers.filter(({ hosts }) => hosts?.length).map(siteRow));
   showStep(
     2,
-    h(
-      "p",
-      {},
+    paragraph(
       "Reshelf sees only the sites that you switch on. Open a page there, press Rules above its related items, and pick a preset.",
     ),
     h("ul", { className: "sites" }, ...rows),
-    h("p", {}, "On any other site, press Reshelf's toolbar button and choose “Use Reshelf here”."),
+    paragraph("On any other site, press Reshelf's toolbar button and choose “Use Reshelf here”."),
   );
 }
 

@@ -24,6 +24,37 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * Makes a builder of elements that differ only in their children.
+ * @param {"div" | "p"} tag
+ * @param {string} [className]
+ */
+export function boxes(tag, className) {
+  const properties = className ? { className } : {};
+  return (/** @type {Child[]} */ ...children) => h(tag, properties, ...children);
+}
+
+export const div = boxes("div");
+export const row = boxes("div", "row");
+export const stack = boxes("div", "stack");
+export const paragraph = boxes("p");
+export const quiet = boxes("p", "quiet");
+
+/**
+ * A form that calls `submit` instead of navigating.
+ * @param {string} className
+ * @param {() => unknown} submit
+ * @param {Child[]} children
+ */
+export function submitForm(className, submit, ...children) {
+  const element = h("form", { className }, ...children);
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return element;
+}
+
+/**
  * A button that ignores clicks made by a page's scripts.
  * @param {string} text
  * @param {(event: MouseEvent) => unknown} action

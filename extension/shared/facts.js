@@ -1,7 +1,7 @@
 import { MAKERS, POPULARITY } from "./attributes.js";
 import { describeFact, many, nameOf } from "./words.js";
 
-/** @import { Item, Shelf } from "reshelf-api" */
+/** @import { Item } from "reshelf-api" */
 
 /** What cards print when no rule asks for more, in the order that they print it. */
 export const USUAL_FACTS = [
@@ -37,14 +37,7 @@ export function describeFacts({ attributes }, wanted) {
     .filter(({ text }) => text);
 }
 
-/**
- * The facts for a card: the usual ones, and those that the shelf's rules use.
- * @param {Item} item
- * @param {Shelf} shelf
- */
-export function factsOf(item, shelf) {
-  return describeFacts(
-    item,
-    shelf.mix.map(({ attribute }) => attribute),
-  );
+/** @param {{id: string | null, url: string, title: string | null}} item */
+export function titleOf({ title, id, url }) {
+  return title ?? id ?? url;
 }

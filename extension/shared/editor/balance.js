@@ -1,7 +1,7 @@
 // Calibration and independence: the rules that shape the whole list.
 
 import { find, middle, POPULARITY } from "../attributes.js";
-import { h } from "../dom.js";
+import { h, row } from "../dom.js";
 import { attributeChoice, checkbox, chips, choice, field, put, slider } from "./controls.js";
 import { inputType, isOrdered } from "./operators.js";
 
@@ -28,7 +28,7 @@ function groupingControls(form, grouping, strength) {
   );
   const cut = isOrdered(attribute) || grouping.cuts;
   return [
-    cut && h("div", { className: "row" }, "Split at", cuts),
+    cut && row("Split at", cuts),
     cut && !grouping.cuts && h("p", { className: "hint" }, `Default: about ${middle(attribute)}.`),
     slider("Strength", grouping.strength ?? strength, (value) => {
       grouping.strength = value;
@@ -74,15 +74,9 @@ function calibrateControls(form, rules, offered) {
   const { calibrate } = rules;
   if (!calibrate) return [];
   const shares = typeof calibrate.to === "object" ? calibrate.to : null;
-  /** @type {[string, string][]} */
-  const targets = [
-    ["history", "my history"],
-    ["shares", "shares that I set"],
-  ];
+  const targets = { history: "my history", shares: "shares that I set" };
   return [
-    h(
-      "div",
-      { className: "row" },
+    row(
       attributeChoice("Attribute to match", offered, calibrate.attribute, ({ name }) => {
         rules.calibrate = { attribute: name, to: "history", strength: calibrate.strength };
         form.redraw();
@@ -110,7 +104,7 @@ function independenceControls(form, rules, offered) {
     rules.independent_of = { attribute: name, strength: grouping.strength };
     form.redraw();
   });
-  return [h("div", { className: "row" }, chosen), ...groupingControls(form, grouping, 1)];
+  return [row(chosen), ...groupingControls(form, grouping, 1)];
 }
 
 /**

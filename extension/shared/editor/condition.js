@@ -1,5 +1,5 @@
 import { find } from "../attributes.js";
-import { button, h } from "../dom.js";
+import { button, h, row } from "../dom.js";
 import { describeFact, many } from "../words.js";
 import { attributeChoice, checkbox, chips, choice, field, put } from "./controls.js";
 import {
@@ -54,7 +54,11 @@ function valueControl(form, condition, attribute, operator) {
     Object.assign(condition, { [operator]: next });
     done();
   };
-  if (typeof value === "boolean") return yesOrNo(value, set);
+  if (typeof value === "boolean") {
+    return choice("Value", { true: "yes", false: "no" }, String(value), (key) =>
+      set(key === "true"),
+    );
+  }
   const { operand } = rowOf(operator);
   const setList = (/** @type {Scalar[]} */ values) => set(values, form.redraw);
   if (operand === "words") return chips("Word or phrase", many(value), setList);
@@ -66,19 +70,6 @@ function valueControl(form, condition, attribute, operator) {
   return field("Value", { type, step: "any", required: true, value: String(value) }, (input) =>
     set(type === "date" ? input.value : input.valueAsNumber),
   );
-}
-
-/**
- * @param {boolean} value
- * @param {(value: boolean) => void} change
- */
-function yesOrNo(value, change) {
-  /** @type {[string, string][]} */
-  const options = [
-    ["true", "yes"],
-    ["false", "no"],
-  ];
-  return choice("Value", options, String(value), (key) => change(key === "true"));
 }
 
 /**
@@ -147,7 +138,7 @@ function ownControls(form, condition, name, bare) {
     index > 0 && "and",
     ...comparisonControls(form, condition, attribute, operator),
   ]);
-  return [h("div", { className: "row" }, chosen, ...comparisons), seenHint(attribute, condition)];
+  return [row(chosen, ...comparisons), seenHint(attribute, condition)];
 }
 
 /**
@@ -201,9 +192,7 @@ export function conditionEditor(form, condition, bare = false) {
     ...(condition.attribute ? ownControls(form, condition, condition.attribute, bare) : []),
     ...parts(form, condition, "all", "and"),
     ...parts(form, condition, "unless", "unless"),
-    h(
-      "div",
-      { className: "row" },
+    row(
       button("+ and", add("all"), { className: "plain" }),
       button("+ unless", add("unless"), { className: "plain" }),
       (!bare || condition.negate) && checkbox("the opposite", condition.negate, negate),

@@ -15,15 +15,16 @@ import { nameOf } from "../words.js";
 /**
  * @template {string} Key
  * @param {string} label
- * @param {[Key, string][]} options
+ * @param {Record<Key, string> | [Key, string][]} options values and their labels
  * @param {string} chosen
  * @param {(key: Key) => void} change
  */
 export function choice(label, options, chosen, change) {
+  const pairs = Array.isArray(options) ? options : Object.entries(options);
   const select = h(
     "select",
     { ariaLabel: label, onchange: () => change(/** @type {Key} */ (select.value)) },
-    ...options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+    ...pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
   );
   return select;
 }

@@ -1,7 +1,8 @@
 // The visual rules editor, shared by the popup and the dashboard. Its styles are in editor.css.
 
 import { attributesOf } from "../attributes.js";
-import { button, fill, h } from "../dom.js";
+import { rulesPath } from "../client.js";
+import { button, fill, h, stack } from "../dom.js";
 import { messageOf } from "../errors.js";
 import { capital } from "../words.js";
 import { balanceEditor } from "./balance.js";
@@ -48,22 +49,24 @@ function keepingFocus(element, draw) {
 }
 
 /**
- * @param {object} options
- * @param {Site} options.site
- * @param {Rules} options.rules
- * @param {(rules: Rules) => Promise<unknown>} options.save called in turn for each change. The
- *   message of an error that it throws is shown, and the form keeps what the reader typed.
+ * An editor of the site's stored rules, which saves each change. If the service refuses one, its
+ * message is shown and the form keeps what the reader typed.
+ * @param {(method: string, path: string, body?: unknown) => Promise<any>} send the REST client's
+ * @param {Site} site
+ * @param {() => unknown} onSaved
  */
-export function createEditor({ site, rules: given, save: store }) {
-  let rules = structuredClone(given);
+export async function createEditor(send, site, onSaved) {
+  const path = rulesPath(site.site);
+  /** @type {Rules} */
+  let rules = await send("GET", path);
   let saved = JSON.stringify(finished(rules));
   let saving = Promise.resolve();
   const opened = new WeakSet();
   const presets = presetsFor(site, rules);
   const problem = h("p", { className: "problem", role: "alert" });
   const presetRow = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
-  const quotas = h("div", { className: "stack" });
-  const settings = h("div", { className: "stack" });
+  const quotas = stack();
+  const settings = stack();
   const more = h("details", { className: "more" }, h("summary", {}, "More settings"), settings);
   const element = h("div", { className: "rules-editor" }, presetRow, problem, quotas, more);
 
@@ -74,7 +77,8 @@ export function createEditor({ site, rules: given, save: store }) {
     const next = finished(rules);
     saving = saving.then(async () => {
       try {
-        if (JSON.stringify(next) !== saved) await store(next);
+        if (JSON.stringify(next) !== saved)
+          await send("PUT", path, next).then(() => void onSaved());
         saved = JSON.stringify(next);
         problem.textContent = "";
       } catch (error) {

@@ -1,5 +1,5 @@
 import { find, MAKERS } from "../attributes.js";
-import { button, h } from "../dom.js";
+import { button, h, row } from "../dom.js";
 import { many } from "../words.js";
 import { clearComparisons, conditionEditor, isFinished, newCondition } from "./condition.js";
 import { checkbox, chips, choice, count, put } from "./controls.js";
@@ -9,13 +9,7 @@ import { inputType, isOrdered, newComparison, operatorsOf } from "./operators.js
 /** @import { Quota, Rules } from "reshelf-api" */
 /** @import { Form } from "./controls.js" */
 
-/** @type {[string, string][]} */
-const AMOUNTS = [
-  ["least", "At least"],
-  ["most", "At most"],
-  ["between", "Between"],
-  ["none", "Nothing"],
-];
+const AMOUNTS = { least: "At least", most: "At most", between: "Between", none: "Nothing" };
 
 /** @param {Quota} quota */
 export function isReady(quota) {
@@ -52,11 +46,7 @@ function amountControls(form, quota) {
       amount !== "none" && key in quota && count(label, quota[key], change, { required: true })
     );
   };
-  /** @type {[string, string][]} */
-  const scopes = [
-    ["where", "where"],
-    ["each", "for each"],
-  ];
+  const scopes = { where: "where", each: "for each" };
   const scope = choice("Counted", scopes, quota.each ? "each" : "where", (next) => {
     const attribute = find(form.attributes, quota.attribute ?? form.attributes[0].name);
     clearComparisons(quota);
@@ -66,7 +56,7 @@ function amountControls(form, quota) {
     form.redraw();
   });
   const and = amount === "between" && "and";
-  return h("div", { className: "row" }, kind, limit("at_least"), and, limit("at_most"), scope);
+  return row(kind, limit("at_least"), and, limit("at_most"), scope);
 }
 
 /**
@@ -85,7 +75,7 @@ function eachValues(form, quota) {
     },
     options,
   );
-  return h("div", { className: "row" }, quota.at_least ? "of these:" : "only these:", control);
+  return row(quota.at_least ? "of these:" : "only these:", control);
 }
 
 /**
@@ -161,9 +151,7 @@ export function quotasEditor(form, rules, opened) {
           quotaEditor(form, quota, () => replace(quotas.toSpliced(index, 1)), opened),
         ),
       ),
-    h(
-      "div",
-      { className: "row" },
+    row(
       adder("+ Quota", { ...newCondition(ordered), at_least: Math.min(3, rules.k ?? 3) }),
       adder("+ Limit repeats", { attribute: maker?.name, each: true, at_most: 2 }),
       adder("+ Block", { attribute: "title", contains: [], at_most: 0 }),

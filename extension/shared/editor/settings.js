@@ -22,11 +22,6 @@ const HIDE_SEEN = {
   never: "nothing",
 };
 
-const entries =
-  /** @type {<Key extends string>(labels: Record<Key, string>) => [Key, string][]} */ (
-    Object.entries
-  );
-
 /**
  * Controls for the rules that are a single value.
  * @param {Form} form
@@ -49,28 +44,28 @@ export function settingsEditor(form, rules, site) {
    * @param {string} label
    * @param {(label: string) => HTMLElement} control
    */
-  const row = (label, control) => h("div", { className: "row spread" }, label, control(label));
+  const setting = (label, control) => h("div", { className: "row spread" }, label, control(label));
   /** @param {"also_from" | "topics"} key */
   const names = (key) => (/** @type {string} */ label) =>
     chips(label, rules[key] ?? [], (values) => setter(key, form.redraw)(values.map(String)));
   const { model } = rules;
   return [
-    row("Items on the shelf", (label) =>
+    setting("Items on the shelf", (label) =>
       count(label, rules.k, setter("k"), { min: "1", placeholder: "auto" }),
     ),
-    row("Hide", (label) =>
-      choice(label, entries(HIDE_SEEN), rules.hide_seen ?? "opened", setter("hide_seen")),
+    setting("Hide", (label) =>
+      choice(label, HIDE_SEEN, rules.hide_seen ?? "opened", setter("hide_seen")),
     ),
     checkbox("Also draw on the shelves of items in my history", rules.personal, setter("personal")),
-    row("Most pages to read for one shelf", (label) =>
+    setting("Most pages to read for one shelf", (label) =>
       count(label, rules.budget, setter("budget"), { placeholder: "12" }),
     ),
-    row("Search", (label) =>
-      choice(label, entries(METHODS), rules.method ?? "guided", setter("method")),
+    setting("Search", (label) =>
+      choice(label, METHODS, rules.method ?? "guided", setter("method")),
     ),
-    row("Also from these sites", names("also_from")),
-    (!site.people || rules.topics) && row("Topics to estimate from titles", names("topics")),
-    row("Rating model", (label) =>
+    setting("Also from these sites", names("also_from")),
+    (!site.people || rules.topics) && setting("Topics to estimate from titles", names("topics")),
+    setting("Rating model", (label) =>
       field(label, { value: model?.name ?? "", placeholder: "none" }, ({ value }) => {
         const name = value.trim();
         setter("model", form.redraw)(name ? { ...model, name } : undefined);

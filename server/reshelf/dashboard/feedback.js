@@ -1,6 +1,6 @@
 // Toasts, error messages and confirmation dialogs.
 
-import { button, fill, h } from "/shared/dom.js";
+import { button, fill, h, paragraph } from "/shared/dom.js";
 import { messageOf } from "/shared/errors.js";
 import { sentence } from "./format.js";
 
@@ -79,7 +79,7 @@ export function confirmed(question, consequence, verb) {
     "dialog",
     { ariaLabel: question },
     h("h2", {}, question),
-    h("p", {}, consequence),
+    paragraph(consequence),
     h(
       "div",
       { className: "row end" },

@@ -1,14 +1,14 @@
 // Importing sites' exports. Reports are kept when the reader switches to another view.
 
 import { withQuery } from "/shared/client.js";
-import { button, fill, h } from "/shared/dom.js";
+import { button, div, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { codeOf, messageOf } from "/shared/errors.js";
 import { poll } from "/shared/poll.js";
 import { capital } from "/shared/words.js";
 import { get, send } from "./api.js";
 import { action, failure, showToast } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
-import { form, labelled, quiet, row, stack } from "./layout.js";
+import { form, labelled } from "./layout.js";
 import { currentRoute, refresh } from "./route.js";
 
 /** @import { Query } from "/shared/client.js" */
@@ -47,7 +47,7 @@ function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) 
     ),
     watchlist > 0 &&
       quiet(`${counted(watchlist, "item")} on your watchlist may now be offered to you.`),
-    reasons.length > 0 && h("div", {}, "Skipped:", h("ul", {}, ...reasons)),
+    reasons.length > 0 && div("Skipped:", h("ul", {}, ...reasons)),
   );
 }
 

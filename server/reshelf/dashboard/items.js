@@ -1,18 +1,13 @@
 // Items as the dashboard prints them. Their text stays text, and their links are http or https.
 
-import { h, webAddress } from "/shared/dom.js";
-import { describeFacts } from "/shared/facts.js";
+import { div, h, webAddress } from "/shared/dom.js";
+import { describeFacts, titleOf } from "/shared/facts.js";
 import { viewLink } from "./route.js";
 
 /** @import { Item } from "reshelf-api" */
 /** @import { Child } from "/shared/dom.js" */
 
-/** @typedef {{id: string | null, url: string, title: string | null}} Named */
-
-/** @param {Named} item */
-export function titleOf({ title, id, url }) {
-  return title ?? id ?? url;
-}
+/** @typedef {Parameters<typeof titleOf>[0]} Named */
 
 /** @param {Named} item */
 export function itemLink(item) {
@@ -55,7 +50,7 @@ export function itemRow(
     "li",
     { className: `item ${className}` },
     picture,
-    h("div", {}, itemLink(item), h("p", { className: "quiet facts", title: words }, words), remark),
+    div(itemLink(item), h("p", { className: "quiet facts", title: words }, words), remark),
     end,
   );
 }

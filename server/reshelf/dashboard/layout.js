@@ -1,6 +1,6 @@
 // The pieces that every view is laid out with.
 
-import { h } from "/shared/dom.js";
+import { boxes, div, h, quiet, row, submitForm } from "/shared/dom.js";
 import { attempt } from "./feedback.js";
 
 /** @import { Child } from "/shared/dom.js" */
@@ -11,12 +11,7 @@ import { attempt } from "./feedback.js";
  * @param {Child[]} controls
  */
 export function heading(title, lead, ...controls) {
-  return h(
-    "div",
-    { className: "heading" },
-    h("div", {}, h("h1", {}, title), h("p", { className: "quiet" }, lead)),
-    row(...controls),
-  );
+  return h("div", { className: "heading" }, div(h("h1", {}, title), quiet(lead)), row(...controls));
 }
 
 /**
@@ -27,20 +22,9 @@ export function panel(title, ...children) {
   return h("section", { className: "panel" }, h("h2", {}, title), ...children);
 }
 
-/**
- * Makes a builder of elements that differ only in their children.
- * @param {"div" | "p"} tag
- * @param {string} className
- */
-function boxes(tag, className) {
-  return (/** @type {Child[]} */ ...children) => h(tag, { className }, ...children);
-}
-
-export const row = boxes("div", "row");
-export const stack = boxes("div", "stack");
 export const beforeAndAfter = boxes("div", "before-and-after");
 export const withAside = boxes("div", "with-aside");
-export const quiet = boxes("p", "quiet");
+export const caption = boxes("p", "quiet small");
 export const empty = boxes("p", "empty");
 
 /** @param {string} text */
@@ -69,12 +53,7 @@ export function labelled(text, control) {
  * @param {Child[]} children
  */
 export function form(submit, ...children) {
-  const element = h("form", { className: "row" }, ...children);
-  element.onsubmit = (event) => {
-    event.preventDefault();
-    attempt(submit);
-  };
-  return element;
+  return submitForm("row", () => attempt(submit), ...children);
 }
 
 /**

@@ -1,10 +1,9 @@
 // Requests to pair, shown above whichever view is open.
 
-import { h } from "/shared/dom.js";
+import { div, h, paragraph, row } from "/shared/dom.js";
 import { poll } from "/shared/poll.js";
 import { get, isSignedIn, remove, send } from "./api.js";
 import { action, showToast } from "./feedback.js";
-import { row } from "./layout.js";
 import { currentRoute, refresh } from "./route.js";
 
 /** @import { Pairing } from "reshelf-api" */
@@ -27,13 +26,9 @@ function banner({ id, code, name, origin }) {
   const element = h(
     "div",
     { id: `pairing-${id}` },
-    h(
-      "div",
-      {},
+    div(
       h("h2", {}, `${asker}, “`, h("bdi", {}, name), "”, asks to pair"),
-      h(
-        "p",
-        {},
+      paragraph(
         "It could read your history and change your rules. Approve only if it shows this code.",
       ),
     ),

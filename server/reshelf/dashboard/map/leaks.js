@@ -1,8 +1,8 @@
-import { h } from "/shared/dom.js";
+import { h, quiet } from "/shared/dom.js";
 import { capital, nameOf } from "/shared/words.js";
 import { bar } from "../chart.js";
 import { counted, percent } from "../format.js";
-import { quiet } from "../layout.js";
+import { caption } from "../layout.js";
 
 /** @import { Leak } from "reshelf-api" */
 
@@ -17,7 +17,7 @@ export function leakReport(leaks) {
       {},
       h("h3", {}, capital(nameOf(attribute))),
       bar(gain, percent(gain)),
-      h("p", { className: "quiet small" }, figures),
+      caption(figures),
     );
   });
   return [

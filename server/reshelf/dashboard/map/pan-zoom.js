@@ -1,7 +1,6 @@
 // Panning and zooming the map by pointer, wheel, keys and buttons.
 
-import { button, h } from "/shared/dom.js";
-import { row } from "../layout.js";
+import { button, h, row } from "/shared/dom.js";
 
 /** @import { Point } from "reshelf-api" */
 /** @import { Plot } from "./plot.js" */

@@ -1,7 +1,7 @@
 // Draws points on a canvas, and finds the point under the pointer.
 
 import { h } from "/shared/dom.js";
-import { titleOf } from "../items.js";
+import { titleOf } from "/shared/facts.js";
 
 /** @import { Point } from "reshelf-api" */
 

@@ -1,11 +1,12 @@
 import { withQuery } from "/shared/client.js";
-import { fill, h } from "/shared/dom.js";
+import { div, fill, h, quiet, row, stack } from "/shared/dom.js";
+import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
 import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
-import { itemLink, itemList, itemRow, titleOf } from "../items.js";
-import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
+import { itemLink, itemList, itemRow } from "../items.js";
+import { caption, heading, panel, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { refresh } from "../route.js";
@@ -74,16 +75,10 @@ export async function cacheView(route) {
       showToast(`Deleted the list on ${title}.`);
     };
     return [
-      h("div", {}, itemLink(page), h("p", { className: "quiet small" }, page.site)),
-      h(
-        "div",
-        {},
+      div(itemLink(page), caption(page.site)),
+      div(
         moment(page.fetched_at),
-        h(
-          "p",
-          { className: "quiet small" },
-          page.via === "browser" ? "in your browser" : "by Reshelf",
-        ),
+        caption(page.via === "browser" ? "in your browser" : "by Reshelf"),
       ),
       row(
         action(counted(page.count, "item"), () => open(page, false), {

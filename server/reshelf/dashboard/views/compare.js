@@ -1,17 +1,18 @@
 // A page's own list beside the restocked one, with the rules at hand.
 
 import { shelfPath } from "/shared/client.js";
-import { fill, h } from "/shared/dom.js";
+import { div, fill, h, quiet, stack } from "/shared/dom.js";
+import { createEditor } from "/shared/editor/editor.js";
 import { codeOf } from "/shared/errors.js";
+import { titleOf } from "/shared/facts.js";
 import { poll } from "/shared/poll.js";
 import { get, remove, send } from "../api.js";
 import { failure } from "../feedback.js";
 import { moment } from "../format.js";
-import { itemLink, titleOf } from "../items.js";
-import { form, heading, panel, quiet, stack, table, withAside } from "../layout.js";
+import { itemLink } from "../items.js";
+import { form, heading, panel, table, withAside } from "../layout.js";
 import { openSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { storedRulesEditor } from "../site-rules.js";
 import { extensionSteps, isExtensionPaired } from "./extension.js";
 import { lists, mixCharts, stateOf, warnings } from "./shelf.js";
 
@@ -103,7 +104,7 @@ function comparison(url, site, left) {
     fill(mix, mixCharts(shelf));
     if (!rules.hidden) return;
     // Only now that a page is read does the service know which values the attributes take.
-    fill(editor, await storedRulesEditor(await openSite(site.site), search));
+    fill(editor, await createEditor(send, await openSite(site.site), search));
     rules.hidden = false;
   }
 
@@ -126,7 +127,7 @@ function comparison(url, site, left) {
   rules.hidden = true;
   search();
   return {
-    top: h("div", { className: "heading" }, h("div", {}, title, state), addressForm(url)),
+    top: h("div", { className: "heading" }, div(title, state), addressForm(url)),
     main: stack(notes, both),
     aside: [rules, mix],
   };

@@ -1,13 +1,13 @@
 // How much is known about the items in the history, and looking up more.
 
-import { fill, h } from "/shared/dom.js";
+import { fill, h, quiet, row, stack } from "/shared/dom.js";
 import { poll } from "/shared/poll.js";
 import { capital, nameOf } from "/shared/words.js";
 import { get, send } from "../api.js";
 import { shareChart } from "../chart.js";
 import { action, attempt, showToast } from "../feedback.js";
 import { counted } from "../format.js";
-import { panel, quiet, row, stack } from "../layout.js";
+import { panel } from "../layout.js";
 
 /** @import { Coverage, Summary as UsedSite } from "reshelf-api" */
 

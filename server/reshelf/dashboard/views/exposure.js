@@ -1,12 +1,12 @@
 // What the reader watched, against what the site offered and what Reshelf showed.
 
 import { sitePath } from "/shared/client.js";
-import { h } from "/shared/dom.js";
+import { h, paragraph, quiet, stack } from "/shared/dom.js";
 import { capital, nameOf } from "/shared/words.js";
 import { get } from "../api.js";
 import { shareChart } from "../chart.js";
 import { percent } from "../format.js";
-import { empty, heading, panel, quiet, stack, withAside } from "../layout.js";
+import { empty, heading, panel, withAside } from "../layout.js";
 import { attributePicker, chartable, noSiteYet, oneSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
 
@@ -54,7 +54,7 @@ function overlapPanel({ watched, offered, shown }, site) {
   }
   const figure = (/** @type {Shares} */ shares, /** @type {string} */ text) =>
     known(shares).size > 0 &&
-    h("p", {}, h("strong", { className: "figure" }, percent(overlap(watched, shares))), text);
+    paragraph(h("strong", { className: "figure" }, percent(overlap(watched, shares))), text);
   return panel(
     "How like your history?",
     figure(offered, " of the site's mix matches yours"),

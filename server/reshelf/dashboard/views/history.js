@@ -1,12 +1,13 @@
-import { h } from "/shared/dom.js";
+import { div, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { checkbox, choice } from "/shared/editor/controls.js";
+import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
 import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, day } from "../format.js";
 import { importExports, importReports } from "../imports.js";
-import { itemLink, titleOf } from "../items.js";
-import { form, heading, labelled, panel, quiet, row, stack, withAside } from "../layout.js";
+import { itemLink } from "../items.js";
+import { caption, form, heading, labelled, panel, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { go, refresh } from "../route.js";
@@ -43,12 +44,8 @@ function cells(entry, changed) {
       await send("PUT", "/v1/history", { url: entry.url, ...given }).finally(changed);
       showToast("Saved.");
     });
-  /** @type {[string, string][]} */
-  const states = [
-    ["opened", "Opened"],
-    ["finished", "Finished"],
-  ];
-  if (!entry.state) states.unshift(["", "To see"]);
+  /** @type {Record<string, string>} */
+  const states = { ...(!entry.state && { "": "To see" }), opened: "Opened", finished: "Finished" };
   const state = choice(`State of ${title}`, states, entry.state ?? "", save);
   /** @type {[string, string][]} */
   const ratings = [...new Set([...RATINGS, entry.rating ?? RATINGS[0]])].map((n) => [
@@ -68,12 +65,7 @@ function cells(entry, changed) {
     showToast("Forgotten.");
   };
   return [
-    h(
-      "div",
-      {},
-      itemLink(entry),
-      h("p", { className: "quiet small" }, [entry.site, day(entry.at)].filter(Boolean).join(" · ")),
-    ),
+    div(itemLink(entry), caption([entry.site, day(entry.at)].filter(Boolean).join(" · "))),
     state,
     rating,
     action("Forget", forget, { className: "link danger", ariaLabel: `Forget ${title}` }),
@@ -121,11 +113,9 @@ function addPanel() {
     h(
       "div",
       { className: "drop" },
-      h("p", {}, "Drop a site's export here, zipped or not"),
+      paragraph("Drop a site's export here, zipped or not"),
       importButton("Choose a file…", (file) => importExports([file]), { className: "primary" }),
-      h(
-        "p",
-        { className: "quiet small" },
+      caption(
         "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon. Importing twice adds nothing.",
       ),
     ),

@@ -1,10 +1,10 @@
 // One question, asked of each unlabelled item in turn.
 
-import { fill, h } from "/shared/dom.js";
+import { fill, h, quiet, row, stack } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
 import { attempt } from "../feedback.js";
 import { itemList, itemRow } from "../items.js";
-import { empty, form, labelled, panel, quiet, row, stack } from "../layout.js";
+import { empty, form, labelled, panel } from "../layout.js";
 
 /** @import { Item } from "reshelf-api" */
 /** @import { Site } from "/shared/types.js" */

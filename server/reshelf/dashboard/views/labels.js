@@ -1,5 +1,5 @@
 import { withQuery } from "/shared/client.js";
-import { fill, h } from "/shared/dom.js";
+import { fill, h, quiet, row, stack } from "/shared/dom.js";
 import { choice } from "/shared/editor/controls.js";
 import { many, nameOf } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
@@ -7,7 +7,7 @@ import { action, attempt, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted } from "../format.js";
 import { itemLink } from "../items.js";
-import { form, heading, labelled, panel, quiet, row, stack, withAside } from "../layout.js";
+import { form, heading, labelled, panel, withAside } from "../layout.js";
 import { listing } from "../listing.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh } from "../route.js";

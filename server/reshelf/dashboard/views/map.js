@@ -1,13 +1,14 @@
 // A map of a site's items, laid out from its related lists alone.
 
 import { find } from "/shared/attributes.js";
-import { button, fill, h } from "/shared/dom.js";
+import { button, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { codeOf } from "/shared/errors.js";
+import { titleOf } from "/shared/facts.js";
 import { get } from "../api.js";
 import { failure } from "../feedback.js";
 import { counted } from "../format.js";
-import { itemList, itemRow, titleOf } from "../items.js";
-import { command, empty, form, heading, panel, quiet, stack, withAside } from "../layout.js";
+import { itemList, itemRow } from "../items.js";
+import { command, empty, form, heading, panel, withAside } from "../layout.js";
 import { colouring } from "../map/colours.js";
 import { leakReport } from "../map/leaks.js";
 import { withPanZoom } from "../map/pan-zoom.js";
@@ -191,7 +192,7 @@ async function drawnMap(site, attribute, controls, signal) {
 export async function mapView(route, signal) {
   const { site, picker } = await oneSite(route);
   if (!site) return [heading("Map", LEAD), noSiteYet()];
-  const controls = h("div", { className: "row" }, picker);
+  const controls = row(picker);
   const body = stack(empty("Placing the items… Thousands of pages take some seconds."));
   drawnMap(site, route.query.attribute, controls, signal)
     .catch(failure)

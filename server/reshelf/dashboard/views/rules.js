@@ -1,13 +1,13 @@
 import { rulesPath } from "/shared/client.js";
-import { h } from "/shared/dom.js";
+import { div, h, quiet, row, stack } from "/shared/dom.js";
+import { createEditor } from "/shared/editor/editor.js";
+import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
 import { action, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
-import { titleOf } from "../items.js";
-import { heading, panel, quiet, row, stack, withAside } from "../layout.js";
+import { heading, panel, withAside } from "../layout.js";
 import { noSiteYet, oneSite } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
-import { storedRulesEditor } from "../site-rules.js";
 
 /** @import { CacheEntry, Listed as Scraper } from "reshelf-api" */
 /** @import { View } from "../route.js" */
@@ -73,9 +73,7 @@ const KINDS_OF_RULE = [
 ];
 
 function examples() {
-  const terms = KINDS_OF_RULE.map(([kind, example]) =>
-    h("div", {}, h("h3", {}, kind), quiet(example)),
-  );
+  const terms = KINDS_OF_RULE.map(([kind, example]) => div(h("h3", {}, kind), quiet(example)));
   return panel("What a rule can do", h("div", { className: "tiles" }, ...terms));
 }
 
@@ -93,7 +91,7 @@ export async function rulesView(route) {
     picker,
   );
   if (!site) return [top, noSiteYet()];
-  const editor = await storedRulesEditor(site, () => showToast("Saved."));
+  const editor = await createEditor(send, site, () => showToast("Saved."));
   return [
     top,
     withAside(

@@ -1,9 +1,9 @@
-import { h } from "/shared/dom.js";
+import { h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
 import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
-import { command, heading, panel, quiet, row, stack, table, withAside } from "../layout.js";
+import { command, heading, panel, table, withAside } from "../layout.js";
 import { refresh, viewLink } from "../route.js";
 import { DASHBOARD_CLIENT, extensionSteps } from "./extension.js";
 
@@ -84,9 +84,7 @@ export async function pairView() {
       "section",
       { className: "panel narrow" },
       h("h1", {}, "Pair the extension"),
-      h(
-        "p",
-        {},
+      paragraph(
         "Its request shows at the top of this page. Check that the two codes match, and approve it. Then you can close this tab.",
       ),
       quiet(

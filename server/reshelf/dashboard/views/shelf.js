@@ -1,11 +1,12 @@
 // The parts of a comparison.
 
-import { button, h } from "/shared/dom.js";
+import { button, h, paragraph, quiet, row } from "/shared/dom.js";
+import { titleOf } from "/shared/facts.js";
 import { capital, nameOf } from "/shared/words.js";
 import { shareChart } from "../chart.js";
 import { counted, sentence } from "../format.js";
-import { compareLink, itemLink, itemList, itemRow, titleOf } from "../items.js";
-import { badge, beforeAndAfter, empty, panel, quiet, row } from "../layout.js";
+import { compareLink, itemLink, itemList, itemRow } from "../items.js";
+import { badge, beforeAndAfter, empty, panel } from "../layout.js";
 
 /** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
 /** @import { Series } from "../chart.js" */
@@ -31,7 +32,7 @@ export function stateOf({ complete, active, fetches, items, original }) {
 /** @param {Shelf} shelf */
 export function warnings({ unmet, notices, open_next: next, complete }) {
   const lines = [...(complete ? unmet : []), ...notices].map(({ text }) =>
-    h("p", {}, sentence(text)),
+    paragraph(sentence(text)),
   );
   const links = next.map((item) => h("li", {}, itemLink(item)));
   return [

@@ -1,6 +1,6 @@
-import { h } from "/shared/dom.js";
+import { h, paragraph, quiet } from "/shared/dom.js";
 import { failure } from "../feedback.js";
-import { command, quiet } from "../layout.js";
+import { command } from "../layout.js";
 import { currentRoute } from "../route.js";
 
 /** @param {unknown} refused why the address's code did not work, if it had one */
@@ -10,11 +10,9 @@ export function signedOut(refused) {
     { className: "panel narrow" },
     h("h1", {}, "Sign in from your terminal"),
     Boolean(refused) && failure(refused),
-    h("p", {}, "Run ", command("reshelf dashboard"), " and this page opens, signed in."),
+    paragraph("Run ", command("reshelf dashboard"), " and this page opens, signed in."),
     currentRoute().view === "pair" &&
-      h(
-        "p",
-        {},
+      paragraph(
         "The extension's request will be waiting at the top. Or approve it there and then, with ",
         command("reshelf pair"),
         ".",

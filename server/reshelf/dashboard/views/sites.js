@@ -1,13 +1,13 @@
 // Each site's health, and the scrapers that read them.
 
 import { sitePath } from "/shared/client.js";
-import { h } from "/shared/dom.js";
+import { div, h, quiet } from "/shared/dom.js";
 import { checkbox } from "/shared/editor/controls.js";
 import { nameOf } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
 import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { sentence } from "../format.js";
-import { badge, command, heading, panel, quiet, table } from "../layout.js";
+import { badge, caption, command, heading, panel, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
 
@@ -27,12 +27,7 @@ const STATES = {
 function healthOf({ state, text }) {
   const [name, tone] = STATES[state];
   const trouble = tone === "warn" || tone === "bad";
-  return h(
-    "div",
-    {},
-    badge(name, tone),
-    trouble && h("p", { className: "quiet small" }, sentence(text)),
-  );
+  return div(badge(name, tone), trouble && caption(sentence(text)));
 }
 
 /** @param {UsedSite} used */
@@ -77,12 +72,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
   const more = hosts.length > 1 ? ` and ${hosts.length - 1} more` : "";
   const small = (/** @type {string} */ text) => h("span", { className: "small" }, text);
   return [
-    h(
-      "div",
-      {},
-      h("span", { className: "title" }, name),
-      h("p", { className: "quiet small" }, `${hosts[0] ?? ""}${more}`),
-    ),
+    div(h("span", { className: "title" }, name), caption(`${hosts[0] ?? ""}${more}`)),
     health.state === "broken"
       ? healthOf(health)
       : small(Object.keys(attributes).map(nameOf).join(", ")),
