@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from reshelf import text
 from reshelf.errors import BadInput
 from reshelf.rules import Scalar, name_of
 from reshelf_scrapers import Item
@@ -24,7 +24,6 @@ Mask: TypeAlias = NDArray[np.bool_]
 Cell: TypeAlias = tuple[Scalar, ...] | None  # an item's values, or None if they are unknown
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
-_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])")
 
 
@@ -53,12 +52,10 @@ def values_of(value: object) -> Cell:
 
 
 def fold(value: Scalar) -> str:
-    """The form in which values are compared: case, spacing and a number's type do not count."""
+    """The form in which values are compared: text is folded, and a number's type is ignored."""
     if not isinstance(value, str):
         return name_of(value) if isinstance(value, float) else str(int(value))
-    if not value.isascii():
-        value = unicodedata.normalize("NFKC", value).translate(_QUOTES)
-    value = " ".join(value.casefold().split())
+    value = text.fold(value)
     return "1" if value == "true" else "0" if value == "false" else value
 
 

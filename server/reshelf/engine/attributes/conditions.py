@@ -1,7 +1,6 @@
 """Whether a condition holds for each item: true, false, or unknown where an attribute is."""
 
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import TypeAlias
@@ -19,16 +18,13 @@ from reshelf.engine.attributes.columns import (
     number_of,
     values_of,
 )
-from reshelf.rules import Condition, Quota, Rules, Scalar, many
+from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
+from reshelf.text import Keywords
 
 # In this order, "and" is the minimum and "not" is TRUE minus the value.
 FALSE, UNKNOWN, TRUE = 0, 1, 2
 Truth: TypeAlias = NDArray[np.int8]
 Seed: TypeAlias = Mapping[str, object] | None  # None on a page that is about no item
-
-# Thai to Khmer, kana, Han and Hangul: scripts in which a word need not stand between spaces.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W_{_UNSPACED}]"
 
 
 def tests_flag(condition: Condition) -> bool:
@@ -85,8 +81,8 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     if condition.is_ is not None:
         results.append(_among(column, many(condition.is_), flag))
     if condition.contains is not None:
-        words = _words(tuple(map(fold, many(condition.contains))))
-        results.append(_any_value(column, lambda value: bool(words.search(fold(value))), flag))
+        words = _keywords(many(condition.contains))
+        results.append(_any_value(column, lambda value: words.found_in(name_of(value)), flag))
     results += _bound_tests(condition, column, flag)
     if needs_seed(condition):
         results += _seed_tests(condition, column, columns.size, seed or {}, flag)
@@ -151,14 +147,5 @@ def _where_measured(holds: Mask, sizes: Floats, flag: bool) -> Truth:
 
 
 @lru_cache(maxsize=512)
-def _words(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Finds any of these as whole words, or with a plural s."""
-    return re.compile(
-        "|".join(
-            re.escape(word)
-            # Looking back from the word's end lets the engine reject most places by one letter.
-            + (rf"(?<!{_LETTER}.{{{len(word)}}})" if re.match(_LETTER, word[:1]) else "")
-            + (rf"s?(?!{_LETTER})" if re.match(_LETTER, word[-1:]) else "")
-            for word in words
-        )
-    )
+def _keywords(words: tuple[Scalar, ...]) -> Keywords:
+    return Keywords(map(name_of, words))
