@@ -1,0 +1,146 @@
+"""Builds a catalogue in memory from records and, if there are any, ratings."""
+
+import math
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+import orjson
+
+from reshelf.catalogues.catalogue import SCHEMA, Catalogue, Record, Rows, Vector
+from reshelf.catalogues.similarity import traits_of, unit_weights, year_of
+from reshelf.ratings.subspace import item_directions
+from reshelf.store.entry import fold
+
+MAX_CANDIDATES = 50_000  # the best known; every one is scored for every list
+DIRECTIONS = 48
+POWER_STEPS = 4
+HALF_TRUSTED = 5  # ratings
+LUKEWARM = 0.5  # the weight of a rating below the average
+MIN_SHARERS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """Who rated an item, as a vector that lies near those of items which the same people rated."""
+
+    vector: Vector
+    ratings: int
+
+
+Audiences: TypeAlias = Mapping[str, Audience]
+
+
+def audiences_of(
+    users: Rows, items: Rows, ratings: Vector | None, ids: Sequence[str | None]
+) -> Audiences:
+    """`users` and `items` are codes from 0. `ids` has each item code's id, or None to skip it."""
+    counts = np.bincount(items)
+    weights = np.ones(len(items), np.float32)
+    if ratings is not None:
+        weights[ratings < ratings.mean(dtype=np.float64)] = LUKEWARM
+    directions = item_directions(users, items, weights, DIRECTIONS + 1, POWER_STEPS, 0)
+    # The strongest direction, which is the last, measures popularity alone.
+    vectors = directions[:, :-1].astype(np.float32)
+    # Halfway between cosines, which favour obscure items, and products, which favour hits.
+    vectors /= np.sqrt(np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+    return {
+        id: Audience(vector, count)
+        for id, vector, count in zip(ids, vectors, counts.tolist(), strict=False)
+        if id is not None and count
+    }
+
+
+def audiences_from(ratings: Iterable[tuple[object, str, float]]) -> Audiences:
+    """From rows of user, item id and rating."""
+    users: dict[object, int] = {}
+    ids: dict[str, int] = {}
+    coded = np.fromiter(
+        (
+            (users.setdefault(user, len(users)), ids.setdefault(id, len(ids)), rating)
+            for user, id, rating in ratings
+        ),
+        "i4,i4,f4",
+    )
+    return audiences_of(coded["f0"], coded["f1"], coded["f2"], list(ids)) if ids else {}
+
+
+def build(records: Iterable[Record], audiences: Audiences) -> Catalogue:
+    """There must be at least one record. Without a `popularity`, its ratings are counted."""
+    unrated = Audience(np.zeros(DIRECTIONS, np.float32), 0)
+
+    def popularity(record: Record) -> float:
+        return record.popularity or audiences.get(record.id, unrated).ratings
+
+    ranked = [
+        replace(record, row=row, popularity=popularity(record))
+        for row, record in enumerate(sorted(records, key=popularity, reverse=True))
+    ]
+    candidates = ranked[:MAX_CANDIDATES]
+    rated = [audiences.get(each.id, unrated) for each in candidates]
+    arrays = {
+        "renown": _renown(candidates),
+        "years": [year_of(each.attributes) for each in candidates],
+        "confidence": [each.ratings / (each.ratings + HALF_TRUSTED) for each in rated],
+        "audiences": [each.vector for each in rated],
+    }
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.executescript(SCHEMA)
+    with db:
+        db.executemany(
+            "INSERT INTO records VALUES (?, ?, ?)",
+            ((each.row, each.id, _without_defaults(each)) for each in ranked),
+        )
+        db.executemany("INSERT INTO names VALUES (?, ?)", sorted(_names(ranked)))
+        db.executemany("INSERT INTO traits VALUES (?, ?, ?, ?)", _traits(candidates))
+        db.executemany(
+            "INSERT INTO arrays VALUES (?, ?)",
+            ((name, np.asarray(data, np.float32).tobytes()) for name, data in arrays.items()),
+        )
+    return Catalogue(db)
+
+
+def _without_defaults(record: Record) -> str:
+    kept = {name: value for name in Record.__slots__ if (value := getattr(record, name))}
+    return orjson.dumps(kept | {"row": record.row}).decode()
+
+
+def _names(records: Sequence[Record]) -> set[tuple[str, int]]:
+    return {
+        (fold(title), record.row)
+        for record in records
+        for title in (record.title, *record.other_titles)
+        if title
+    }
+
+
+def _renown(records: Sequence[Record]) -> Vector:
+    """From 0 to 1: how widely known each is, less a little for a poor rating."""
+    known = np.log1p([record.popularity for record in records])
+    span = known.max() - known.min()
+    renown = (known - known.min()) / span if span else np.ones(len(records))
+    given = [record.attributes.get("rating") for record in records]
+    ratings = np.array([each if isinstance(each, int | float) else np.nan for each in given])
+    if not np.isnan(ratings).all() and (spread := np.nanstd(ratings)):
+        standing = np.nan_to_num((ratings - np.nanmean(ratings)) / spread)
+        renown *= np.clip(0.85 + 0.15 * standing, 0.4, 1)
+    return np.asarray(renown, np.float32)
+
+
+def _traits(records: Sequence[Record]) -> Iterable[tuple[str, float, bytes, bytes]]:
+    """An inverted index. Text that hardly repeats, such as a summary, is left out."""
+    owned = [(each.row, name, traits) for each in records for name, traits in traits_of(each)]
+    counts = Counter(trait for _, _, traits in owned for trait in traits)
+    repeats = {name for _, name, traits in owned if any(counts[t] >= MIN_SHARERS for t in traits)}
+    rarity = {trait: math.log(1 + len(records) / count) for trait, count in counts.items()}
+    holders = defaultdict(list)
+    for row, name, traits in owned:
+        for trait, weight in unit_weights(traits, rarity).items() if name in repeats else ():
+            holders[trait].append((row, weight))
+    for trait, held in holders.items():
+        rows, weights = zip(*held, strict=True)
+        packed = np.array(rows, np.int32).tobytes(), np.array(weights, np.float32).tobytes()
+        yield trait, rarity[trait], *packed

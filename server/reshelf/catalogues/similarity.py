@@ -1,0 +1,92 @@
+"""How near each candidate is to a page: by who rated it, what it shares, and when it was made."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from reshelf.catalogues.catalogue import Catalogue, Record, Vector
+from reshelf.engine.attributes.columns import fold
+
+SEED_SHARE = 0.35  # of the query; the shelf has the rest
+AUDIENCE_WEIGHT = 0.35
+YEAR_WEIGHT = 0.3
+YEAR_SCALE = 4  # years in which nearness in time falls by a factor of e
+TRAIT_WEIGHTS = {"neighbours": 0.6, "directors": 0.3, "tags": 0.25, "genres": 0.2, "writers": 0.2}
+OTHER_TRAIT_WEIGHT = 0.1
+STRONG_TRAITS = 0.3  # a sum of trait weights that stands in for a fully shared audience
+AUDIENCE_RANK = 10  # the candidate at this rank by audience sets the scale
+
+
+def traits_of(record: Record) -> Iterator[tuple[str, list[str]]]:
+    """Each attribute that holds text, with its values as `name=value`."""
+    for name, value in (record.attributes | record.traits).items():
+        if isinstance(value, str | list):
+            values = [value] if isinstance(value, str) else value
+            yield name, list(dict.fromkeys(f"{name}={fold(each)}" for each in values))
+
+
+def unit_weights(traits: Sequence[str], rarity: Mapping[str, float]) -> dict[str, float]:
+    """One attribute's values as a unit vector, in which the rarer count for more."""
+    known = {trait: rarity[trait] for trait in traits if trait in rarity}
+    total = sum(known.values())
+    return {trait: math.sqrt(each / total) for trait, each in known.items()}
+
+
+def nearness(catalogue: Catalogue, seed: Record | None, shelf: Sequence[Record]) -> Vector:
+    """Each candidate's similarity to the seed and its shelf together, from 0 to 1."""
+    seed_share = 0.0 if seed is None else SEED_SHARE if shelf else 1.0
+    query = [(each, (1 - seed_share) / len(shelf)) for each in shelf]
+    query += [(seed, seed_share)] if seed else []
+    renown = catalogue.renown
+    shared = _by_traits(catalogue, query)
+    audience, trust = _by_audience(catalogue, query)
+    # With too few ratings, as for a new film or a series, guess the audience from the traits.
+    trust = trust * catalogue.confidence
+    guess = np.minimum(shared / STRONG_TRAITS, 1) * renown * renown
+    described = (shared + YEAR_WEIGHT * _by_year(catalogue, query)) * (0.5 + 0.5 * renown)
+    total: Vector = described + AUDIENCE_WEIGHT * (trust * audience + (1 - trust) * guess)
+    return total.clip(0, 1)
+
+
+def _by_traits(catalogue: Catalogue, query: Sequence[tuple[Record, float]]) -> Vector:
+    owned = [(name, traits, share) for each, share in query for name, traits in traits_of(each)]
+    holders = catalogue.holders({trait for _, traits, _ in owned for trait in traits})
+    rarity = {trait: found[0] for trait, found in holders.items()}
+    wanted: dict[str, float] = defaultdict(float)
+    for name, traits, share in owned:
+        for trait, weight in unit_weights(traits, rarity).items():
+            wanted[trait] += weight * share * TRAIT_WEIGHTS.get(name, OTHER_TRAIT_WEIGHT)
+    total = np.zeros_like(catalogue.renown)
+    for trait, weight in wanted.items():
+        _, rows, weights = holders[trait]
+        np.add.at(total, rows, weight * weights)
+    return total
+
+
+def _by_audience(
+    catalogue: Catalogue, query: Sequence[tuple[Record, float]]
+) -> tuple[Vector, Vector]:
+    """The similarity, and how far the query's own ratings let it be trusted."""
+    rated = {each.row: share for each, share in query if 0 <= each.row < len(catalogue.renown)}
+    rows, shares = list(rated), np.array(list(rated.values()), np.float32)
+    products = catalogue.audiences @ (shares @ catalogue.audiences[rows])
+    rank = min(AUDIENCE_RANK, len(products))
+    scale = max(float(np.partition(products, -rank)[-rank]), float(products.max()) / 2, 1e-12)
+    return products / np.float32(scale), np.sqrt(shares @ catalogue.confidence[rows])
+
+
+def _by_year(catalogue: Catalogue, query: Sequence[tuple[Record, float]]) -> Vector:
+    span = np.arange(catalogue.years.max() + 1, dtype=np.float32)
+    curve = np.zeros_like(span)
+    for record, share in query:
+        if year := year_of(record.attributes):
+            curve += share * np.exp(-np.abs(span - year) / YEAR_SCALE)
+    return curve[catalogue.years.astype(np.intp)]
+
+
+def year_of(attributes: Mapping[str, object]) -> int:
+    """0 if it is unknown."""
+    year = attributes.get("year")
+    return int(year) if isinstance(year, int | float) and 1000 <= year < 3000 else 0
