@@ -37,6 +37,11 @@ def explain_errors(app: FastAPI) -> None:
         headers = {"Retry-After": str(error.retry_after)} if error.retry_after else None
         return problem(error.status, error.code, str(error), headers)
 
+    @app.exception_handler(OSError)
+    async def disk(_: Request, error: OSError) -> Response:
+        cause = f"a file could not be read or written: {error.strerror or error}"
+        return problem(503, "store_failed", cause)
+
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         faults = [

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 
 import uvicorn
@@ -57,7 +58,8 @@ def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None
         service.scrapers.all()
         for module in ("reshelf.app.restock", "reshelf.fetch.http"):
             import_module(module)
-        service.home.note_address(address_of(listener))
+        with suppress(OSError):  # with a full disk, lists are still made
+            service.home.note_address(address_of(listener))
         on_ready(address_of(listener))
         try:
             server.run([listener])

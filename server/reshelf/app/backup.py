@@ -22,7 +22,7 @@ class Backup(_Header):
 
 
 def dump(service: Service) -> dict[str, object]:
-    with service.store.db.write():  # for a consistent snapshot; nothing is written
+    with service.store.db.snapshot():
         parts = {name: part.dump() for name, part in _parts(service).items()}
     return {"reshelf": "backup", "version": FORMAT_VERSION, **parts}
 

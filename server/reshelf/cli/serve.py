@@ -6,7 +6,7 @@ import typer
 
 from reshelf.cli.common import Verbose, open_service
 from reshelf.cli.output import plain, say
-from reshelf.errors import NotFound
+from reshelf.errors import NotFound, StoreError
 from reshelf.home import DEFAULT_PORT, Home
 
 if TYPE_CHECKING:
@@ -17,7 +17,11 @@ app = typer.Typer()
 
 def signed_in(service: "Service", address: str) -> str:
     """The dashboard's address, with a code that works once."""
-    return f"{address}/#code={service.clients.sign_in_code()}"
+    try:
+        return f"{address}/#code={service.clients.sign_in_code()}"
+    except StoreError as error:  # a browser that has signed in before needs no code
+        say(f"There is no sign-in code: {error}")
+        return f"{address}/#"
 
 
 @app.command()

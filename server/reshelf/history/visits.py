@@ -44,13 +44,12 @@ def forget(
     site = site_named(scrapers, host or "")
     if sum(map(bool, (url, site, everything))) != 1:
         raise BadInput("say what to forget: one of url, site and all")
-    with store.db.write():
+    with store.db.erasing():
         if url:
             count = _forget_item(store, scrapers, url)
         else:
             count = store.history.clear(site or None)
             store.pages.forget(site or None)
-    store.db.scrub()
     return count
 
 

@@ -11,18 +11,21 @@ from pathlib import Path
 
 from reshelf.errors import StoreError
 from reshelf.store.migrations import FORMAT_VERSION, migrate, version_of
+from reshelf.store.salvage import copy_readable_rows
 
 BUSY_SECONDS = 30
 IDLE_CONNECTIONS = 8
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_OUT_OF_REACH = (
+_NO_WRITING = (
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_CANTOPEN,
 )
-_READERS_OWN = ("history", "labels", "rules", "browser_fetching", "clients")
+_UNWIPED = (
+    "That is forgotten, but traces may remain in the store's file, because {}. "
+    "Reshelf will try again each time it starts."
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,22 +38,55 @@ class ReadOnly(StoreError):
     """A write through a private window's view of the store."""
 
 
+class _Frozen(sqlite3.Connection):
+    """Reads the file as it is now, where a full or read-only disk allows nothing more."""
+
+
+def _open(path: Path, options: str, kind: type[sqlite3.Connection]) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?{options}",
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=kind,
+        uri=True,
+    )
+
+
+def _open_usable(path: Path, mode: str) -> sqlite3.Connection:
+    """Even to read, SQLite must create a file beside the store. If it cannot, do without."""
+    connection = _open(path, f"mode={mode}", sqlite3.Connection)
+    try:
+        version_of(connection)
+    except sqlite3.Error as error:
+        connection.close()
+        log_file = Path(f"{path}-wal")
+        has_unwritten_changes = log_file.exists() and log_file.stat().st_size > 0
+        if _kind(error) not in _NO_WRITING or has_unwritten_changes:
+            raise
+        return _open(path, "immutable=1", _Frozen)
+    return connection
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.writable = True
         self._suspect = path.with_name(path.name + ".suspect")
+        self._unwiped = path.with_name(path.name + ".unwiped")
         self._idle: list[sqlite3.Connection] = []
         self._writing = threading.RLock()
         self._local = threading.local()
         with self._explained():
             version = self._inspect()
             damaged = self._set_aside() if version is None else None
-            self._suspect.unlink(missing_ok=True)
+            with suppress(OSError):
+                self._suspect.unlink()
             if version != FORMAT_VERSION:
-                self._create()
-        if damaged:
-            self._salvage(damaged)
+                self._create(damaged)
+        if self._unwiped.exists():
+            with suppress(StoreError):
+                self._wipe()
 
     def read_only_view(self) -> "Database":
         view = copy.copy(self)
@@ -71,7 +107,7 @@ class Database:
             try:
                 yield connection
             finally:
-                if len(self._idle) < IDLE_CONNECTIONS:
+                if len(self._idle) < IDLE_CONNECTIONS and not isinstance(connection, _Frozen):
                     self._idle.append(connection)
                 else:
                     connection.close()
@@ -93,12 +129,47 @@ class Database:
             finally:
                 self._local.transaction = None
 
-    def scrub(self) -> None:
-        """Leave no copy of deleted rows in the file or its log."""
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads in this block see the store as it was at one moment. Nothing is written."""
+        with self.read() as connection:
+            connection.execute("BEGIN")
+            self._local.transaction = connection
+            try:
+                yield
+            finally:
+                self._local.transaction = None
+                connection.rollback()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """A transaction that is rolled back, to see what its changes would be."""
+        with self.write() as connection:
+            yield
+            connection.rollback()
+
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """A transaction that leaves no copy of its deleted rows in the file or its log."""
+        with self.write():
+            yield
+            self._unwiped.touch(0o600)
+        self._wipe()
+
+    def _wipe(self) -> None:
         with self._writing, self.read() as connection:
-            connection.execute("VACUUM")
-            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise StoreError("another program is reading the store; try again", "store_busy")
+            try:
+                try:
+                    connection.execute("VACUUM")
+                finally:  # even with no room for VACUUM, this overwrites the rows themselves
+                    busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            except sqlite3.Error as error:
+                if _kind(error) not in _NO_WRITING:
+                    raise
+                raise StoreError(_UNWIPED.format("the disk has no room to rewrite it")) from error
+        if busy:
+            raise StoreError(_UNWIPED.format("another program is reading it"), "store_busy")
+        self._unwiped.unlink(missing_ok=True)
 
     def problems(self) -> list[str]:
         """What SQLite's own check finds. Damage is dealt with at the next start."""
@@ -114,9 +185,7 @@ class Database:
             self._idle.pop().close()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        connection = _open_usable(self.path, "rwc")
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA secure_delete = ON")
         return connection
@@ -133,7 +202,12 @@ class Database:
                     "and carry over the history, rules and labels that can still be read.",
                     "store_damaged",
                 ) from error
-            if _kind(error) in _OUT_OF_REACH:
+            if _kind(error) in _NO_WRITING:
+                raise StoreError(
+                    f"cannot write to {self.path}, so nothing was changed. The disk may be full or "
+                    f"read-only ({error})."
+                ) from error
+            if _kind(error) == sqlite3.SQLITE_BUSY:
                 raise StoreError(f"cannot use {self.path}: {error}") from error
             raise
 
@@ -142,7 +216,7 @@ class Database:
         if not self.path.exists():
             return 0
         try:
-            with closing(self._open_read_only(self.path)) as connection:
+            with closing(_open_usable(self.path, "ro")) as connection:
                 version = version_of(connection)
                 if version > FORMAT_VERSION:
                     raise StoreError(
@@ -161,15 +235,11 @@ class Database:
                 return None
             raise
 
-    @staticmethod
-    def _open_read_only(path: Path) -> sqlite3.Connection:
-        return sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True
-        )
-
-    def _create(self) -> None:
+    def _create(self, damaged: Path | None) -> None:
         self.path.touch(0o600)  # SQLite gives its log files the same mode
         with self.write() as connection:
+            if damaged:
+                _salvage(damaged, connection)
             migrate(connection)
         # Changing the journal mode does not wait for other processes, as statements do.
         for _ in range(BUSY_SECONDS * 20):
@@ -185,19 +255,22 @@ class Database:
                 Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
         return aside
 
-    def _salvage(self, damaged: Path) -> None:
-        saved = 0
-        with closing(self._open_read_only(damaged)) as source, self.write() as connection:
-            for table in _READERS_OWN:
-                with suppress(sqlite3.Error):
-                    source.execute("PRAGMA writable_schema = ON")  # reads a file cut short, too
-                    for row in source.execute(f"SELECT * FROM {table}"):
-                        slots = ",".join("?" * len(row))
-                        connection.execute(f"INSERT INTO {table} VALUES ({slots})", row)
-                        saved += 1
-        log.warning(
-            "The store was damaged, and is kept as %s. A new one holds the %d rows of history, "
-            "rules and labels that could be read; `reshelf restore` brings back a backup.",
-            damaged,
-            saved,
-        )
+
+def _salvage(damaged: Path, target: sqlite3.Connection) -> None:
+    """The rows are copied in the damaged store's own format, for the caller to migrate."""
+    saved = 0
+    with closing(_open(damaged, "mode=ro", sqlite3.Connection)) as source:
+        try:
+            source.execute("PRAGMA writable_schema = ON")  # reads a file cut short, too
+            version = min(version_of(source), FORMAT_VERSION)
+        except sqlite3.Error:
+            version = 0
+        if version > 0:
+            migrate(target, version)
+            saved = copy_readable_rows(source, target)
+    log.warning(
+        "The store was damaged, and is kept as %s. A new one holds the %d rows of history, "
+        "rules and labels that could be read; `reshelf restore` brings back a backup.",
+        damaged,
+        saved,
+    )

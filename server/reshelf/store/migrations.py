@@ -12,9 +12,9 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+def migrate(connection: sqlite3.Connection, up_to: int = FORMAT_VERSION) -> None:
     """Bring the store up to date, inside the caller's transaction."""
-    for version in range(version_of(connection) + 1, FORMAT_VERSION + 1):
+    for version in range(version_of(connection) + 1, up_to + 1):
         for path in sorted(_SCHEMA.glob(f"{version}-*.sql")):
             for statement in _statements(path.read_text(encoding="utf-8")):
                 connection.execute(statement)
