@@ -1,6 +1,7 @@
 """The data types that scrapers return."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal, TypeAlias
 
 Value: TypeAlias = bool | int | float | str | list[str]
@@ -9,6 +10,10 @@ AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
 KIND_BY_TYPE: dict[type, AttributeKind] = {
     str: "text", int: "number", float: "number", list: "list", bool: "flag",
 }  # fmt: skip
+ADVERT = "advert"  # a flag of a card's place on one shelf, not of its item
+# A date worked out from "2 months ago" comes with another attribute: `published_precision`.
+PRECISION = "_precision"
+DAYS_BY_PRECISION = {"week": 7, "month": 31, "year": 366}
 
 
 @dataclass(slots=True)
@@ -57,4 +62,40 @@ def merged(known: Item | None, fresh: Item) -> Item:
     if known is None or known is fresh:
         return fresh
     title, image = fresh.title or known.title, fresh.image or known.image
-    return Item(fresh.site, fresh.id, fresh.url, title, image, known.attributes | fresh.attributes)
+    attributes = known.attributes | fresh.attributes
+    for key in [key for key in attributes if key.endswith(PRECISION)]:
+        name = key.removesuffix(PRECISION)
+        if key not in fresh.attributes:
+            if name in fresh.attributes:
+                del attributes[key]
+        elif key not in known.attributes and _agrees(known.attributes.get(name), fresh, name):
+            attributes[name] = known.attributes[name]  # an exact date says more than a rough one
+            del attributes[key]
+    return Item(fresh.site, fresh.id, fresh.url, title, image, attributes)
+
+
+def merged_cards(known: Item | None, fresh: Item) -> Item:
+    """Like `merged`, for cards of different shelves. One that is no advert shows that the item
+    can be had without one."""
+    item = merged(known, fresh)
+    return item if known is None or is_advert(known) else placed(item, as_advert=False)
+
+
+def is_advert(item: Item) -> bool:
+    """Whether the card was paid for."""
+    return item.attributes.get(ADVERT) is True
+
+
+def placed(item: Item, *, as_advert: bool) -> Item:
+    """The item as it stands on one shelf."""
+    if is_advert(item) == as_advert:
+        return item
+    return replace(item, attributes=item.attributes | {ADVERT: as_advert})
+
+
+def _agrees(exact: Value | None, rough: Item, name: str) -> bool:
+    try:
+        gap = date.fromisoformat(str(rough.attributes[name])) - date.fromisoformat(str(exact))
+        return abs(gap.days) <= DAYS_BY_PRECISION[str(rough.attributes[name + PRECISION])]
+    except (KeyError, ValueError):
+        return False

@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 
 from reshelf.api.context import ServiceDep, json_response, new_router
 from reshelf.app import backup, cache
+from reshelf.app.schemas import PageReply
 
 router = new_router("storage")
 
@@ -21,6 +22,12 @@ def list_cache(
 ) -> list[cache.CacheEntry]:
     """Cached pages, newest first."""
     return cache.entries(service, site, limit, offset)
+
+
+@router.get("/cache/page")
+def cached_page(service: ServiceDep, site: str, id: str) -> PageReply:
+    """One page as it is cached, however old. Nothing is fetched."""
+    return cache.page(service, site, id)
 
 
 @router.delete("/cache", status_code=204)

@@ -1,7 +1,7 @@
 """Listing and clearing the cache, and carrying it to another machine as a file."""
 
-import time
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from reshelf.app.schemas import PageReply
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
+from reshelf.store.ages import in_future
 from reshelf.store.pages import CachedPage, Via
 from reshelf.store.rows import validated
 from reshelf_scrapers import Address, Page
@@ -29,6 +30,13 @@ class CacheEntry(BaseModel):
     fetched_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class ExportedPage(PageReply):
+    """`read_at` dates the values that came from other pages: by item and attribute, Unix time."""
+
+    read_at: dict[str, dict[str, float]] = field(default_factory=dict)
+
+
 def entries(service: Service, site: str | None, limit: int, offset: int) -> list[CacheEntry]:
     return [
         CacheEntry(
@@ -43,6 +51,13 @@ def entries(service: Service, site: str | None, limit: int, offset: int) -> list
         for page in map(PageReply.of, service.store.pages.browse(site, limit, offset))
         if (item := page.item)
     ]
+
+
+def page(service: Service, site: str, id: str) -> PageReply:
+    """A page as it is cached, however old. Nothing is fetched."""
+    if cached := service.store.pages.get(site, id, expired_values=True):
+        return PageReply.of(cached)
+    raise NotFound("that page is no longer in the cache")
 
 
 def clear(service: Service, site: str | None, id: str | None) -> None:
@@ -61,7 +76,7 @@ def store_problems(service: Service) -> list[str]:
 
 
 def export(service: Service, site: str | None) -> Iterator[bytes]:
-    pages = map(PageReply.of, service.store.pages.browse(site))
+    pages = map(_exported, service.store.pages.browse(site))
     yield b"["
     separator = b""
     while batch := list(islice(pages, _PAGES_AT_ONCE)):
@@ -70,10 +85,16 @@ def export(service: Service, site: str | None) -> Iterator[bytes]:
     yield b"]\n"
 
 
+def _exported(cached: CachedPage) -> ExportedPage:
+    reply = PageReply.of(cached)
+    ages = {id: times for id, times in cached.read_at.items() if times}
+    return ExportedPage(reply.item, reply.related, reply.fetched_at, reply.via, read_at=ages)
+
+
 def import_pages(service: Service, content: bytes) -> dict[str, int]:
     """Pages are held to the same checks as a scraper's. Those of unknown sites are skipped."""
     try:
-        replies = validated(PageReply, orjson.loads(content), "cache")
+        replies = validated(ExportedPage, orjson.loads(content), "cache")
     except orjson.JSONDecodeError as error:
         raise BadInput(f"not a cache export: {error}") from None
     imported = 0
@@ -84,7 +105,9 @@ def import_pages(service: Service, content: bytes) -> dict[str, int]:
             continue
         here = Address(ref.site, ref.id, ref.url)
         page = sanitize_page(ref.scraper, here, Page(reply.item, reply.related))
-        when = min(reply.fetched_at.timestamp(), time.time())
-        service.store.pages.put(CachedPage(page, reply.via, when, ref.revision), ref.scraper.facts)
+        when = reply.fetched_at.timestamp()
+        when = 0 if in_future(when) else when  # its age is unknown, so it replaces nothing
+        cached = CachedPage(page, reply.via, when, ref.revision, read_at=reply.read_at)
+        service.store.pages.put(cached, ref.scraper.facts)
         imported += 1
     return {"imported": imported, "skipped": len(replies) - imported}

@@ -188,6 +188,8 @@ class Restock:
             self.session.store.exposure.record(self.site, seed, offered, shown)
 
     def _note(self, result: PageResult) -> Page:
+        if result.read:
+            self._data.learn(result.read, is_seed=self._seed is None)
         if result.error:
             self._report(result.error)
             if self._store.pages.expired(result.cached, self._ref.revision):

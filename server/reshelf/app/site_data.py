@@ -17,8 +17,9 @@ from reshelf.labels.annotator import Annotator
 from reshelf.rules import Rules
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
+from reshelf.store.pages import items_of
 from reshelf_scrapers import Item, Page, Registry
-from reshelf_scrapers.model import merged
+from reshelf_scrapers.model import is_advert, merged, placed
 
 if TYPE_CHECKING:
     from reshelf.candidates.rating_model import RatingModel
@@ -45,12 +46,27 @@ class SiteData:
         self._home = home
         self._ref = ref
         self._rules = rules
-        self._pages = store.pages.site(ref.site, ref.revision)
+        self._pages = self._unexpired = store.pages.site(ref.site, ref.revision)
+        # What was read for this list. The cache may not have it, as in a private window.
+        self._read_pages: set[str] = set()
+        self._on_seed_page: dict[str, Item] = {}
+        self._on_other_pages: dict[str, Item] = {}
         self._annotate = Annotator(store, home.models, ref.site, rules, ref.scraper.people)
         self._notices: list[Notice] = []
 
     def use_expired_pages(self) -> None:
-        self._pages = self._store.pages.site(self._ref.site)
+        self._pages = self._store.pages.fallback(self._ref.site)
+
+    def learn(self, page: Page, is_seed: bool) -> None:
+        """Note a page that has just been read. The seed's values win, and then the newest."""
+        read = self._on_seed_page if is_seed else self._on_other_pages
+        if page.item:
+            self._read_pages.add(page.item.id)
+        for item in items_of(page):
+            read[item.id] = merged(read.get(item.id), item)
+
+    def expired(self, ids: Collection[str]) -> Collection[str]:
+        return self._unexpired.expired([id for id in ids if id not in self._read_pages])
 
     def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
         return self._pages.lists(ids)
@@ -65,7 +81,14 @@ class SiteData:
         return self._pages.latest(limit)
 
     def describe(self, items: Sequence[Item]) -> list[Item]:
+        items = [self._updated(item) for item in items]
         return self._annotate(self._pages.with_facts(items, self._ref.scraper.facts))
+
+    def _updated(self, item: Item) -> Item:
+        for read in (self._on_other_pages, self._on_seed_page):
+            if item.id in read:
+                item = placed(merged(item, read[item.id]), as_advert=is_advert(item))
+        return item
 
     def page(self, page: Page) -> Page:
         return Page(page.item and self.describe([page.item])[0], self.describe(page.related))
@@ -161,5 +184,6 @@ class SiteData:
 
     def as_known(self, items: Sequence[Item], unless_it_has: str = "") -> list[Item]:
         """Items from outside the cache, each joined with what the cache knows of it."""
-        known = self._pages.items([i.id for i in items if unless_it_has not in i.attributes])
+        cache = self._store.pages.fallback(self._ref.site)
+        known = cache.items([i.id for i in items if unless_it_has not in i.attributes])
         return self.describe([merged(i, known[i.id]) if i.id in known else i for i in items])

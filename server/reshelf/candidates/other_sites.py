@@ -37,7 +37,7 @@ class OtherSites:
         store, rules, title = self.store, self.rules, self.seed.title
         if not title:
             return []
-        items = store.pages.site(site).latest_items(ITEMS_READ)
+        items = store.pages.fallback(site).latest_items(ITEMS_READ)
         scores = nearness(title, [item.title or "" for item in items], installed(self.models))
         near = {item.id: score for item, score in zip(items, scores, strict=True) if score}
         items = sorted((item for item in items if item.id in near), key=lambda item: -near[item.id])

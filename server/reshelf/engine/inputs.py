@@ -14,6 +14,9 @@ class Cache(Protocol):
     def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
         """The shelves of those of these items whose page is cached, in the site's order."""
 
+    def expired(self, ids: Collection[str]) -> Collection[str]:
+        """Those of these items whose cached page is too old to show that a value is absent."""
+
     def listed_by(self, ids: Collection[str], each: int) -> Mapping[str, Sequence[str]]:
         """For each item, up to `each` items whose cached shelf holds it."""
 

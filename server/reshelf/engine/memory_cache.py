@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
 from reshelf_scrapers import Item, Page
-from reshelf_scrapers.model import merged
+from reshelf_scrapers.model import is_advert, merged_cards, placed
 
 
 class MemoryCache:
@@ -17,7 +17,7 @@ class MemoryCache:
     def add(self, page: Page) -> Page:
         """Keeps the page, and returns it with all that is known of its items."""
         for item in filter(None, [*page.related, page.item]):
-            self._items[item.id] = merged(self._items.get(item.id), item)
+            self._items[item.id] = merged_cards(self._items.get(item.id), item)
         if page.item:
             for listed in self._lists.pop(page.item.id, ()):
                 self._listers[listed].pop(page.item.id, None)
@@ -25,10 +25,14 @@ class MemoryCache:
             for item in page.related:
                 self._listers[item.id][page.item.id] = None
         own = page.item and self._items[page.item.id]
-        return Page(own, [self._items[item.id] for item in page.related])
+        cards = [placed(self._items[card.id], as_advert=is_advert(card)) for card in page.related]
+        return Page(own, cards)
 
     def lists(self, ids: Collection[str]) -> Mapping[str, Sequence[str]]:
         return {id: self._lists[id] for id in ids if id in self._lists}
+
+    def expired(self, ids: Collection[str]) -> Collection[str]:
+        return ()
 
     def listed_by(self, ids: Collection[str], each: int) -> Mapping[str, Sequence[str]]:
         return {

@@ -39,6 +39,7 @@ class PageResult:
 
     cached: CachedPage
     error: ReshelfError | None = None
+    read: Page | None = None  # if it has just been read: what it gave, with nothing from the cache
 
 
 def translate(error: ScrapeError, url: str, from_site: bool = False) -> ReshelfError:
@@ -89,23 +90,25 @@ class PageWriter:
     def save(self, ref: PageRef, page: Page, session: Session) -> PageResult:
         """Merge the page with what is known, and cache it. An empty list replaces no good one."""
         pages, via = session.store.pages, session.via
+        page = pages.resolved(ref.site, page)
         whole = pages.completed(ref.site, page, ref.revision)
         new = CachedPage(whole, via, time.time(), ref.revision, session.seed_id)
-        result, old = PageResult(new), None
+        result, old = PageResult(new, read=page), None
         expects_shelf = via == "browser" or ref.scraper.lists_fetchable
         if page.item and not page.related:
             old = pages.get(ref.site, page.item.id)
         if old and old.page.related:
             lost = f"the scraper {ref.scraper.name!r} no longer finds a shelf that it found before"
             error = ScraperBroken(lost) if expects_shelf else None
-            result = PageResult(replace(old, page=Page(new.page.item, old.page.related)), error)
+            earlier = replace(old, page=Page(new.page.item, old.page.related))
+            result = PageResult(earlier, error, page)
         try:
             with session.store.db.write():
                 session.honour_forget()
                 pages = session.store.pages
-                pages.put(new, ref.scraper.facts)
+                pages.put(replace(new, page=page), ref.scraper.facts)
                 if ref.id and page.item and page.item.id != ref.id:
-                    pages.add_alias(ref.site, ref.id, page.item.id)
+                    pages.add_alias(ref.site, ref.id, page.item.id, ref.revision)
                 session.store.history.meet(items_of(new.page))
                 if page.related:
                     self._monitor.found_shelf(ref.site, session)

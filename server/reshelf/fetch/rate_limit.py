@@ -18,6 +18,7 @@ from reshelf.fetch.errors import (
 from reshelf.fetch.site_state import SiteState
 from reshelf.home import setting
 from reshelf.store import Store
+from reshelf.store.ages import in_future
 from reshelf_scrapers import is_loopback
 
 DEFAULT_PACE = 1.0
@@ -49,7 +50,11 @@ class RateLimiter:
 
     def backoff(self, site: str) -> Backoff | None:
         noted = self._state.get(site, "rest")
-        return Backoff(*noted) if noted and noted[0] > time.time() else None
+        if not noted:
+            return None
+        until, code, text, *began = noted  # format 1 did not note when it began
+        is_real = not in_future(began[0] if began else until - LONGEST_BACKOFF)
+        return Backoff(until, code, text) if is_real and until > time.time() else None
 
     def check_backoff(self, site: str) -> None:
         if backoff := self.backoff(site):
@@ -89,7 +94,8 @@ class RateLimiter:
             self._failures.pop(site, None)
             error.retry_after = math.ceil(seconds)
             # Store the cause, not the message, which names a page and so a visit.
-            self._state.set(store, site, "rest", [time.time() + seconds, error.code, error.cause])
+            now = time.time()
+            self._state.set(store, site, "rest", [now + seconds, error.code, error.cause, now])
 
     def lift_block(self, site: str, store: Store) -> None:
         """A site that blocks the service may let the browser in. Retry-After holds for both."""

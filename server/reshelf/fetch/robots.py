@@ -19,6 +19,7 @@ from reshelf.fetch.rate_limit import RateLimiter, retry_seconds
 from reshelf.fetch.response import PRODUCT, PageResponse
 from reshelf.fetch.site_state import SiteState
 from reshelf.store import Store
+from reshelf.store.ages import in_future
 from reshelf_scrapers import split_url
 
 KEEP_SECONDS = 86400
@@ -45,7 +46,7 @@ class Robots:
         address = urljoin(url, "/robots.txt")
         async with self._reading[address]:
             read_at, text = self._state.get(site, address) or (0, None)
-            if read_at < time.time() - KEEP_SECONDS:
+            if read_at < time.time() - KEEP_SECONDS or in_future(read_at):
                 try:
                     text = await self._read(site, address, store)
                 except SiteError:

@@ -29,7 +29,8 @@ class Session:
 
     def honour_forget(self) -> None:
         """Stop writing once the reader has erased history, or we could store the visit again."""
-        if self.started <= self.store.pages.forgotten_at():
+        # A time that is still to come was stored by a clock that was ahead.
+        if self.started <= self.store.pages.forgotten_at() <= time.time():
             self.store = self.store.read_only()
 
     def check_budget(self, url: str) -> None:

@@ -1,6 +1,7 @@
 """A site as a source of pages: from the cache if it can be, else by a polite fetch."""
 
 import asyncio
+import math
 import time
 from functools import partial
 
@@ -56,7 +57,7 @@ class PageSource:
 
     def is_gone(self, ref: PageRef) -> bool:
         """Whether the site has lately said that it has no such page."""
-        return self._gone.get(ref.url, 0) > time.time() - GONE_SECONDS
+        return self._gone.get(ref.url, -math.inf) > time.monotonic() - GONE_SECONDS
 
     def receive(
         self, ref: PageRef, response: PageResponse, store: Store, fetched: bool = False
@@ -98,7 +99,7 @@ class PageSource:
                         raise  # otherwise we shared the fetch of a caller whose budget ran out
         except NotFound:
             if not session.private:
-                self._gone[ref.url] = time.time()
+                self._gone[ref.url] = time.monotonic()
                 if len(self._gone) > MAX_GONE:
                     del self._gone[next(iter(self._gone))]
             raise

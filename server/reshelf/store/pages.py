@@ -1,27 +1,27 @@
 """The cache of extracted pages: writing, evicting and forgetting. Never the pages themselves."""
 
 import math
-import sqlite3
 import time
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import orjson
 
 from reshelf.store import pruning
+from reshelf.store.ages import LASTING, DatedItem, in_future, newest
 from reshelf.store.database import Database
 from reshelf.store.exposure import ExposureLog
-from reshelf.store.site_cache import SiteCache, as_json
+from reshelf.store.item_rows import save_facts, save_items
+from reshelf.store.site_cache import Freshness, SiteCache, as_json
 from reshelf_scrapers import Item, Page
-from reshelf_scrapers.model import merged
+from reshelf_scrapers.model import is_advert, merged, placed
 
 Via = Literal["browser", "service"]
 
 DEFAULT_CAP_BYTES = 1000 * 2**20
 DEFAULT_EXPIRY_SECONDS = 7 * 86400
 BARE_PAGE_SECONDS = 600  # a page with no shelf may be a passing fault of the site's
-_ROW_BYTES = 120  # what rows and index entries add to an item's own text
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class CachedPage:
     fetched_at: float
     scraper: str = ""  # the revision that read it
     visit: str | None = None  # the item for whose shelf it was fetched
+    # When each value was read, by item and attribute, for those that came from other pages.
+    read_at: Mapping[str, dict[str, float]] = field(default_factory=dict)
 
 
 def items_of(page: Page) -> list[Item]:
@@ -51,88 +53,118 @@ class Pages:
         self.expiry_seconds = expiry_seconds
 
     def site(self, site: str, revision: str | None = None) -> SiteCache:
-        """All cached pages or, given the scraper's revision, those that have not expired."""
+        """All that is cached or, given the scraper's revision, what has not expired."""
         if revision is None:
-            return SiteCache(self._db, site)
-        return SiteCache(self._db, site, revision, self._since(False), self._since(True))
+            return SiteCache(self._db, site, Freshness())
+        since = self._since(False)
+        return SiteCache(self._db, site, Freshness(revision, since, self._since(True), since))
+
+    def fallback(self, site: str) -> SiteCache:
+        """Expired pages too, but no expired value that may have changed, such as a price."""
+        freshness = Freshness(values_since=self._since(False), lasting=LASTING)
+        return SiteCache(self._db, site, freshness)
 
     def expired(self, kept: CachedPage, revision: str) -> bool:
-        return kept.scraper != revision or kept.fetched_at < self._since(not kept.page.related)
+        too_old = kept.fetched_at < self._since(not kept.page.related)
+        return kept.scraper != revision or too_old or in_future(kept.fetched_at)
 
     def _since(self, bare: bool) -> float:
         return time.time() - min(self.expiry_seconds, BARE_PAGE_SECONDS if bare else math.inf)
 
     def has_expired(self, site: str, revision: str) -> bool:
-        """Whether any of the site's pages has. The oldest would be the first."""
+        """Whether any of the site's pages has. It would be the oldest, or one dated ahead."""
+        query = "SELECT fetched_at, scraper FROM pages WHERE site = ? ORDER BY fetched_at"
         with self._db.read() as connection:
-            oldest = connection.execute(
-                "SELECT fetched_at, scraper FROM pages WHERE site = ? ORDER BY fetched_at LIMIT 1",
-                [site],
-            ).fetchone()
-        return bool(oldest) and (oldest[0] < self._since(False) or oldest[1] != revision)
+            return any(
+                at < self._since(False) or in_future(at) or scraper != revision
+                for order in ("ASC", "DESC")
+                for at, scraper in connection.execute(f"{query} {order} LIMIT 1", [site]).fetchall()
+            )
 
-    def get(self, site: str, id: str) -> CachedPage | None:
+    def get(self, site: str, id: str, expired_values: bool = False) -> CachedPage | None:
+        """A page of any age. Unless `expired_values`, its items have only those to be trusted."""
         cache = self.site(site)
         id = cache.aliases([id]).get(id, id)
         with self._db.read() as connection:
             row = connection.execute(
-                "SELECT related, via, fetched_at, scraper, visit FROM pages "
+                "SELECT adverts, via, fetched_at, scraper, visit FROM pages "
                 "WHERE site = ? AND id = ?",
                 (site, id),
             ).fetchone()
         if row is None:
             return None
-        related = orjson.loads(row[0])
-        items = cache.items([id, *related])
-        if id not in items:  # evicted between the two reads
+        related = cache.lists([id]).get(id, [])
+        dated = cache.dated_items([id, *related])
+        if id not in dated:  # evicted between the two reads
             return None
-        return CachedPage(
-            Page(items[id], [items[each] for each in related if each in items]), *row[1:]
-        )
+        adverts, fetched_at = set(orjson.loads(row[0])), row[2]
+        adverts.update(cache.aliases(adverts).values())
+        since = 0 if expired_values else self._since(False)
+        keep = LASTING if fetched_at < since or in_future(fetched_at) else frozenset()
+        cards = [
+            placed(dated[each].since(since, keep), as_advert=each in adverts)
+            for each in related
+            if each in dated
+        ]
+        ages = {key: each.dated_from(fetched_at).earlier for key, each in dated.items()}
+        page = Page(dated[id].since(since, keep), cards)
+        return CachedPage(page, row[1], fetched_at, row[3], row[4], ages)
 
-    def completed(self, site: str, page: Page, revision: str) -> Page:
-        """The page with aliases resolved, and with what this scraper has read of its items."""
+    def resolved(self, site: str, page: Page) -> Page:
+        """The page with each card that links to an alias turned into a card of its target."""
         cache = self.site(site)
         aliases = cache.aliases([item.id for item in page.related])
-        known = cache.items([*(item.id for item in items_of(page)), *aliases.values()], revision)
+        targets = cache.items(aliases.values())
         related: dict[str, Item] = {}
         for item in page.related:
-            if target := known.get(aliases.get(item.id, "")):
-                item = merged(item, target)
-            related.setdefault(item.id, merged(known.get(item.id), item))
-        if page.item is None:
-            return Page(None, list(related.values()))
-        related.pop(page.item.id, None)
-        return Page(merged(known.get(page.item.id), page.item), list(related.values()))
+            if target := targets.get(aliases.get(item.id, "")):
+                item = replace(item, id=target.id, url=target.url)
+            related.setdefault(item.id, item)
+        if page.item:
+            related.pop(page.item.id, None)
+        return Page(page.item, list(related.values()))
+
+    def completed(self, site: str, page: Page, revision: str) -> Page:
+        """The page, with its gaps filled from what this scraper has lately read of its items."""
+        known = self.site(site, revision).items([item.id for item in items_of(page)], revision)
+        cards = [
+            placed(merged(known.get(card.id), card), as_advert=is_advert(card))
+            for card in page.related
+        ]
+        return Page(page.item and merged(known.get(page.item.id), page.item), cards)
 
     def put(self, kept: CachedPage, facts: Mapping[str, str] | None = None) -> None:
+        """Cache a page as it was read. Its values replace only older ones."""
         own = kept.page.item
         if own is None:
             return
         key, ids = (own.site, own.id), [item.id for item in kept.page.related]
+        adverts = as_json(card.id for card in kept.page.related if is_advert(card))
+        given = [
+            DatedItem(item, kept.fetched_at, kept.read_at.get(item.id, {}))
+            for item in items_of(kept.page)
+        ]
         with self._db.write() as connection:
             old = self.get(*key)
             old = old if old and old.page.item and old.page.item.id == own.id else None
             old_ids = [item.id for item in old.page.related] if old else []
-            stays = old is not None and self._outlives(old, old_ids, kept, ids)
-            size = self._put_items(connection, own.site, kept, facts or {})
-            if stays:
+            known = self.site(own.site).dated_items([own.id, *ids], kept.scraper)
+            items = [newest(known.get(each.item.id), each) for each in given]
+            size = save_items(connection, items, kept.scraper)
+            save_facts(connection, items, facts or {})
+            if old and self._outlives(old, old_ids, kept, ids):
                 pruning.drop_orphans(connection, own.site, ids)
-            elif old and old_ids == ids:
-                connection.execute(
-                    "UPDATE pages SET via = ?, fetched_at = ?, scraper = ? "
-                    "WHERE site = ? AND id = ?",
-                    (kept.via, kept.fetched_at, kept.scraper, *key),
-                )
-            else:
-                connection.execute("DELETE FROM pages WHERE site = ? AND id = ?", key)
-                connection.execute("DELETE FROM aliases WHERE site = ? AND alias = ?", key)
-                connection.execute(
-                    "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    (*key, as_json(ids), kept.via, kept.fetched_at, kept.scraper, kept.visit, size),
-                )
-                pruning.drop_orphans(connection, own.site, old_ids)
-                pruning.evict(connection, self.cap_bytes)
+                return
+            listed = pruning.listed_on(connection, own.site, [own.id])
+            connection.execute("DELETE FROM pages WHERE site = ? AND id = ?", key)
+            connection.execute("DELETE FROM aliases WHERE site = ? AND alias = ?", key)
+            visit = old.visit if old and old_ids == ids else kept.visit
+            connection.execute(
+                "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*key, as_json(ids), kept.via, kept.fetched_at, kept.scraper, visit, size, adverts),
+            )
+            pruning.drop_orphans(connection, own.site, set(listed).difference(ids))
+            pruning.evict(connection, self.cap_bytes)
 
     def _outlives(
         self, old: CachedPage, old_ids: list[str], new: CachedPage, ids: list[str]
@@ -141,24 +173,21 @@ class Pages:
         Nor is the browser's replaced by ours, since it is what the reader sees."""
         if not old_ids:
             return False
-        if not ids or old.fetched_at > new.fetched_at:
+        if not ids or (old.fetched_at > new.fetched_at and not in_future(old.fetched_at)):
             return True
         half_drawn = len(ids) < len(old_ids) and old_ids[: len(ids)] == ids
         lesser = half_drawn if new.via == "browser" else old.via == "browser"
         return lesser and not self.expired(old, new.scraper)
 
-    def add_alias(self, site: str, alias: str, id: str) -> None:
-        """Note that one id leads to another, and mend the lists that hold the first."""
+    def add_alias(self, site: str, alias: str, id: str, revision: str) -> None:
+        """Note that one id leads to another, which inherits what was known of the first."""
         with self._db.write() as connection:
-            row = (site, alias, id, time.time() + self.expiry_seconds)
-            connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?, ?)", row)
-            for source in pruning.listing(connection, site, [alias]):
-                if kept := self.get(site, source):
-                    page = self.completed(site, kept.page, kept.scraper)
-                    connection.execute(
-                        "DELETE FROM pages WHERE site = ? AND id = ?", (site, source)
-                    )
-                    self.put(replace(kept, page=page))
+            row = (site, alias, id, time.time() + self.expiry_seconds, time.time())
+            connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?, ?, ?)", row)
+            connection.execute("UPDATE aliases SET id = ?3 WHERE site = ?1 AND id = ?2", row[:3])
+            known = self.site(site).dated_items([alias, id], revision)
+            if len(known) == 2:
+                save_items(connection, [newest(known[alias], known[id])], revision)
             pruning.drop_pages(connection, site, [alias])
 
     def counts(self) -> dict[str, int]:
@@ -182,7 +211,7 @@ class Pages:
                 "ORDER BY fetched_at DESC LIMIT ?2 OFFSET ?3",
                 (site or None, limit, offset),
             ).fetchall()
-        return filter(None, (self.get(*key) for key in keys))
+        return filter(None, (self.get(site, id, expired_values=True) for site, id in keys))
 
     def drop(self, site: str | None, ids: Collection[str] | None = None) -> None:
         """Remove these pages, or a site's, or all."""
@@ -196,6 +225,8 @@ class Pages:
         """Remove all that would give away a visit to these items, or to a site, or to any."""
         with self._db.write() as connection:
             connection.execute("UPDATE cache_state SET forgotten_at = ?", [time.time()])
+            if site is not None and ids is not None:
+                ids = {*ids, *self.site(site).former_ids(ids)}
             ExposureLog(self._db).forget(site, ids)
             if site is None or ids is None:
                 pruning.drop_site(connection, site)
@@ -206,37 +237,3 @@ class Pages:
     def forgotten_at(self) -> float:
         with self._db.read() as connection:
             return float(connection.execute("SELECT forgotten_at FROM cache_state").fetchone()[0])
-
-    def _put_items(
-        self, connection: sqlite3.Connection, site: str, kept: CachedPage, facts: Mapping[str, str]
-    ) -> int:
-        """Merge the page's items in, and return about how many bytes they take."""
-        items = items_of(kept.page)
-        known = self.site(site).items([item.id for item in items], kept.scraper)
-        size, changed = 0, []
-        for item in items:
-            item = merged(known.get(item.id), item)
-            row = (site, item.id, item.url, item.title, item.image, _json(item.attributes))
-            size += _ROW_BYTES + sum(len(text or "") for text in row)
-            if item != known.get(item.id):
-                changed.append((*row, kept.scraper))
-        connection.executemany(
-            "INSERT INTO items (site, id, url, title, image, attributes, scraper) "
-            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (site, id) "
-            "DO UPDATE SET url = ?3, title = ?4, image = ?5, attributes = ?6, scraper = ?7",
-            changed,
-        )
-        connection.executemany(
-            "INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?)",
-            [
-                (site, name, str(item.attributes[owner]), _json(item.attributes[name]), item.id)
-                for name, owner in facts.items()
-                for item in items
-                if name in item.attributes and owner in item.attributes
-            ],
-        )
-        return size
-
-
-def _json(value: object) -> str:
-    return orjson.dumps(value).decode()

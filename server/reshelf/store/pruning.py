@@ -17,7 +17,7 @@ def drop_site(connection: Connection, site: str | None) -> None:
 
 
 def drop_pages(connection: Connection, site: str, ids: Collection[str]) -> None:
-    listed = _listed_on(connection, site, ids)
+    listed = listed_on(connection, site, ids)
     connection.execute(f"DELETE FROM pages WHERE site = ?1 AND id {_AMONG}", (site, as_json(ids)))
     drop_orphans(connection, site, {*ids, *listed})
 
@@ -37,7 +37,7 @@ def drop_traces(connection: Connection, site: str, ids: Collection[str]) -> None
     """These items' pages, those on their shelves or fetched for them, and those that name them."""
     query = f"SELECT id FROM pages WHERE site = ?1 AND visit {_AMONG}"
     fetched_for = [id for (id,) in connection.execute(query, (site, as_json(ids)))]
-    near = [*_listed_on(connection, site, ids), *listing(connection, site, ids)]
+    near = [*listed_on(connection, site, ids), *listing(connection, site, ids)]
     drop_pages(connection, site, {*ids, *near, *fetched_for})
     query = f"DELETE FROM aliases WHERE site = ?1 AND alias {_AMONG}"
     connection.execute(query, (site, as_json(ids)))
@@ -60,7 +60,7 @@ def listing(connection: Connection, site: str, ids: Collection[str]) -> list[str
     return [source for (source,) in connection.execute(query, (site, as_json(ids)))]
 
 
-def _listed_on(connection: Connection, site: str, ids: Collection[str]) -> list[str]:
+def listed_on(connection: Connection, site: str, ids: Collection[str]) -> list[str]:
     query = f"SELECT related FROM pages WHERE site = ?1 AND id {_AMONG}"
     rows = connection.execute(query, (site, as_json(ids)))
     return [id for (related,) in rows for id in orjson.loads(related)]

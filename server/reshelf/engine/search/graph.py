@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reshelf.engine.inputs import Cache, Reader, Site
 from reshelf_scrapers import Item, Page
-from reshelf_scrapers.model import merged
+from reshelf_scrapers.model import is_advert, merged_cards, placed
 
 PLACEHOLDER = "?"  # starts the id of an imported entry whose address is not known
 
@@ -22,6 +22,8 @@ class Graph:
         self.requested = {self.seed_id}  # pages that we asked the driver for
         self.failed: set[str] = set()
         self.version = 0  # goes up with each change
+        self._expired: set[str] = set()  # pages whose list we use, but not their lack of a value
+        self._seed_adverts = {card.id for card in seed.related if is_advert(card)}
         self._tried_cache = {self.seed_id}
         self.add(self.seed_id, seed)
 
@@ -30,6 +32,9 @@ class Graph:
         if page is None:
             self.failed.add(id)
             return
+        if id != self.seed_id and self.cache.expired([id]):
+            self._expired.add(id)
+            self.failed.add(id)
         own = page.item
         if own and own.id != id:  # one item under two ids, so hide one of them
             met = own.id in self.items or own.id in self.hidden
@@ -49,6 +54,7 @@ class Graph:
             return False
         self.version += 1
         found = [id for id in fresh if id in lists]
+        self._expired.update(self.cache.expired(found))
         named = dict.fromkeys(each for id in found for each in (id, *lists[id]))
         new = [id for id in named if id not in self.items or id in lists]
         items = self.cache.items(new)
@@ -61,13 +67,15 @@ class Graph:
     def is_unread(self, item: Item) -> bool:
         """Whether the item has a page on this site that we have not read."""
         is_here = item.site == (self.host or item.site) and not item.id.startswith(PLACEHOLDER)
-        return is_here and item.id not in self.lists
+        return is_here and (item.id not in self.lists or item.id in self._expired)
 
     def _merge(self, items: Collection[Item]) -> None:
         # Check looked-up items again: the history may know one only by the title on its page.
         unchecked = [i.id for i in items if i.id not in self.items or i.id in self.requested]
         for item in items:
-            self.items[item.id] = merged(self.items.get(item.id), item)
+            item = merged_cards(self.items.get(item.id), item)
+            stays_advert = item.id in self._seed_adverts
+            self.items[item.id] = placed(item, as_advert=True) if stays_advert else item
         if unchecked:
             self.hidden.update(self._reader.hidden([self.items[id] for id in unchecked]))
         for fact, owner in self._facts.items():
