@@ -26,6 +26,13 @@ class NotFound(ReshelfError):
     code = "not_found"
 
 
+class Changed(ReshelfError):
+    """The caller worked from a version that has since been replaced."""
+
+    status = 412
+    code = "changed"
+
+
 class TooOften(ReshelfError):
     status = 429
     code = "too_often"

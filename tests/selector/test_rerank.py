@@ -72,7 +72,6 @@ def test_same_compares_with_the_seed():
         ([[1, 2]], {"year": [1]}, "one dimension"),
         (np.zeros(1_000_001), {}, "1,000,000"),
         ([1, 2], {"year": [1]}, "1 values, for 2 scores"),
-        ([1], {"Year": [1], "title": ["x"]}, "the nearest is 'Year'"),
         ([1], {"year": "1"}, "must be a list"),
         ([1], {"year": [{"a": 1}]}, "'year': a dict is not"),
         ([1], [{"year": 1}], "must map"),

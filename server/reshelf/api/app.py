@@ -19,6 +19,7 @@ from reshelf.api import (
     pages,
     pairing,
     rerank,
+    rules,
     scrapers,
     shelves,
     sites,
@@ -55,7 +56,19 @@ def create_app(service: Service) -> FastAPI:
 
     # The guard checks the token; this only tells the docs about it.
     v1 = APIRouter(prefix="/v1", dependencies=[Security(HTTPBearer(auto_error=False))])
-    for part in (shelves, pages, rerank, sites, history, labels, scrapers, map, storage, pairing):
+    for part in (
+        shelves,
+        pages,
+        rerank,
+        sites,
+        rules,
+        history,
+        labels,
+        scrapers,
+        map,
+        storage,
+        pairing,
+    ):
         v1.include_router(part.router)
     app.include_router(v1)
     app.include_router(pairing.public)

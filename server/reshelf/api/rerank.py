@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_co
 from typing_extensions import TypedDict  # pydantic needs this one on Python 3.11
 
 from reshelf.api.context import new_router
-from reshelf.app.rerank import attributes_needed, rerank
+from reshelf.app.rerank import rerank
 from reshelf.app.schemas import Body
+from reshelf.engine.attributes.applicability import spelling
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.errors import BadInput
 from reshelf.rules import Rules
@@ -49,18 +50,13 @@ def rerank_candidates(request: RerankRequest) -> Reranked:
             raise BadInput(f"{times} candidates have the id {key!r}")
     rows = [candidate.get("attributes") or {} for candidate in candidates]
     present = set[str]().union(*rows)
-    needed = attributes_needed(rules, request.seed)
-    columns: dict[str, list[Any]] = dict.fromkeys(needed, [None] * len(rows))
-    columns |= {name: [row.get(name) for row in rows] for name in needed if name in present}
+    # The other columns are never read: only their names are, to suggest the nearest.
+    columns: dict[str, list[Any]] = {name: [] for name in present}
+    for name in filter(None, (spelling(each, present) for each in rules.attributes())):
+        columns[name] = [row.get(name) for row in rows]
     if "id" not in present:
-        present.add("id")
         columns["id"] = [candidate["id"] for candidate in candidates]
     scores = [candidate["score"] for candidate in candidates]
     chosen = rerank(scores, columns, rules, seed=request.seed)
-    absent = [
-        Notice("no_such_attribute", f"No candidate has the attribute {name!r}.")
-        for name, is_flag in needed.items()
-        if not is_flag and name not in present
-    ]
     items = [candidates[index] for index in chosen.indices]
-    return Reranked(items=items, unmet=chosen.unmet, notices=chosen.notices + absent)
+    return Reranked(items=items, unmet=chosen.unmet, notices=chosen.notices)

@@ -1,17 +1,18 @@
 """Selection for programs that bring their own candidates."""
 
-import difflib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reshelf.engine.attributes.applicability import Schema, applicable, kind_of, spelling
 from reshelf.engine.attributes.columns import Columns, Floats
-from reshelf.engine.attributes.conditions import Seed, needs_seed, tests_flag
+from reshelf.engine.attributes.conditions import Seed, needs_seed
 from reshelf.engine.select import Selection, select
 from reshelf.errors import BadInput, TooLarge
-from reshelf.rules import Rules, parse_rules
+from reshelf.rules import Rules, Scalar, parse_rules
 
 DEFAULT_K = 10
 MAX_CANDIDATES = 1_000_000
@@ -35,24 +36,37 @@ def rerank(
     numbers = _scores(scores)
     if not hasattr(attributes, "keys"):
         raise BadInput("attributes must map each attribute's name to its column")
-    cells = {
-        name: _cells(name, attributes, len(numbers))
-        for name, is_flag in attributes_needed(checked, seed).items()
-        if name in attributes or not is_flag
-    }
-    columns, k = Columns(cells, len(numbers)), checked.k or DEFAULT_K
-    return select(numbers, columns, checked, k, seed=seed, seconds=SOLVER_SECONDS)
+    names = filter(None, (spelling(name, attributes.keys()) for name in checked.attributes()))
+    size, k = len(numbers), checked.k or DEFAULT_K
+    columns = Columns({name: _cells(name, attributes, size) for name in names}, size)
+    usable = applicable(checked, _schema(attributes, columns))
+    _require_seed(usable.rules, seed)
+    chosen = select(numbers, columns, usable.rules, k, seed=seed, seconds=SOLVER_SECONDS)
+    if usable.problems:
+        chosen.unmet = usable.unmet(chosen.unmet, checked, k)
+        chosen.notices += [
+            each.notice("no_such_attribute" if each.absent else "wrong_kind")
+            for each in usable.problems
+        ]
+    return chosen
 
 
-def attributes_needed(rules: Rules, seed: Seed) -> dict[str, bool]:
-    """Each attribute that the rules use, and whether it is a flag, which may be absent."""
-    needed = {part.attribute: False for part in (rules.calibrate, rules.independent_of) if part}
-    for condition in rules.conditions():
-        if name := condition.attribute:
-            if needs_seed(condition) and name not in (seed or ()):
-                raise BadInput(f"`same` and `within` need a `seed` with the attribute {name!r}")
-            needed[name] = needed.get(name, True) and tests_flag(condition)
-    return needed
+def _schema(attributes: Mapping[str, Any], columns: Columns) -> Schema:
+    def values(name: str) -> list[Scalar]:
+        return [value for cell in columns[name].distinct()[0] for value in cell or ()]
+
+    def kind(name: str) -> str | None:
+        with suppress(BadInput):  # selection reports a bad cell, with its column's name
+            return kind_of(columns[name].first())
+        return None
+
+    return Schema(attributes.keys(), kind, values, "no candidate has")
+
+
+def _require_seed(rules: Rules, seed: Seed) -> None:
+    for name in (each.attribute for each in rules.conditions() if needs_seed(each)):
+        if name not in (seed or ()):
+            raise BadInput(f"`same` and `within` need a `seed` with the attribute {name!r}")
 
 
 def _scores(scores: ArrayLike) -> Floats:
@@ -68,10 +82,6 @@ def _scores(scores: ArrayLike) -> Floats:
 
 
 def _cells(name: str, attributes: Mapping[str, Any], size: int) -> Sequence[Any] | NDArray[Any]:
-    if name not in attributes:
-        nearest = difflib.get_close_matches(name, list(map(str, attributes)), n=1, cutoff=0)
-        hint = f"; the nearest is {nearest[0]!r}" if nearest else ""
-        raise BadInput(f"the rules use the attribute {name!r}, which has no column{hint}")
     cells: Sequence[Any] | NDArray[Any] = attributes[name]
     if not isinstance(cells, list | tuple):
         cells = np.asarray(cells)

@@ -43,7 +43,7 @@ def recommend(
 
         shelf = service.run(service.shelves.recommend(request, on_fetch))
         if shelf.seed and rules is None:
-            rules = load(service, shelf.seed.site)
+            rules = load(service, shelf.seed.site).rules
     if as_json:
         print_json(shelf)
     else:

@@ -193,7 +193,7 @@ def quartiles(column: Column) -> Cuts | None:
     """Cuts for numbers that are too varied to be categories; None for any other column."""
     cells = [cell for cell in column.distinct()[0] if cell]
     numeric = all(len(cell) == 1 and not isinstance(cell[0], str) for cell in cells)
-    if not numeric or _holds_years(column.name):
+    if not numeric or holds_years(column.name):
         return None
     sizes = column.numbers()[np.isfinite(column.numbers())]
     # Ratings out of five repeat, and are categories already; counts of views do not.
@@ -202,13 +202,13 @@ def quartiles(column: Column) -> Cuts | None:
     return sorted(set(np.quantile(sizes, [0.25, 0.5, 0.75], method="higher").tolist()))
 
 
-def _holds_years(attribute: str) -> bool:
+def holds_years(attribute: str) -> bool:
     return attribute.lower().endswith("year")
 
 
 def _namer(attribute: str) -> Callable[[Scalar], str]:
     """Names a value's category, which for a year or a date is its decade."""
-    years = _holds_years(attribute)
+    years = holds_years(attribute)
 
     def name(value: Scalar) -> str:
         if not years and type(value) is str and "-" not in value:

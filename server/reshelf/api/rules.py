@@ -1,0 +1,109 @@
+"""Each site's stored rules. Their version travels in ETag and If-Match."""
+
+import asyncio
+import json
+import re
+from typing import Annotated, Any
+
+from fastapi import Depends, Header, Path, Query, Request, Response
+
+from reshelf.api.context import ServiceDep, new_router
+from reshelf.app import rules
+from reshelf.app.rules_in_force import in_force
+from reshelf.app.schemas import Body
+from reshelf.app.service import Service
+from reshelf.rules import Rules, parse_rules, rules_in
+from reshelf.rules.values import Name, Text
+
+MAX_HEADER_NOTICES = 3
+
+router = new_router("rules")
+
+
+def _expected(if_match: Annotated[str | None, Header()] = None) -> rules.Expected:
+    if if_match is None or if_match.strip() == "*":
+        return None
+    tags = (re.fullmatch(r'"?([0-9]{1,18})"?', tag.strip()) for tag in if_match.split(","))
+    return [int(tag[1]) for tag in tags if tag]
+
+
+IfMatch = Annotated[rules.Expected, Depends(_expected)]
+
+
+class Block(Body):
+    attribute: Name
+    value: Text
+
+
+def _reply(service: Service, saved: rules.Saved, response: Response) -> dict[str, Any]:
+    """The body is the rules alone, so that it can be sent back as it is."""
+    response.headers["ETag"] = f'"{saved.version}"'
+    if problems := in_force(service.store, service.scrapers, saved.site, saved.rules).problems:
+        notices = [{"rule": each.rule, "text": each.text[:300]} for each in problems]
+        response.headers["Reshelf-Not-Applying"] = json.dumps(notices[:MAX_HEADER_NOTICES])
+    return saved.rules.as_data()
+
+
+@router.get("/rules")
+def all_rules(service: ServiceDep) -> dict[str, dict[str, Any]]:
+    return rules.by_site(service)
+
+
+@router.get("/rules/{site}")
+def get_rules(site: str, service: ServiceDep, response: Response) -> dict[str, Any]:
+    """A site's own rules, or with `*` those for all sites."""
+    return _reply(service, rules.load(service, site), response)
+
+
+@router.put("/rules/{site}")
+def put_rules(
+    site: str, given: dict[str, Any], expected: IfMatch, service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    """Replace the rules. With If-Match, 412 if they have changed since that version."""
+    return _reply(service, rules.save(service, site, parse_rules(given), expected), response)
+
+
+@router.delete("/rules/{site}", status_code=204)
+def delete_rules(site: str, expected: IfMatch, service: ServiceDep, response: Response) -> None:
+    _reply(service, rules.save(service, site, Rules(), expected), response)
+
+
+@router.post("/rules/{site}/import")
+async def import_rules(
+    site: str, request: Request, expected: IfMatch, service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    """Set the rules from a TOML or JSON file, sent as the body."""
+    given = rules_in(await request.body(), "the file")
+    saved = await asyncio.to_thread(rules.save, service, site, given, expected)
+    return await asyncio.to_thread(_reply, service, saved, response)
+
+
+@router.post("/rules/{site}/undo")
+def undo_change(
+    site: str, expected: IfMatch, service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    """Take back the last change. Each further call goes one change further back."""
+    return _reply(service, rules.undo(service, site, expected), response)
+
+
+@router.post("/rules/{site}/blocks")
+def block(site: str, given: Block, service: ServiceDep, response: Response) -> dict[str, Any]:
+    """Block one value of an attribute, and leave the other rules as they are."""
+    saved = rules.set_blocked(service, site, given.attribute, given.value, True)
+    return _reply(service, saved, response)
+
+
+@router.delete("/rules/{site}/blocks")
+def unblock(
+    site: str, given: Annotated[Block, Query()], service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    saved = rules.set_blocked(service, site, given.attribute, given.value, False)
+    return _reply(service, saved, response)
+
+
+@router.post("/rules/{site}/quotas/{index}/allow-unknown", status_code=204)
+def allow_unknown(
+    site: str, index: Annotated[int, Path(ge=0)], expected: IfMatch, service: ServiceDep
+) -> None:
+    """Set `unknown = "allow"` on the quota that a shelf's notice names."""
+    rules.allow_unknown(service, site, index, expected)
