@@ -141,7 +141,7 @@ def test_the_editor_builds_every_kind_of_rule(rig, films):
     saved(rig, films, rules)
 
     choose(popup, "Items on the shelf", "2")
-    popup.wait_for_text("at_least = 3 is above k = 2")
+    popup.wait_for_text("asks for at least 3 items, but a list of 2")
     saved(rig, films, rules)
 
 

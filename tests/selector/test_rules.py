@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from reshelf import rerank
 from reshelf.errors import BadInput
-from reshelf.rules import Calibrate, Quota, Rules, parse_rules, read_rules
+from reshelf.rules import Calibrate, Preference, Quota, Rules, parse_rules, read_rules
 
 RULES = {
     "k": 5,
@@ -57,13 +57,16 @@ def test_values_as_programs_and_people_give_them():
     ("rules", "message"),
     [
         ({"quota": []}, "nearest known key is 'quotas'"),
-        (quota(AtLeast=1), r"quotas\[0\]: .* nearest known key is 'at_least'"),
-        (quota(unless=[{"attribute": "b", "contain": "x"}]), r"unless\[0\]: .*'contains'"),
+        (quota(AtLeast=1), r"Quota 1: .* nearest known key is 'at_least'"),
+        (quota(unless=[{"attribute": "b", "contain": "x"}]), r"Quota 1, exception 1: .*'contains'"),
         (quota(budget=3), "belongs at the top"),
-        (quota(at_least=2), "above at_most"),
-        (quota(at_least=3, at_most=4) | {"k": 2}, "above k = 2"),
-        (quota(min=2, max=1), "nothing fits"),
-        (quota(above=1, max=1), "nothing fits"),
+        (quota(at_least=2), "at least 2 but at most 1"),
+        (
+            quota(at_least=3, at_most=4) | {"k": 2},
+            "Quota 1 asks for at least 3 items, but a list of 2",
+        ),
+        (quota(min=2, max=1), "both at least 2 and at most 1"),
+        (quota(above=1, max=1), "both above 1 and at most 1"),
         (quota(min=1, max="2020-01-01"), "both be numbers or dates"),
         (quota(min="01/02/2020"), "such as 2024-12-31"),
         (quota(at_most=None), "needs `at_least` or `at_most`"),
@@ -75,13 +78,27 @@ def test_values_as_programs_and_people_give_them():
         (quota(min=float("nan")), "finite"),
         (quota(within=float("inf")), "finite"),
         (quota(at_most=True), "not true or false"),
-        (quota(at_most=-1), "at_most: .* 0"),
-        ({"calibrate": {"attribute": "a", "strength": 1.5}}, "calibrate.strength"),
+        (quota(at_most=-1), "`at_most`: must be 0 or more"),
+        (
+            {"calibrate": {"attribute": "a", "strength": 1.5}},
+            "`calibrate`, `strength`: must be 1 or less",
+        ),
         ({"calibrate": {"attribute": "a", "to": {"x": 0}}}, "above 0"),
         ({"calibrate": {"attribute": "a", "to": {"x": -1.0}}}, "0 or more"),
         ({"calibrate": {"attribute": "a", "to": {"x": float("inf")}}}, "finite"),
         ({"independent_of": {"attribute": "a", "cuts": [1, "2020-01-01"]}}, "all numbers"),
-        ({"k": 0}, "rules.k"),
+        (quota(**{"is": None}), "`is` has no value"),
+        (quota(at_most="half"), 'a share such as "50%"'),
+        (quota(at_most="150%"), "more than the whole list"),
+        (quota(at_least="60%", at_most="1/2"), "at least 60% but at most 1/2"),
+        (quota(at_least=3, at_most="20%") | {"k": 10}, "room for only 2"),
+        (quota(shares=[]), "unknown key 'shares'"),
+        (quota(matches="(a"), "not a regular expression"),
+        (quota(until="Friday"), "`until`: must be a date"),
+        ({"prefer": [{"attribute": "a", "weight": 2}]}, "Preference 1, `weight`: must be 1 or"),
+        ({"prefer": [{"attribute": "a", "toward": "low", "min": 1}]}, "no test"),
+        ({"topics": [""]}, "`topics`, entry 1: must not be empty"),
+        ({"k": 0}, "`k`: must be 1 or more"),
         ({"k": 501}, "500"),
         ({"budget": 10**9}, "10000"),
         ({"quotas": quota()["quotas"] * 501}, "500"),
@@ -112,12 +129,13 @@ def test_files_as_people_save_them(tmp_path, dump, encoding):
         (b"k = 3\nk", "line 2|end of document"),
         (b'{"k": 3,}', "line 1"),
         (b'topics = ["caf\xe9"]', "save it as UTF-8"),
+        (b'// mine\n{"k": 3}', "line 1: JSON allows no comments"),
         (b"kk = 3", "rules.toml: .*'k'"),
         (b'{"k":' + b"[" * 100_000, "nest"),
         (b" " * 1_000_001, "1,000,000 bytes"),
         (None, "No such file"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_files(tmp_path, content, message):
     if content:
@@ -127,7 +145,9 @@ def test_bad_files(tmp_path, content, message):
 
 
 VALUES = st.one_of(
-    st.sampled_from(["a", "year", "2020-01-01", "2020-13-45", "history", None, True, 0, 1, 2]),
+    st.sampled_from(
+        ["a", "year", "2020-01-01", "2020-13-45", "history", "50%", None, True, 0, 1, 2]
+    ),
     st.floats(),
     st.integers(),
     st.text(max_size=3),
@@ -145,6 +165,7 @@ def tables(keys, **base):
     st.one_of(
         tables(Rules.keys),
         tables(Quota.keys, attribute="a", at_most=1).map(lambda one: {"quotas": [one]}),
+        tables(Preference.keys, attribute="a").map(lambda one: {"prefer": [one]}),
         tables(Calibrate.keys, attribute="year", to={"a": 1}).map(lambda one: {"calibrate": one}),
         tables({"cuts", "strength"}, attribute="a").map(lambda one: {"independent_of": one}),
     ),

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from reshelf.errors import ReshelfError
+from reshelf.errors import ReshelfError, plain_cause
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -64,4 +64,4 @@ def _cause(fault: Mapping[str, Any]) -> str:
         return f"not valid JSON: {fault['ctx']['error']}"
     if isinstance(fault.get("input"), bytes):
         return "send a JSON object, with the header Content-Type: application/json"
-    return str(fault["msg"]).removeprefix("Value error, ")
+    return plain_cause(fault)

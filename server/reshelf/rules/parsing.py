@@ -1,30 +1,45 @@
 """Rules from a mapping or a file."""
 
 import json
+import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from reshelf.errors import BadInput, TooLarge
+from reshelf.errors import BadInput, TooLarge, plain_cause
 from reshelf.rules.schema import MAX_NESTING, Rules
 
 MAX_FILE_BYTES = 1_000_000
 
+_PARTS = {"quotas": "quota", "prefer": "preference", "all": "condition", "unless": "exception"}
+_JSON = re.compile(r"(?:#.*\n\s*)*(?:\{|//|/\*)")
+
 
 def parse_rules(given: object) -> Rules:
-    """Rules from a mapping. A fault is named with its place, such as `quotas[1].max`."""
+    """Rules from a mapping. A fault is named with its place, such as "Quota 2, `max`"."""
     try:
         return Rules.model_validate(given)
     except ValidationError as error:
         fault = error.errors(include_url=False, include_input=False)[0]
     if len(fault["loc"]) > 2 * MAX_NESTING + 4:  # pydantic stopped at its own, deeper limit
-        raise BadInput(f"rules: conditions may nest {MAX_NESTING} deep at most", "bad_rules")
-    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
-    text = {"tuple_type": "must be a list", "model_type": "must be a table"}.get(
-        fault["type"], fault["msg"].removeprefix("Value error, ")
-    )
-    raise BadInput(f"rules{place}: {text}", "bad_rules")
+        raise BadInput(f"Conditions may nest {MAX_NESTING} deep at most", "bad_rules")
+    text = ": ".join(filter(None, [_place(fault["loc"]), plain_cause(fault)]))
+    if text.startswith("must"):
+        text = f"The rules {text}"
+    raise BadInput(text[:1].upper() + text[1:], "bad_rules")
+
+
+def _place(path: Sequence[int | str]) -> str:
+    steps: list[str] = []
+    for step in path:
+        if isinstance(step, int):
+            name = steps.pop().strip("`")
+            steps.append(f"{_PARTS.get(name, f'`{name}`, entry')} {step + 1}")
+        else:
+            steps.append(f"`{step}`")
+    return ", ".join(steps)
 
 
 def read_rules(path: str | Path) -> Rules:
@@ -43,10 +58,16 @@ def rules_in(raw: bytes, source: str) -> Rules:
         raise TooLarge(f"{source}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
     try:
         text = raw.decode(json.detect_encoding(raw)).strip()
-        return parse_rules(json.loads(text) if text.startswith("{") else tomllib.loads(text))
+        return parse_rules(json.loads(text) if _JSON.match(text) else tomllib.loads(text))
     except UnicodeDecodeError:
         raise BadInput(f"{source}: not Unicode text; save it as UTF-8") from None
     except RecursionError:
         raise BadInput(f"{source}: conditions may nest {MAX_NESTING} deep at most") from None
+    except json.JSONDecodeError as error:
+        comment = error.doc.startswith(("//", "/*", "#"), error.pos)
+        cause = "JSON allows no comments" if comment else f"not valid JSON ({error.msg})"
+        raise BadInput(f"{source}, line {error.lineno}: {cause}", "bad_rules") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{source}: not valid TOML: {error}", "bad_rules") from None
     except ValueError as error:
         raise BadInput(f"{source}: {error}", "bad_rules") from None

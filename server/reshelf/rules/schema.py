@@ -1,26 +1,35 @@
 """The rules' keys, and what makes a set of them contradict itself."""
 
 import difflib
+import math
 import operator
 from collections.abc import Callable, Iterator
+from datetime import date
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from reshelf.rules.values import (
+    MAX_K,
     AnyCase,
     Bound,
     Budget,
     Count,
     Cuts,
+    Day,
+    Days,
     Distance,
     Fraction,
     Length,
     Name,
     Names,
+    Pattern,
     Target,
     Values,
+    Weight,
     many,
+    share_of,
 )
 
 MAX_QUOTAS = 500
@@ -46,9 +55,12 @@ OPERATORS = {
     "below": Operator("below {}", operator.lt, -1),
     "is_": Operator("is {}"),
     "contains": Operator("contains {}"),
+    "matches": Operator("matches {}"),
+    "last_days": Operator("in the last {} days"),
     "within": Operator("within {} of this page's"),
     "same": Operator("like this page's"),
 }
+_BOUNDS = {"min": "at least", "above": "above", "max": "at most", "below": "below"}
 
 
 class _Table(BaseModel):
@@ -59,18 +71,26 @@ class _Table(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        cls.keys = frozenset(field.alias or name for name, field in cls.model_fields.items())
+        cls.keys = frozenset(
+            field.alias or name for name, field in cls.model_fields.items() if not field.exclude
+        )
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
-        if isinstance(given, dict) and not cls.keys.issuperset(given):
+        if not isinstance(given, dict):
+            return given
+        if not cls.keys.issuperset(given):
             key = next(str(key)[:100] for key in given if key not in cls.keys)
             [nearest] = difflib.get_close_matches(key.lower(), cls.keys, n=1, cutoff=0)
             hint = f"the nearest known key is {nearest!r}"
             if key in Rules.keys:
                 hint = "it belongs at the top of the rules, before any [table]"
             raise ValueError(f"unknown key {key!r}: {hint}")
+        return cls._prepared(given)
+
+    @classmethod
+    def _prepared(cls, given: dict[str, Any]) -> dict[str, Any]:
         return given
 
 
@@ -84,8 +104,11 @@ class Condition(_Table):
     below: Bound | None = None
     is_: Values | None = Field(default=None, alias="is")
     contains: Values | None = None
+    matches: Pattern | None = None
+    last_days: Days | None = None
     within: Distance | None = None
     same: bool | None = None
+    about: Values | None = None  # topics, of the item as a whole: it needs no attribute
     negate: bool = False
     all: tuple["Condition", ...] = Field(default=(), max_length=MAX_CONDITIONS)
     unless: tuple["Condition", ...] = Field(default=(), max_length=MAX_CONDITIONS)
@@ -109,8 +132,11 @@ class Condition(_Table):
 
     @model_validator(mode="after")
     def _can_hold(self) -> Self:
-        if self.attribute is None and (self.tests or not (self.all or self.unless)):
-            raise ValueError("a condition needs an `attribute`, or `all` or `unless`")
+        if self.attribute is None:
+            if self.tests or (self.about is None and not (self.all or self.unless)):
+                raise ValueError("a condition needs an `attribute`, or `about`, `all` or `unless`")
+        elif (empty := OPERATORS.keys() & self.model_fields_set) and not self.tests:
+            raise ValueError(f"`{min(empty).rstrip('_')}` has no value")
         if self.min is self.above is None or self.max is self.below is None:
             return self
         for low_key in ("min", "above"):
@@ -119,18 +145,63 @@ class Condition(_Table):
                 if low is None or high is None:
                     continue
                 if isinstance(low, str) != isinstance(high, str):
-                    raise ValueError(f"{low_key} and {high_key} must both be numbers or dates")
+                    raise ValueError(f"`{low_key}` and `{high_key}` must both be numbers or dates")
                 if low > high or (low == high and (low_key, high_key) != ("min", "max")):
-                    raise ValueError(f"nothing fits {low_key} = {low} and {high_key} = {high}")
+                    raise ValueError(
+                        f"nothing can be both {_BOUNDS[low_key]} {low} "
+                        f"and {_BOUNDS[high_key]} {high}"
+                    )
         return self
 
 
-class Quota(Condition):
+class Rule(Condition):
+    """A condition that acts on the list. It lapses when the day `until` begins."""
+
+    until: Day | None = None
+
+    @property
+    def lapsed(self) -> bool:
+        return self.until is not None and self.until <= date.today().isoformat()
+
+
+class Quota(Rule):
+    """Where a limit is a share, `Rules.in_force` works out its count for the list's length."""
+
     at_least: Count | None = None
     at_most: Count | None = None
     each: bool = False
     values: Values | None = None
     unknown: Annotated[Literal["block", "allow"], AnyCase] = "block"
+    # The limits that were given as shares, as pairs such as ("at_least", "50%").
+    shares: SkipJsonSchema[tuple[tuple[str, str], ...]] = Field(default=(), exclude=True)
+
+    @classmethod
+    def _prepared(cls, given: dict[str, Any]) -> dict[str, Any]:
+        shares = tuple(
+            (key, limit.replace(" ", ""))
+            for key in _ROUNDING
+            if isinstance(limit := given.get(key), str) and not limit.strip().isdecimal()
+        )
+        return given | _counts(shares, MAX_K) | {"shares": shares} if shares else given
+
+    @field_serializer("at_least", "at_most")
+    def _as_given(self, count: int | None, info: Any) -> int | str | None:
+        return dict(self.shares).get(info.field_name, count) if self.shares else count
+
+    def counted(self, k: int) -> "Quota":
+        """This quota for a list of k. Where rounding sets its limits at odds, the cap holds."""
+        if not self.shares:
+            return self
+        limits = {"at_least": self.at_least, "at_most": self.at_most} | _counts(self.shares, k)
+        least, most = limits.values()
+        if least and most is not None:
+            limits["at_least"] = min(least, most)
+        return self.model_copy(update=limits | {"shares": ()})
+
+    @property
+    def idle(self) -> bool:
+        """Whether it only keeps the place of a quota that does not apply."""
+        return self.at_least is None and self.at_most is None
 
     @property
     def fails_safe(self) -> bool:
@@ -142,8 +213,13 @@ class Quota(Condition):
         least, most = self.at_least, self.at_most
         if least is None and most is None:
             raise ValueError("a quota needs `at_least` or `at_most`")
-        if least and most is not None and least > most:
-            raise ValueError(f"at_least = {least} is above at_most = {most}")
+        shares = {key: share_of(text) for key, text in self.shares}
+        low, high = shares.get("at_least", least), shares.get("at_most", most)
+        if low and high is not None and low > high and (len(shares) != 1 or not high):
+            given = {"at_least": least, "at_most": most} | dict(self.shares)
+            raise ValueError(
+                "it asks for at least {at_least} but at most {at_most}".format(**given)
+            )
         if self.each:
             if self.attribute is None:
                 raise ValueError("`each` needs an `attribute`")
@@ -151,6 +227,29 @@ class Quota(Condition):
                 raise ValueError("`each` with `at_least` needs the `values` that it holds for")
         elif self.values is not None:
             raise ValueError("`values` needs `each = true`; to test for any of them, use `is`")
+        return self
+
+
+IDLE = Quota.model_construct()
+
+_ROUNDING = {"at_least": math.ceil, "at_most": math.floor}
+
+
+def _counts(shares: tuple[tuple[str, str], ...], k: int) -> dict[str, int]:
+    return {key: _ROUNDING[key](share_of(text) * k) for key, text in shares}
+
+
+class Preference(Rule):
+    """Raises or lowers the items that fit. With `toward`, by how high or low their value is."""
+
+    weight: Weight = 0.5
+    toward: Annotated[Literal["high", "low"], AnyCase] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_meaning(self) -> Self:
+        others = self.tests or self.negate or self.all or self.unless or self.about is not None
+        if self.toward and (others or self.attribute is None):
+            raise ValueError("`toward` takes an `attribute` and no test")
         return self
 
 
@@ -178,9 +277,11 @@ class Rules(_Table):
     k: Length | None = None
     method: Annotated[Method, AnyCase] = "guided"
     budget: Budget = 12
+    refine: Budget | None = None
     personal: bool = False
     hide_seen: Annotated[Literal["opened", "finished", "never"], AnyCase] = "opened"
     quotas: tuple[Quota, ...] = Field(default=(), max_length=MAX_QUOTAS)
+    prefer: tuple[Preference, ...] = Field(default=(), max_length=MAX_QUOTAS)
     calibrate: Calibrate | None = None
     independent_of: IndependentOf | None = None
     also_from: Names = ()
@@ -188,8 +289,19 @@ class Rules(_Table):
     model: Model | None = None
 
     def conditions(self) -> Iterator[Condition]:
-        for quota in self.quotas:
-            yield from quota.walk()
+        for rule in (*self.quotas, *self.prefer):
+            yield from rule.walk()
+
+    def in_force(self, k: int | None = None) -> "Rules":
+        """The rules that act today and, given k, their counts for a list of that length.
+
+        A lapsed quota is replaced by `IDLE`, so that the others keep their numbers.
+        """
+        if not (self.prefer or any(quota.shares or quota.until for quota in self.quotas)):
+            return self
+        quotas = [IDLE if q.lapsed else q if k is None else q.counted(k) for q in self.quotas]
+        prefer = [each for each in self.prefer if each.weight and not each.lapsed]
+        return self.model_copy(update={"quotas": tuple(quotas), "prefer": tuple(prefer)})
 
     def attributes(self) -> list[str]:
         """The attributes that the rules use, each once."""
@@ -202,17 +314,18 @@ class Rules(_Table):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        conditions = 0
-        for index, quota in enumerate(self.quotas):
-            if self.k and quota.at_least and quota.at_least > self.k:
-                raise ValueError(
-                    f"quotas[{index}]: at_least = {quota.at_least} is above k = {self.k}"
-                )
+        conditions = sum(1 for each in self.prefer for _ in each.walk()) if self.prefer else 0
+        for number, quota in enumerate(self.quotas, 1):
+            if self.k and quota.at_least and "at_least" not in dict(quota.shares):
+                room = quota.counted(self.k).at_most if quota.shares else self.k
+                if room is not None and quota.at_least > room:
+                    raise ValueError(
+                        f"Quota {number} asks for at least {quota.at_least} items, but a list of "
+                        f"{self.k} has room for only {room}"
+                    )
             conditions += sum(1 for _ in quota.walk()) if quota.all or quota.unless else 1
             if quota.values and quota.at_most != 0:  # each value is then a quota of its own
                 conditions += len(many(quota.values))
         if conditions > MAX_CONDITIONS:
-            raise ValueError(
-                f"the quotas may hold {MAX_CONDITIONS} conditions and `values` at most"
-            )
+            raise ValueError(f"The rules may hold {MAX_CONDITIONS} conditions and `values` at most")
         return self

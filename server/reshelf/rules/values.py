@@ -1,16 +1,23 @@
 """The kinds of value that rules hold, as people write them."""
 
+import fractions
+import re
 from datetime import date
 from numbers import Integral, Real
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from reshelf_scrapers import compile_pattern
+
 MAX_K = 500
 MAX_BUDGET = 10_000
 MAX_VALUES = 5_000  # in one list of values, words, cuts or shares
 MAX_TEXT = 1_000
 MAX_NUMBER = 2**63 - 1
+MAX_DAYS = 100_000
+
+_SHARE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?) ?%|(\d{1,3}/[1-9]\d{0,2})", re.ASCII)
 
 Scalar: TypeAlias = bool | int | float | str
 
@@ -49,6 +56,29 @@ def _bound(given: object) -> Scalar:
         return date.fromisoformat(value.strip()).isoformat()
     except ValueError:
         raise ValueError(f"{value!r} is not a number or a date such as 2024-12-31") from None
+
+
+def _day(given: object) -> str:
+    try:
+        return date.fromisoformat(str(_scalar(given)).strip()).isoformat()
+    except ValueError:
+        raise ValueError("must be a date such as 2024-12-31") from None
+
+
+def _pattern(text: str) -> str:
+    compile_pattern(text, ignore_case=True)
+    return text
+
+
+def share_of(text: str) -> fractions.Fraction:
+    """The part of a list that "50%" or "1/3" stands for."""
+    found = _SHARE.fullmatch(text.strip())
+    if found is None:
+        raise ValueError(f'{text[:40]!r} is not a whole number or a share such as "50%" or "1/3"')
+    share = fractions.Fraction(found[1]) / 100 if found[1] else fractions.Fraction(found[2])
+    if share > 1:
+        raise ValueError(f"a share of {text} is more than the whole list")
+    return share
 
 
 def _not_flag(value: Any) -> Any:
@@ -108,7 +138,13 @@ def many(given: Scalar | tuple[Scalar, ...]) -> tuple[Scalar, ...]:
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
-Count = Annotated[int, Field(ge=0, le=MAX_K), BeforeValidator(_not_flag)]
+_Count = Annotated[int, Field(ge=0, le=MAX_K)]
+_Share = Annotated[str, Field(pattern=f"^(?:{_SHARE.pattern})$")]
+Count = Annotated[_Count, BeforeValidator(_not_flag, json_schema_input_type=_Count | _Share)]
+Weight = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_not_flag)]
+Days = Annotated[int, Field(ge=0, le=MAX_DAYS), BeforeValidator(_not_flag)]
+Day = Annotated[str, BeforeValidator(_day)]
+Pattern = Annotated[Text, AfterValidator(_pattern)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_flag)]
 Bound = Annotated[int | float | str, BeforeValidator(_bound)]
 Values = Annotated[Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date
 from functools import lru_cache, reduce
 from typing import TypeAlias
 
@@ -18,8 +19,10 @@ from reshelf.engine.attributes.columns import (
     number_of,
     values_of,
 )
+from reshelf.errors import BadInput
 from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
 from reshelf.text import Keywords
+from reshelf_scrapers import SlowPattern, compile_pattern
 
 # In this order, "and" is the minimum and "not" is TRUE minus the value.
 FALSE, UNKNOWN, TRUE = 0, 1, 2
@@ -42,6 +45,8 @@ def truth(condition: Condition, columns: Columns, seed: Seed = None) -> Truth:
     """FALSE, UNKNOWN or TRUE for each item. For an `each` quota, TRUE where it counts."""
     name = condition.attribute
     parts = [] if name is None else _tests(condition, columns[name], columns, seed)
+    if condition.about is not None:
+        parts.append(_about(many(condition.about), columns))
     for part in condition.all:
         parts.append(truth(part, columns, seed))
     result = reduce(np.minimum, parts) if parts else np.full(columns.size, TRUE, np.int8)
@@ -81,8 +86,12 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     if condition.is_ is not None:
         results.append(_among(column, many(condition.is_), flag))
     if condition.contains is not None:
-        words = _keywords(many(condition.contains))
-        results.append(_any_value(column, lambda value: words.found_in(name_of(value)), flag))
+        results.append(_containing(many(condition.contains), column, flag))
+    if condition.matches is not None:
+        results.append(_matching(condition.matches, column, flag))
+    if condition.last_days is not None:
+        days, first = column.days(), date.today().toordinal() - condition.last_days
+        results.append(_where_measured(days >= first, days, flag))
     results += _bound_tests(condition, column, flag)
     if needs_seed(condition):
         results += _seed_tests(condition, column, columns.size, seed or {}, flag)
@@ -90,6 +99,28 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
         any_value = not flag  # as `each` counts them
         results.append(_any_value(column, lambda value: any_value or fold(value) != "0", flag))
     return results
+
+
+def _about(topics: tuple[Scalar, ...], columns: Columns) -> Truth:
+    """An item is about a topic if its title names it."""
+    return _containing(topics, columns["title"], flag=False)
+
+
+def _containing(words: tuple[Scalar, ...], column: Column, flag: bool) -> Truth:
+    keywords = _keywords(words)
+    return _any_value(column, lambda value: keywords.found_in(_text_of(value)), flag)
+
+
+def _matching(pattern: str, column: Column, flag: bool) -> Truth:
+    search = compile_pattern(pattern, ignore_case=True).search
+    try:
+        return _any_value(column, lambda value: bool(search(_text_of(value))), flag)
+    except SlowPattern as error:
+        raise BadInput(str(error), "slow_pattern") from None
+
+
+def _text_of(value: Scalar) -> str:
+    return "" if value is False else name_of(value)  # False stands for an absent label
 
 
 def _bound_tests(condition: Condition, column: Column, flag: bool) -> Iterator[Truth]:

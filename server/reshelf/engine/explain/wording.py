@@ -13,6 +13,8 @@ NAMED_VALUES = 3
 def describe(condition: Condition) -> str:
     """Such as "year up to 1989"."""
     parts = [describe(part) for part in condition.all]
+    if condition.about is not None:
+        parts.append(f"about {_either(many(condition.about))}")
     if condition.attribute:
         parts.insert(0, " ".join([condition.attribute, " and ".join(_tests(condition))]).strip())
     text = " and ".join(parts) or "anything"

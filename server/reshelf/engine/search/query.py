@@ -16,16 +16,20 @@ DEFAULT_K = 10  # where the site shows nothing
 class Query:
     def __init__(self, rules: Rules, reader: Reader, site: Site, graph: Graph) -> None:
         """`graph` holds the seed's page and no other."""
-        self.rules, self.reader, self.site = rules, reader, site
+        rules = rules.in_force()
+        self.reader, self.site = reader, site
         self.own = graph.lists[graph.seed_id]  # the site's own list
         item = graph.items.get(graph.seed_id)
         self.seed: Seed = (
             {name: value_of(item, name) for name in rules.attributes()} if item else None
         )
         wishes = (rules.calibrate, rules.independent_of, rules.personal, rules.model)
-        self.unruled = not (rules.quotas or rules.also_from or any(wishes))
+        self.unruled = not (any(not q.idle for q in rules.quotas) or rules.also_from or any(wishes))
         unseen = sum(id not in graph.hidden for id in self.own)
         self.k = rules.k or (unseen if self.unruled else min(len(self.own) or DEFAULT_K, MAX_K))
+        # Preferences act only on the last selection, so that they never cost a fetch.
+        self.prefer = rules.prefer
+        self.rules = rules.in_force(self.k).model_copy(update={"prefer": ()})
         self.aim = aim_of(rules.calibrate, reader.history, site.flags) if rules.calibrate else None
 
     def columns(self, items: Sequence[Item]) -> Columns:

@@ -12,6 +12,7 @@ from reshelf.engine.outcome import Notice, Unmet
 from reshelf.engine.scoring.repair import groups_of, repair_ranking
 from reshelf.engine.select.limits import limits_of
 from reshelf.engine.select.objective import Objective
+from reshelf.engine.select.preference import preferred
 from reshelf.engine.select.solve import solve
 from reshelf.errors import BadInput
 from reshelf.rules import Rules
@@ -45,11 +46,15 @@ def select(
 
     `aim` is the calibration target from a history. `cuts` replaces `independent_of`'s median.
     """
-    notices = []
+    notices, rules = [], rules.in_force(k)
     order = _descending(scores)
     low, high = (scores.item(order[-1]), scores.item(order[0])) if len(order) else (0, 0)
     if not (math.isfinite(low) and math.isfinite(high)):
         raise BadInput(f"the score at index {np.isfinite(scores).argmin()} is not a finite number")
+    if rules.prefer and len(order):
+        scores = preferred(scores, columns, rules.prefer, seed)
+        order = _descending(scores)
+        low, high = scores.item(order[-1]), scores.item(order[0])
     out = blocked(rules, columns, seed)
     if out is not None:
         order = order[~out[order]]

@@ -137,7 +137,7 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
     """The quotas over the candidates in `order`, which must already exclude blocked items."""
     limits = Limits(len(order), [], [])
     for index, quota in enumerate(rules.quotas):
-        if quota.at_most == 0:
+        if quota.at_most == 0 or quota.idle:
             continue
         least, most = quota.at_least or 0, quota.at_most or NO_CAP
         limits.capped |= most != NO_CAP
