@@ -1,18 +1,14 @@
 // Block, label and "seen it", on an item of the tab's own shelf. Each can be undone.
 
 import { rulesPath, withQuery } from "../shared/client.js";
-import { many } from "../shared/words.js";
 import { get, send, siteAt } from "./api.js";
 import { forbidden, requireNotPrivate, sentTo } from "./sender.js";
 import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 
-/** @import { Quota, Rules } from "reshelf-api" */
-/** @import { Scalar } from "../shared/types.js" */
 /** @import { Sender } from "./sender.js" */
 
 /** @typedef {{item: string}} Target the item is named by its address */
-/** @typedef {{site: string, attribute: string, value: string}} Block */
-/** @typedef {{unblock: Block} | {call: [method: string, path: string, body?: unknown]}} Undo */
+/** @typedef {{call: [method: string, path: string, body?: unknown]}} Undo */
 
 /**
  * @param {Sender} sender
@@ -44,37 +40,15 @@ function offerUndo(sender, undo) {
 }
 
 /**
- * Adds a value to the one rule that lists an attribute's blocked values, or takes it out.
- * @param {Block} block
- * @param {boolean} blocked
- */
-function setBlocked({ site, attribute, value }, blocked) {
-  const isTheList = (/** @type {Quota} */ quota) =>
-    quota.attribute === attribute &&
-    quota.at_most === 0 &&
-    Object.keys(quota).sort().join() === "at_most,attribute,is";
-  return navigator.locks.request("rules", async () => {
-    /** @type {Rules} */
-    const { quotas = [], ...others } = await get(rulesPath(site));
-    const list = quotas.find(isTheList) ?? { attribute, is: [], at_most: 0 };
-    if (!quotas.includes(list)) quotas.push(list);
-    /** @type {Scalar[]} */
-    const values = many(list.is).filter((other) => other !== value);
-    list.is = blocked ? [...values, value] : values;
-    if (!list.is.length) quotas.splice(quotas.indexOf(list), 1);
-    await send("PUT", rulesPath(site), quotas.length ? { ...others, quotas } : others);
-  });
-}
-
-/**
  * @param {Sender} sender
  * @param {Target & {attribute: string}} details
  */
 export async function block(sender, { attribute, ...target }) {
   const value = keyOf(await requireOwnItem(sender, target), attribute);
   const site = (await siteAt(sender.host))?.site ?? sender.host;
-  await setBlocked({ site, attribute, value }, true);
-  await offerUndo(sender, { unblock: { site, attribute, value } });
+  const path = `${rulesPath(site)}/blocks`;
+  await send("POST", path, { attribute, value });
+  await offerUndo(sender, { call: ["DELETE", withQuery(path, { attribute, value })] });
 }
 
 /**
@@ -114,6 +88,6 @@ export async function undo(sender) {
   /** @type {Undo | undefined} */
   const last = await getTabValue(sender.tabId, `undo/${sender.origin}`);
   if (!last) throw forbidden("There is nothing to undo.");
-  await ("unblock" in last ? setBlocked(last.unblock, false) : send(...last.call));
+  await send(...last.call);
   await deleteTabValues(sender.tabId, "undo/");
 }

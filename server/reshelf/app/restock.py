@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from reshelf.app.rules_in_force import in_force
 from reshelf.app.schemas import Shelf, ShelfItem, ShelfRequest
 from reshelf.app.site_data import SiteData
 from reshelf.engine.outcome import Notice, StopReason
@@ -49,14 +50,14 @@ class Restock:
         self._store, self._source, self._scrapers = store, source, scrapers
         self._ref = source.locate(request.url)
         self.site = site = self._ref.site
-        self._rules = store.rules.get(site) if request.rules is None else request.rules
+        self._home = home
+        self._in_force = in_force(store, scrapers, site, request.rules)
         in_browser = not request.wait and store.rules.fetches_in_browser(site)
         session.via = "browser" if in_browser else "service"
-        session.budget, session.seed_id = self._rules.budget, self._ref.id
+        session.budget, session.seed_id = self._in_force.rules.budget, self._ref.id
         self.session = session
         self.shelf = Shelf(secrets.token_urlsafe(12))
         self._request = replace(request, html=None)  # the page itself is never kept
-        self._data = SiteData(store, home, self._ref, self._rules)
         self._notices: dict[str, Notice] = {}
         self._given: dict[str, Page | None] = {}
         self._seed: Page | None = None
@@ -71,7 +72,8 @@ class Restock:
     def snapshot(self) -> Shelf:
         """The shelf so far. Each address leased to the browser is handed out once."""
         wanted, self.session.wanted[:] = list(self.session.wanted), []
-        return replace(self.shelf, fetches=self.session.fetches, wanted=wanted)
+        shelf = self._in_force.explained(self.shelf) if self._seed else self.shelf
+        return replace(shelf, fetches=self.session.fetches, wanted=wanted)
 
     async def finish(self, on_fetch: Callable[[int, int], None] | None = None) -> None:
         """Fetch what the search wants until it is satisfied or nothing more can be had."""
@@ -115,6 +117,13 @@ class Restock:
         return True
 
     def _begin(self, result: PageResult) -> None:
+        page = result.cached.page
+        # The page may show values and attributes that nothing in the cache has.
+        items = [item for item in (page.item, *page.related) if item]
+        stored, given = self._store, self._request.rules
+        self._in_force = in_force(stored, self._scrapers, self.site, given, items)
+        self._rules = self._in_force.rules
+        self._data = SiteData(stored, self._home, self._ref, self._rules)
         self._seed = seed = self._data.page(self._note(result))
         self._reader = self._data.reader(self._request, seed, self._scrapers)
         self.shelf = replace(self.shelf, seed=seed.item, original=seed.related)
