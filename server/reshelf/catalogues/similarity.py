@@ -74,7 +74,7 @@ def _by_audience(
     products = catalogue.audiences @ (shares @ catalogue.audiences[rows])
     rank = min(AUDIENCE_RANK, len(products))
     scale = max(float(np.partition(products, -rank)[-rank]), float(products.max()) / 2, 1e-12)
-    return products / np.float32(scale), np.sqrt(shares @ catalogue.confidence[rows])
+    return (products / scale).astype(np.float32), np.sqrt(shares @ catalogue.confidence[rows])
 
 
 def _by_year(catalogue: Catalogue, query: Sequence[tuple[Record, float]]) -> Vector:
