@@ -51,6 +51,14 @@ def get_leaks(site: str, service: ServiceDep, latest: Latest = None) -> Response
     return json_response(_map(service, site, latest).leaks())
 
 
+@router.get("/map/{site}/find")
+def find_on_map(
+    site: str, q: Annotated[str, Query(max_length=1000)], service: ServiceDep, latest: Latest = None
+) -> list[str]:
+    """The ids of the map's items whose titles have these words."""
+    return _map(service, site, latest).find(q)
+
+
 def _map(service: Service, site: str, latest: int | None) -> "SiteMap":
     from reshelf.app.site_map import site_map  # scipy is loaded only for those who ask
 

@@ -16,6 +16,7 @@ from reshelf.errors import TooLarge
 from reshelf.map import Leak
 from reshelf.map.leaks import leak_report
 from reshelf.rules import Rules
+from reshelf.text import Search
 from reshelf_scrapers import Item
 
 MAX_PAGES = 25_000
@@ -45,6 +46,10 @@ class SiteMap:
         ]
         sizes = enumerate(np.bincount(parts).tolist())
         return {"points": points, "parts": [{"part": part, "size": size} for part, size in sizes]}
+
+    def find(self, typed: str) -> list[str]:
+        search = Search(typed)
+        return [item.id for item in self.items if search.finds(item.title or item.id)]
 
     def leaks(self) -> list[Leak]:
         return leak_report(self.embedding.points, self.items, self.flags, self.dates)

@@ -78,7 +78,8 @@ function commonest(points, { name, kind }) {
 }
 
 /**
- * The groups, and each point's colour. A point in several groups takes that of the rarest.
+ * The groups, and each point's colour. A point in several groups takes that of the rarest,
+ * so a group may have more points than have its colour.
  * @param {Point[]} points
  * @param {Attribute} attribute
  */

@@ -6,12 +6,19 @@ import { caption } from "../layout.js";
 
 /** @import { Leak } from "reshelf-api" */
 
+/** @param {number} gain from 0, for blind guessing, to 1 */
+function verdict(gain) {
+  if (gain >= 0.6) return "The lists mostly give it away";
+  if (gain >= 0.25) return "The lists partly give it away";
+  return "The map says little about it";
+}
+
 /** @param {Leak[]} leaks */
 export function leakReport(leaks) {
   if (!leaks.length) return [quiet("Too few items are known to tell.")];
-  const rows = leaks.map(({ attribute, metric, score, chance, items }) => {
+  const rows = leaks.map(({ attribute, score, chance, items }) => {
     const gain = Math.max(0, (score - chance) / (1 - chance));
-    const figures = `${capital(metric)} ${score.toFixed(2)}, by chance ${chance.toFixed(2)}; ${counted(items, "item")}`;
+    const figures = `${verdict(gain)}, going by ${counted(items, "item")}.`;
     return h(
       "li",
       {},
@@ -22,7 +29,7 @@ export function leakReport(leaks) {
   });
   return [
     quiet(
-      "How well each fact can be guessed from an item's position alone: 0% is chance, 100% is always right.",
+      "How well each fact can be guessed from an item's neighbours on the map. 0% is no better than guessing blind, and 100% is always right.",
     ),
     h("ul", { className: "leaks" }, ...rows),
   ];

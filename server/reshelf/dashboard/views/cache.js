@@ -11,7 +11,7 @@ import { listing } from "../listing.js";
 import { anySite } from "../pickers.js";
 import { refresh } from "../route.js";
 
-/** @import { CacheEntry, Item } from "reshelf-api" */
+/** @import { CacheEntry, PageReply } from "reshelf-api" */
 /** @import { View } from "../route.js" */
 
 /** @param {string} site */
@@ -24,7 +24,7 @@ function maintenancePanel(site) {
   };
   const clear = async () => {
     const cost =
-      "Your history, rules and labels stay. Lists will be slower, or shorter on sites that Reshelf may not fetch, until you have browsed again.";
+      "Your history, rules, labels and Exposure stay. Lists will be slower, or shorter on sites that Reshelf may not fetch, until you have browsed again.";
     if (!(await confirmed(`Empty the cache of ${site || "every site"}?`, cost, "Empty"))) return;
     await remove("/v1/cache", { site });
     showToast("Emptied.");
@@ -43,20 +43,22 @@ function maintenancePanel(site) {
 
 /** @type {View} */
 export async function cacheView(route) {
-  const { site, chosen, picker } = await anySite(route);
+  const { site, picker } = await anySite(route);
   const detail = h("div", { className: "stack", tabIndex: -1 });
 
-  /**
-   * @param {CacheEntry} page
-   * @param {boolean} fresh
-   */
-  async function open(page, fresh) {
-    /** @type {{related: Item[]}} */
-    const { related } = await get("/v1/related", { url: page.url, fresh });
+  /** @param {CacheEntry} page */
+  async function open(page) {
+    /** @type {PageReply} */
+    const { related } = await get("/v1/cache/page", { site: page.site, id: page.id });
     const again = async () => {
-      await open(page, true);
-      await pages.show();
-      showToast("Read again from the site.");
+      /** @type {PageReply} */
+      const read = await get("/v1/related", { url: page.url, fresh: true });
+      const [problem] = read.notices ?? [];
+      if (problem) throw new Error(`Could not read it again: ${problem.text}`);
+      await Promise.all([open(page), update()]);
+      const isKept = page.via === "browser" && read.via !== "browser";
+      const preferred = isKept ? " While it is fresh, the list from your browser is kept." : "";
+      showToast(`Read again from the site.${preferred}`);
     };
     const list = itemList(related.map((item) => itemRow(item)));
     fill(
@@ -71,7 +73,7 @@ export async function cacheView(route) {
     const erase = async () => {
       await remove("/v1/cache", { site: page.site, id: page.id });
       fill(detail);
-      await pages.show();
+      await update();
       showToast(`Deleted the list on ${title}.`);
     };
     return [
@@ -81,7 +83,7 @@ export async function cacheView(route) {
         caption(page.via === "browser" ? "in your browser" : "by Reshelf"),
       ),
       row(
-        action(counted(page.count, "item"), () => open(page, false), {
+        action(counted(page.count, "item"), () => open(page), {
           className: "link",
           ariaLabel: `${counted(page.count, "item")} on ${title}`,
         }),
@@ -96,14 +98,20 @@ export async function cacheView(route) {
     cells,
     nothing: () => "The cache is empty. It fills as you browse.",
   });
-  await pages.show();
-  const total = chosen.reduce((sum, each) => sum + each.pages, 0);
+  const listed = panel("", pages.element);
+
+  async function update() {
+    const [{ chosen }] = await Promise.all([anySite(route), pages.show()]);
+    const total = chosen.reduce((sum, each) => sum + each.pages, 0);
+    listed.children[0].textContent = counted(total, "page");
+  }
+  await update();
   return [
     heading(
       "Cache",
       "The related lists that Reshelf has read. It draws on these before it asks a site for anything.",
       picker,
     ),
-    withAside(panel(counted(total, "page"), pages.element), stack(maintenancePanel(site), detail)),
+    withAside(listed, stack(maintenancePanel(site), detail)),
   ];
 }

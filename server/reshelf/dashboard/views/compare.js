@@ -70,7 +70,11 @@ function withScheme(typed) {
 async function follow(url, site, signal, show) {
   // For a site fetched in the browser, a polled search would stall waiting for the extension.
   /** @type {Shelf} */
-  let shelf = await send("POST", "/v1/recommend", { url, wait: site.fetch_in_browser });
+  let shelf = await send("POST", "/v1/recommend", {
+    url,
+    wait: site.fetch_in_browser,
+    preview: true,
+  });
   const path = shelfPath(shelf.id);
   for await (shelf of poll(() => get(path), { everyMs: POLL_MS, signal, first: shelf })) {
     if (shelf.complete || shelf.original.length) await show(shelf);

@@ -99,6 +99,7 @@ export async function exposureView(route) {
         present.length
           ? shareChart(capital(nameOf(attribute)), present)
           : empty("No list has been made on this site yet."),
+        quiet("Lists count once for each visit, for 90 days. Previews in Compare do not count."),
       ),
       stack(overlapPanel(exposure, site.site)),
     ),

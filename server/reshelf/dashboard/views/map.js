@@ -3,7 +3,6 @@
 import { find } from "/shared/attributes.js";
 import { button, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { codeOf } from "/shared/errors.js";
-import { titleOf } from "/shared/facts.js";
 import { get } from "../api.js";
 import { failure } from "../feedback.js";
 import { counted } from "../format.js";
@@ -26,23 +25,29 @@ const LEAD =
 const PAGES_OF_A_LARGE_SITE = 4000;
 
 /**
- * A legend button for each group, which highlights the group.
+ * A legend button for each group, which shows the whole group in its colour.
  * @param {Group[]} groups
  * @param {Point[]} points
+ * @param {string[]} colours
  * @param {Plot} plot
  */
-function legendKeys(groups, points, plot) {
+function legendKeys(groups, points, colours, plot) {
   /** @type {Group} */
   const seen = { name: "In your history", colour: "", has: (point) => point.seen };
   const keys = [...groups, seen].map(({ name, colour, has }) => {
     const members = new Set(points.filter(has));
     const press = () => {
       plot.highlighted = plot.highlighted === members ? null : members;
+      plot.colours = points.map((point, at) =>
+        colour && plot.highlighted?.has(point) ? colour : colours[at],
+      );
       for (const other of keys) other.ariaPressed = String(other === key && !!plot.highlighted);
       plot.redraw();
     };
     const className = colour ? "key" : "key seen";
-    const key = button(`${name} (${members.size.toLocaleString()})`, press, {
+    const drawn = colour ? colours.filter((each) => each === colour).length : members.size;
+    const counts = [...new Set([drawn, members.size])].map((count) => count.toLocaleString());
+    const key = button(`${name} (${counts.join(" of ")})`, press, {
       className,
       ariaPressed: "false",
     });
@@ -66,8 +71,9 @@ function partsInWords({ parts }) {
  * @param {string} site
  * @param {Point[]} points
  * @param {Plot} plot
+ * @param {(words: string) => Promise<string[]>} idsMatching
  */
-function finder(site, points, plot) {
+function finder(site, points, plot, idsMatching) {
   const found = h("div", { className: "stack", ariaLive: "polite" });
   const rowOf = (/** @type {Point} */ point) =>
     itemRow(
@@ -101,9 +107,9 @@ function finder(site, points, plot) {
     placeholder: "Title",
     required: true,
   });
-  const search = () => {
-    const wanted = words.value.trim().toLowerCase();
-    const matches = points.filter((point) => titleOf(point).toLowerCase().includes(wanted));
+  const search = async () => {
+    const ids = new Set(await idsMatching(words.value));
+    const matches = points.filter(({ id }) => ids.has(id));
     const next = matches.at(
       (matches.findIndex((point) => point === plot.chosen) + 1) % matches.length,
     );
@@ -150,13 +156,17 @@ async function drawnMap(site, attribute, controls, signal) {
   plot.canvas.role = "application";
   plot.canvas.ariaLabel = `Map of ${counted(points.length, "item")}. Arrow keys move it; plus and minus zoom.`;
   const legend = h("div", { className: "legend", role: "group", ariaLabel: "Colours" });
+  const overlap = quiet(
+    "An item in several groups has the colour of the smallest, so “3 of 200” means that 3 of a group's 200 items have its colour. Press it to see them all.",
+  );
   const attributes = chartable(site);
 
   /** @param {string} name */
   function colourBy(name) {
     const { groups, colours } = colouring(points, find(attributes, name));
     Object.assign(plot, { colours, highlighted: null }).redraw();
-    fill(legend, ...legendKeys(groups, points, plot));
+    fill(legend, ...legendKeys(groups, points, colours, plot));
+    overlap.hidden = !points.some((point) => groups.filter(({ has }) => has(point)).length > 1);
   }
   const first = attribute ?? attributes.at(0)?.name;
   colourBy(first ?? "");
@@ -171,12 +181,15 @@ async function drawnMap(site, attribute, controls, signal) {
     (report) => fill(leaks, ...leakReport(report)),
     (error) => fill(leaks, failure(error)),
   );
-  const { choose, element } = finder(site.site, points, plot);
+  const { choose, element } = finder(site.site, points, plot, (q) =>
+    get(`${path}/find`, { q, latest }),
+  );
   return withAside(
     panel(
       counted(points.length, "item") + (latest ? ` on the newest ${counted(latest, "page")}` : ""),
       withPanZoom(plot, choose, signal),
       legend,
+      overlap,
       partsInWords(map),
       quiet(
         "Press a colour to single it out. The map grows as you browse, or with ",

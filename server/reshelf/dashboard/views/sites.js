@@ -19,6 +19,7 @@ const STATES = {
   ok: ["Working", "good"],
   untried: ["Not read yet", ""],
   resting: ["Resting", "warn"],
+  failing: ["Not working", "bad"],
   blocked: ["Blocked us", "warn"],
   broken: ["Scraper broken", "bad"],
 };
