@@ -37,7 +37,7 @@ def reshelf(home):
 
     def run(*arguments, status=0, **options):
         command = [sys.executable, "-m", "reshelf", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, **options)
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -2,17 +2,28 @@
 
 import { createClient, sitePath } from "../shared/client.js";
 import { CodedError, codeOf } from "../shared/errors.js";
+import { askHost, lastAnswer } from "./host.js";
 import { deleteStored, getStored, setStored } from "./private-storage.js";
 
 /** @import { Site } from "../shared/types.js" */
 
 const TIMEOUT_MS = 20_000; // Firefox drops a reply that takes 30 seconds
 
-const packaged = fetch("/service.json").then((response) => response.json());
+/** @returns {Promise<{address: string, revision?: string}>} */
+export async function readServiceFile() {
+  return (await fetch("/service.json", { cache: "no-store" })).json();
+}
 
-/** @returns {Promise<string>} the address that the reader typed, else the one in service.json */
+/** @returns {Promise<string>} the one that the reader typed, else the host's, else service.json's */
 export async function serviceAddress() {
-  return (await getStored("address")) ?? (await packaged).address;
+  return (
+    (await getStored("address")) ?? ((await lastAnswer()) || (await readServiceFile())).address
+  );
+}
+
+/** False if there is no host, or if the reader chose another service by typing its address. */
+async function hostConnection() {
+  return !(await getStored("address")) && ((await lastAnswer()) ?? askHost());
 }
 
 /** @param {string} typed */
@@ -29,6 +40,12 @@ export async function setServiceAddress(typed) {
   await setStored("address", url.origin);
 }
 
+/** Undoes `setServiceAddress`. */
+export async function resetServiceAddress() {
+  await deleteStored("token");
+  await deleteStored("address");
+}
+
 /** The permission that the service needs. Firefox grants nothing for a pattern with a port. */
 export async function serviceAccess() {
   return { origins: [`http://${new URL(await serviceAddress()).hostname}/*`] };
@@ -41,16 +58,18 @@ async function networkError(error) {
   }
   return error instanceof DOMException && error.name === "TimeoutError"
     ? new CodedError("slow", "The Reshelf service did not answer in time.")
-    : new CodedError("offline", "The Reshelf service is not running. Start it with: reshelf serve");
+    : new CodedError("offline", "The Reshelf service is not running. Run: reshelf setup");
 }
 
 const unpaired = () =>
   new CodedError("unpaired", "This browser is not paired with the Reshelf service.");
 
-export const { send, get, remove } = createClient({
+const client = createClient({
   timeoutMs: TIMEOUT_MS,
   networkError,
   async connection(path) {
+    const fromHost = await hostConnection();
+    if (fromHost) return fromHost;
     const needsToken = path.startsWith("/v1/");
     const [address, token] = await Promise.all([
       serviceAddress(),
@@ -64,6 +83,30 @@ export const { send, get, remove } = createClient({
     return new CodedError(status === 404 ? "not_found" : code, detail ?? title);
   },
 });
+
+/**
+ * If the service has gone or been replaced, asks the host for it and makes the call once more.
+ * @template {unknown[]} Arguments
+ * @param {(...given: Arguments) => Promise<any>} call
+ * @returns {(...given: Arguments) => Promise<any>}
+ */
+function reconnecting(call) {
+  return async (...given) => {
+    const used = await hostConnection();
+    try {
+      return await call(...given);
+    } catch (error) {
+      const lost = ["offline", "unpaired"].includes(codeOf(error));
+      const fresh = lost && !(await getStored("address")) && (await askHost());
+      if (!fresh || (used && used.token === fresh.token)) throw error;
+      return call(...given);
+    }
+  };
+}
+
+export const send = reconnecting(client.send);
+export const get = reconnecting(client.get);
+export const remove = reconnecting(client.remove);
 
 /** @param {unknown} error */
 export function nullIfNotFound(error) {

@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from "../shared/errors.js";
 import * as actions from "./actions.js";
+import { followService } from "./lifecycle.js";
 import { LOADER, refreshTabs } from "./permissions.js";
 import * as scrapers from "./scrapers.js";
 import { verifySender } from "./sender.js";
@@ -52,3 +53,4 @@ chrome.runtime.onInstalled.addListener(({ reason }) => {
 chrome.permissions.onAdded.addListener(followPermissions);
 chrome.permissions.onRemoved.addListener(followPermissions);
 chrome.tabs.onRemoved.addListener((tabId) => deleteTabValues(tabId));
+followService();

@@ -38,15 +38,21 @@ def write_private(path: Path, content: bytes) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
+def _default_root() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("reshelf", appauthor=False)
+
+
 class Home:
     def __init__(self, root: Path | None = None) -> None:
-        from platformdirs import user_data_path
-
-        named = root or os.environ.get("RESHELF_HOME") or user_data_path("reshelf", appauthor=False)
+        named = root or os.environ.get("RESHELF_HOME") or _default_root()
         self.root = Path(named).expanduser().absolute()
         self.scrapers = self.root / "scrapers"
         self.models = self.root / "models"
         self.database = self.root / "reshelf.db"
+        self.run = self.root / "run"
+        self.host = self.root / "host"  # made by `reshelf setup`
         for folder in (self.root, self.scrapers, self.models):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -16,8 +16,8 @@ _drivers = []  # a thread can run only one Playwright
 
 
 @contextmanager
-def launch_chromium(extension=None, **options):
-    """A browser context with a new profile. The options are Playwright's."""
+def launch_chromium(extension=None, profile=None, **options):
+    """A browser context, by default with a new profile. The options are Playwright's."""
     with ExitStack() as stack:
         if not _drivers:
             _drivers.append(stack.enter_context(sync_playwright()))
@@ -35,9 +35,9 @@ def launch_chromium(extension=None, **options):
                 f"--disable-extensions-except={extension}",
                 f"--load-extension={extension}",
             ]
-        profile = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         context = chromium.launch_persistent_context(
-            profile, executable_path=program, headless=True, args=arguments, **options
+            profile or scratch, executable_path=program, headless=True, args=arguments, **options
         )
         stack.callback(context.close)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from contextlib import contextmanager
 
 import pytest
@@ -67,7 +68,8 @@ class Firefox:
 
     @classmethod
     @contextmanager
-    def start(cls, extension):
+    def start(cls, extension, user_folder=None):
+        """Firefox finds native hosts in the user's folder, so it never gets the real one."""
         program = shutil.which("firefox-esr") or shutil.which("firefox")
         geckodriver = shutil.which("geckodriver")
         if not (program and geckodriver):
@@ -77,12 +79,14 @@ class Firefox:
         options.add_argument("-headless")
         for name, value in PREFERENCES.items():
             options.set_preference(name, value)
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        variables = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "HOME": str(user_folder or scratch.name)}
         service = webdriver.FirefoxService(
             geckodriver,
             service_args=["--allow-system-access"],  # to open the extension's own pages
-            env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},
+            env=os.environ | variables,
         )
-        with webdriver.Firefox(options, service) as driver:
+        with scratch, webdriver.Firefox(options, service) as driver:
             driver.set_window_size(1280, 900)
             yield cls(driver, driver.install_addon(str(extension), temporary=True))
 

@@ -12,6 +12,11 @@ from tests.browser.chromium import NODE_MODULES
 from tests.manual import examples
 
 
+@pytest.fixture(autouse=True)
+def no_sandboxed_browsers(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
 def test_the_folder_points_at_the_service_that_ran_last(reshelf, home):
     folder = Path(reshelf("extension").stdout.removesuffix("\n"))
     assert folder.is_relative_to(home)
@@ -21,7 +26,7 @@ def test_the_folder_points_at_the_service_that_ran_last(reshelf, home):
     (folder / "content" / "retired.js").touch()
     Home().note_address("http://127.0.0.1:9123")
     assert reshelf("extension", "--browser", "Chromium").stdout == f"{folder}\n"
-    assert json.loads((folder / "service.json").read_text()) == {"address": "http://127.0.0.1:9123"}
+    assert json.loads((folder / "service.json").read_text())["address"] == "http://127.0.0.1:9123"
     assert not (folder / "content" / "retired.js").exists()
 
 

@@ -1,5 +1,6 @@
 """The FastAPI application: routes, static files and offline docs."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -13,6 +14,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from reshelf.api import (
+    browsers,
     history,
     labels,
     map,
@@ -31,10 +33,21 @@ from reshelf.app import extension as packing
 from reshelf.app.service import Service
 
 _DASHBOARD = Path(__file__).parents[1] / "dashboard"
+# Python takes these from Windows' registry, where other programs often leave wrong ones.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 _DOCS_POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"
 
 
-def create_app(service: Service) -> FastAPI:
+def create_app(service: Service, run_token: str | None = None) -> FastAPI:
+    """`run_token` is accepted besides the home's token and those of paired clients."""
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
@@ -51,7 +64,8 @@ def create_app(service: Service) -> FastAPI:
         responses={"default": {"model": Problem, "description": "RFC 9457 problem details"}},
     )
     app.state.service = service
-    app.add_middleware(Guard, token=service.home.token(), is_client=service.clients.knows)
+    tokens = [service.home.token(), *filter(None, [run_token])]
+    app.add_middleware(Guard, tokens=tokens, is_client=service.clients.knows)
     explain_errors(app)
 
     # The guard checks the token; this only tells the docs about it.
@@ -68,6 +82,7 @@ def create_app(service: Service) -> FastAPI:
         map,
         storage,
         pairing,
+        browsers,
     ):
         v1.include_router(part.router)
     app.include_router(v1)

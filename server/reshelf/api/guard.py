@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -34,9 +34,11 @@ _SAFE_HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, is_client: Callable[[str], bool]) -> None:
+    def __init__(
+        self, app: ASGIApp, tokens: Sequence[str], is_client: Callable[[str], bool]
+    ) -> None:
         self._app = app
-        self._token = token.encode()
+        self._tokens = [token.encode() for token in tokens]
         self._is_client = is_client
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -90,5 +92,5 @@ class Guard:
         return problem(401, "unauthorized", needed, {"WWW-Authenticate": "Bearer"})
 
     def _accepts(self, token: str) -> bool:
-        own = secrets.compare_digest(token.encode("latin-1"), self._token)
+        own = any(secrets.compare_digest(token.encode("latin-1"), each) for each in self._tokens)
         return own or self._is_client(token)

@@ -2,15 +2,18 @@
 
 import errno
 import os
+import secrets
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 
 import uvicorn
 
 from reshelf.api.app import create_app
+from reshelf.app.extension import renew_folders
 from reshelf.app.service import Service
+from reshelf.desktop.lifecycle import service_role
 from reshelf.errors import Unavailable
 
 
@@ -31,15 +34,23 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def listen_on_loopback(*preferred_ports: int) -> socket.socket:
+    """On the first of these ports that is free, or else on any."""
+    for port in preferred_ports:
+        with suppress(Unavailable):
+            return listen("127.0.0.1", port)
+    return listen("127.0.0.1", 0)
+
+
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
     return f"http://{name}:{port}"
 
 
-def make_server(service: Service) -> uvicorn.Server:
+def make_server(service: Service, run_token: str | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(service),
+        create_app(service, run_token),
         access_log=False,  # its lines would be a record of what the reader opened
         log_level="warning",
         proxy_headers=False,
@@ -50,18 +61,32 @@ def make_server(service: Service) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def prepare(service: Service, address: str) -> tuple[uvicorn.Server, str]:
+    """A server that is ready to run at the address, and a token that it alone accepts."""
+    token = secrets.token_urlsafe(32)
+    server = make_server(service, token)
+    # Loaded now, so that the first page does not wait for them.
+    service.scrapers.all()
+    for module in ("reshelf.app.restock", "reshelf.fetch.http"):
+        import_module(module)
+    with suppress(OSError):  # with a full disk, lists are still made
+        service.home.note_address(address)
+        renew_folders(service.home)
+    return server, token
+
+
 def serve(service: Service, host: str, port: int, on_ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `on_ready` gets the address once connections are taken."""
-    with listen(host, port) as listener:
-        server = make_server(service)
-        # Loaded now, so that the first page does not wait for them.
-        service.scrapers.all()
-        for module in ("reshelf.app.restock", "reshelf.fetch.http"):
-            import_module(module)
-        with suppress(OSError):  # with a full disk, lists are still made
-            service.home.note_address(address_of(listener))
-        on_ready(address_of(listener))
-        try:
+    with ExitStack() as stack:
+        publish = None
+        with suppress(OSError):  # a full disk again
+            publish = stack.enter_context(service_role(service.home, background=False))
+        listener = stack.enter_context(listen(host, port))
+        address = address_of(listener)
+        server, token = prepare(service, address)
+        if publish:
+            with suppress(OSError):
+                publish(address, token)
+        on_ready(address)
+        with suppress(KeyboardInterrupt):
             server.run([listener])
-        except KeyboardInterrupt:
-            return

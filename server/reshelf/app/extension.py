@@ -1,7 +1,9 @@
 """Writing the extension out for a browser: a folder to load, or a zip for its store."""
 
+import hashlib
 import io
 import json
+import logging
 import zipfile
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -17,6 +19,10 @@ _INSTALLED = _PACKAGE / "webextension"
 SOURCE = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1] / "extension"
 
 _REACHABLE_HOSTS = ("127.0.0.1", "localhost")  # the manifest's host permissions
+_REVISION = "worker/revision.js"
+_FOLDERS = "extension/folders.json"
+
+log = logging.getLogger(__name__)
 
 
 def _manifest(browser: Browser) -> dict[str, Any]:
@@ -41,29 +47,65 @@ def _files(browser: Browser | None) -> dict[str, bytes]:
     return files
 
 
-def write_folder(home: Home, browser: Browser) -> Path:
-    """The extension, pointed at the service that ran last.
+def firefox_id() -> str:
+    return str(_manifest("firefox")["browser_specific_settings"]["gecko"]["id"])
 
-    The folder is always the same one, as Chromium knows an unpacked extension by its path.
-    """
+
+def default_folder(home: Home, browser: Browser) -> Path:
+    """Always the same one, as Chromium knows an unpacked extension by its path."""
+    return home.root / "extension" / browser
+
+
+def write_folder(home: Home, browser: Browser, folder: Path | None = None) -> Path:
+    """The extension, pointed at the service that ran last."""
     address = home.address()
     if urlsplit(address).hostname not in _REACHABLE_HOSTS:
         raise BadInput(
             f"the service last ran at {address}, but the extension can reach only "
             f"{' and '.join(_REACHABLE_HOSTS)}; start it on one of those first"
         )
-    files = _files(browser) | {"service.json": json.dumps({"address": address}).encode()}
-    folder = home.root / "extension" / browser
+    folder = folder or default_folder(home, browser)
+    files = _files(browser)
+    # The browser keeps the code that it loaded, but reads service.json afresh. The extension
+    # reloads itself when their revisions differ, so that file is written last.
+    revision = hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
+    files[_REVISION] = files[_REVISION].replace(b'""', f'"{revision}"'.encode())
+    del files["service.json"]
+    files["service.json"] = json.dumps({"address": address, "revision": revision}).encode()
+
     for path in list(folder.rglob("*")):
         if path.is_file() and path.relative_to(folder).as_posix() not in files:
             path.unlink()
     for name, content in files.items():
-        path = folder / name
-        for parent in reversed(path.relative_to(home.root).parents):
-            (home.root / parent).mkdir(mode=0o700, exist_ok=True)
-        if not path.exists() or path.read_bytes() != content:
-            write_private(path, content)
+        _update(folder / name, content)
+    listed = {str(path): family for path, family in written_folders(home).items()}
+    _update(home.root / _FOLDERS, json.dumps(listed | {str(folder): browser}).encode())
     return folder
+
+
+def written_folders(home: Home) -> dict[Path, Browser]:
+    """Those that are still there. Some lie outside the home, where a sandbox can read them."""
+    path = home.root / _FOLDERS
+    listed = json.loads(path.read_bytes()) if path.exists() else {}
+    return {Path(folder): browser for folder, browser in listed.items() if Path(folder).is_dir()}
+
+
+def renew_folders(home: Home) -> None:
+    """Bring the written copies up to date with this release and the service's address."""
+    for folder, browser in written_folders(home).items():
+        try:
+            write_folder(home, browser, folder)
+        except (BadInput, OSError) as error:
+            log.warning("the extension in %s was not renewed: %s", folder, error)
+
+
+def _update(path: Path, content: bytes) -> None:
+    if path.exists() and path.read_bytes() == content:
+        return
+    for parent in reversed(path.parents):
+        if not parent.exists():
+            parent.mkdir(mode=0o700, exist_ok=True)
+    write_private(path, content)
 
 
 def write_zip(home: Home, browser: Browser) -> Path:
@@ -75,6 +117,5 @@ def write_zip(home: Home, browser: Browser) -> Path:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     path = home.root / "extension" / f"reshelf-{browser}.zip"
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    write_private(path, content.getvalue())
+    _update(path, content.getvalue())
     return path

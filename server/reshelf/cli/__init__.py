@@ -1,5 +1,6 @@
 """The `reshelf` command. Its modules import heavy packages only inside their commands."""
 
+import io
 import sys
 
 import typer
@@ -15,6 +16,7 @@ from reshelf.cli import (
     recommend,
     scrapers,
     serve,
+    setup,
     upkeep,
 )
 from reshelf.cli.common import Verbose
@@ -35,12 +37,16 @@ def options(verbose: Verbose = False) -> None:
     pass
 
 
-_FOR_READERS = (demo, serve, extension, recommend, history, labels, scrapers, upkeep)
+_FOR_READERS = (setup, demo, serve, extension, recommend, history, labels, scrapers, upkeep)
 for _module in (*_FOR_READERS, ratings, crawl, lab):
     app.add_typer(_module.app)
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would write a pipe or file in a code page that lacks most of the world's titles.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         app()
     except (ReshelfError, OSError) as error:

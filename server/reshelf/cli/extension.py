@@ -17,9 +17,15 @@ def extension(
     """Write out the browser extension, and print its path.
 
     Load the folder at chrome://extensions (Developer mode, Load unpacked), or its manifest.json
-    at about:debugging in Firefox (This Firefox, Load Temporary Add-on).
+    at about:debugging in Firefox (This Firefox, Load Temporary Add-on). Then pair it with a
+    running service. `reshelf setup` needs neither pairing nor a running service.
     """
     from reshelf.app.extension import write_folder, write_zip
+    from reshelf.desktop.setup import readable_folder
     from reshelf.home import Home
 
-    print((write_zip if as_zip else write_folder)(Home(), browser))
+    home = Home()
+    if as_zip:
+        print(write_zip(home, browser))
+    else:
+        print(write_folder(home, browser, readable_folder(home, browser)))

@@ -15,11 +15,12 @@ app = typer.Typer()
 
 @app.command()
 def doctor() -> None:
-    """Check the store, the service, the scrapers and each site. Exits 1 if any is broken."""
+    """Check the store, service, browsers, scrapers and each site. Exits 1 if any is broken."""
     import httpx
 
     from reshelf.app import cache
     from reshelf.app.site_profile import summaries
+    from reshelf.desktop.diagnosis import check_links
 
     with open_service() as service:
         home, damage = service.home, cache.store_problems(service)
@@ -36,6 +37,9 @@ def doctor() -> None:
             raise typer.Exit(1)
         used, cap = cache.megabytes(service)
         print(f"Store     sound; cache {used:.1f} of {cap:g} MB")
+        links = list(check_links(home))
+        for link in links:
+            print(plain(f"{link.name:9} {'broken: ' if link.broken else ''}{link.text}"))
         print(f"Scrapers  {len(service.scrapers.all())} loaded")
         problems = service.scrapers.problems
         for problem in problems:
@@ -46,7 +50,8 @@ def doctor() -> None:
             (s.site, s.scraper or "none", s.pages, s.health.state, s.health.text) for s in sites
         ]
         print_table(["Site", "Scraper", "Pages", "State", ""], rows)
-    if problems or any(site.health.state == "broken" for site in sites):
+    broken_site = any(site.health.state == "broken" for site in sites)
+    if problems or broken_site or any(link.broken for link in links):
         raise typer.Exit(1)
 
 
