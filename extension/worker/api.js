@@ -58,7 +58,10 @@ async function networkError(error) {
   }
   return error instanceof DOMException && error.name === "TimeoutError"
     ? new CodedError("slow", "The Reshelf service did not answer in time.")
-    : new CodedError("offline", "The Reshelf service is not running. Run: reshelf setup");
+    : new CodedError(
+        "offline",
+        "The Reshelf service is not running. Run reshelf setup once, or reshelf serve.",
+      );
 }
 
 const unpaired = () =>
