@@ -121,13 +121,29 @@ class Database:
             if connection.in_transaction:
                 yield connection
                 return
-            connection.execute("BEGIN IMMEDIATE")
-            self._local.transaction = connection
-            try:
-                with connection:
-                    yield connection
-            finally:
-                self._local.transaction = None
+            with self._only_process():
+                connection.execute("BEGIN IMMEDIATE")
+                self._local.transaction = connection
+                try:
+                    with connection:
+                        yield connection
+                finally:
+                    self._local.transaction = None
+
+    @contextmanager
+    def _only_process(self) -> Iterator[None]:
+        """Keep other processes from writing until a commit's checkpoint has ended too.
+
+        SQLite's own lock ends earlier, and before 3.51.3 a write during a checkpoint can corrupt
+        the file (sqlite.org/wal.html#walresetbug). An empty database is a portable file lock.
+        """
+        path = self.path.with_name(self.path.name + ".lock")
+        with suppress(OSError):
+            path.touch(0o600)
+        with closing(_open(path, "mode=rw", sqlite3.Connection)) as lock:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN IMMEDIATE")
+            yield
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -157,7 +173,7 @@ class Database:
         self._wipe()
 
     def _wipe(self) -> None:
-        with self._writing, self.read() as connection:
+        with self._writing, self.read() as connection, self._only_process():
             try:
                 try:
                     connection.execute("VACUUM")
