@@ -62,11 +62,11 @@ class Document:
     @cached_property
     def tree(self) -> LexborHTMLParser:
         """The whole page, parsed by selectolax."""
-        return _parse_html(self.text)
+        return parse_html(self.text)
 
     def only(self, parts: Sequence[str]) -> LexborHTMLParser:
         """A tree of just the elements that these simple selectors name: far quicker than `tree`."""
-        return _parse_html(cut_parts(self.text, parts))
+        return parse_html(cut_parts(self.text, parts))
 
     @cached_property
     def soup(self) -> "BeautifulSoup":
@@ -96,6 +96,7 @@ def parse_json(text: str | None) -> Any:
     return None
 
 
-def _parse_html(markup: str) -> LexborHTMLParser:
+def parse_html(markup: str) -> LexborHTMLParser:
+    """Parse markup, unless it is past the limits."""
     check_nesting(markup)
     return LexborHTMLParser(markup)

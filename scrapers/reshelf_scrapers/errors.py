@@ -61,6 +61,11 @@ class ScraperFault(ScrapeError):
 
     code = "scraper_broken"
 
+    @classmethod
+    def of(cls, scraper: str, error: BaseException) -> "ScraperFault":
+        """The fault of the named scraper, which raised `error`."""
+        return cls(f"The scraper {scraper!r} failed: {type(error).__name__}: {error}")
+
 
 class SlowPattern(ScraperFault):
     """A regular expression from a scraper or a user took too long (see `patterns.py`)."""

@@ -37,9 +37,7 @@ def read_page(scraper: Scraper, document: Document) -> Page:
         raise
     except (Exception, SystemExit) as error:
         check_body(document)  # if the page is a wall, report that and not the plugin's error
-        raise ScraperFault(
-            f"The scraper {scraper.name!r} failed: {type(error).__name__}: {error}"
-        ) from error
+        raise ScraperFault.of(scraper.name, error) from error
     if page.item and here.id not in (None, page.item.id) and scraper.canonical != "alias":
         raise WrongItem(page.item.id)
     outcome = f"read {len(page.related)} related items" if page.related else "no layout matched"
@@ -54,20 +52,21 @@ def sanitize_page(scraper: Scraper, here: Address, page: Page) -> Page:
     """Drop duplicates, items of other sites, and values that are invalid or over the limits."""
     if not isinstance(page, Page):
         raise TypeError(f"`extract` returned {type(page).__name__}, not a Page")
-    item = _sanitize_item(scraper, here.site, page.item)
+    item = sanitize_item(scraper, here.site, page.item)
     if item is None and here.id is not None:
         item = Item(here.site, here.id, here.url)
     own = (here.id, item and item.id)
     related: dict[str, Item] = {}
     for card in page.related:
-        if (each := _sanitize_item(scraper, here.site, card)) and each.id not in own:
+        if (each := sanitize_item(scraper, here.site, card)) and each.id not in own:
             related.setdefault(each.id, each)
         if len(related) == MAX_RELATED:
             break
     return Page(item, list(related.values()))
 
 
-def _sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None:
+def sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None:
+    """The item with only valid values, or None if it is not one of the site's."""
     address = None if item is None else scraper.locate(item.url)
     if item is None or address is None or address.id is None or address.site != site:
         return None

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -14,10 +14,11 @@ from reshelf_scrapers import values
 from reshelf_scrapers.document import Document, parse_json
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
-from reshelf_scrapers.model import Value
+from reshelf_scrapers.model import Address, Item, Value
 from reshelf_scrapers.parts import contents, json_value
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.spec import DataSpec, FieldSpec
+from reshelf_scrapers.urls import absolute_url
 
 _MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
 _ENTITY = re.compile(r"&#?\w+;")
@@ -31,6 +32,7 @@ class Scope:
     document: Document
     node: LexborNode | None = None
     data: Any = None
+    rows: Sequence[LexborNode] = ()  # elements beside `node` that belong to the same card
     _selected: dict[str, list[LexborNode]] = field(default_factory=dict)
 
     def read(self, choices: Sequence[FieldSpec]) -> Value | None:
@@ -85,7 +87,10 @@ class Scope:
         if self.node is None or spec.select is None:
             return [] if self.node is None else [self.node]
         if spec.select not in self._selected:
-            self._selected[spec.select] = select_within(self.node, spec.select)
+            found = select_within(self.node, spec.select)
+            for row in self.rows:
+                found = found + select_within(row, spec.select)
+            self._selected[spec.select] = found
         return self._selected[spec.select]
 
     def _texts(self, spec: FieldSpec) -> Iterator[str]:
@@ -154,6 +159,30 @@ class PageScope(Scope):
         if self._parts and spec.select and spec.attr is None:
             return contents(self.document.text, spec.select)
         return super()._sources(spec)
+
+
+def read_item(
+    address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
+) -> Item:
+    """Build the item at `address`, reading its fields from a card or a page."""
+    found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
+    title = found.pop("title", None)
+    return Item(
+        address.site,
+        address.id or "",
+        address.url,
+        None if title is None else str(title),
+        absolute_url(base, scope.picture(fields.get("image", ()))),
+        {name: value for name, value in found.items() if value is not None},
+    )
+
+
+def as_links(choices: Sequence[FieldSpec]) -> list[FieldSpec]:
+    """Make `href` the default attribute of link fields."""
+    return [
+        spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
+        for spec in choices
+    ]
 
 
 def select_within(node: LexborNode, selector: str) -> list[LexborNode]:

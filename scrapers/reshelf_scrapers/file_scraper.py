@@ -7,12 +7,12 @@ from typing import Any, cast, get_args
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
-from reshelf_scrapers.fields import PageScope, Scope, search, select_within
+from reshelf_scrapers.fields import PageScope, Scope, as_links, read_item, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, AttributeKind, Item, Page, merged
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.scraper import Preset, Scraper
-from reshelf_scrapers.spec import FieldSpec, ScraperSpec, ShelfSpec
+from reshelf_scrapers.spec import SHELF_FEED, Feed, FieldSpec, ScraperSpec, ShelfSpec
 from reshelf_scrapers.urls import absolute_url
 
 _OPEN_GRAPH_URL = 'meta[property="og:url"]'
@@ -31,22 +31,27 @@ class FileScraper(Scraper):
         self.people, self.checked = spec.people, spec.checked
         self.automated_access = spec.automated_access
         self.canonical = "alias" if spec.lasting_id else spec.canonical
-        self.lists_fetchable = not spec.rendered_only
+        self.lists_fetchable = bool(spec.shelf) and not spec.rendered_only
+        self.id_prefixes = spec.id_prefixes
         self.presets = [cast(Preset, each.model_dump()) for each in spec.presets]
         widgets = [each for each in spec.shelf if not each.at]
         self.shelf = ", ".join(dict.fromkeys(each.select for each in widgets if each.select))
         self.card = ", ".join(dict.fromkeys(each.card for each in widgets if each.card))
         on_page = _kinds(spec.page)
-        on_cards = {name: kind for s in spec.shelf for name, kind in _kinds(s.fields).items()}
+        self.shelf_feed = _as_feed([each for each in widgets if each.card])
+        self.feeds = _completed(spec.feeds, self.shelf_feed)
+        tables = [table for feed in self.feeds for table in (feed.lends, feed.fields)]
+        tables += [layout.fields for layout in spec.shelf]
+        on_cards = {name: kind for table in tables for name, kind in _kinds(table).items()}
         self.attributes = on_cards | on_page
         self.on_item_page = set(on_page)
         # A flag that only an item's own page shows is unknown until that page is read.
         self.flags = {name for name, kind in on_cards.items() if kind == "flag"} | set(spec.hide)
-        self._layouts = [s.model_copy(update={"link": _links(s.link)}) for s in spec.shelf]
+        self._layouts = [s.model_copy(update={"link": as_links(s.link)}) for s in spec.shelf]
 
     def for_host(self, host: str) -> "FileScraper":
         """Return a copy of this scraper that handles only `host`."""
-        return FileScraper(self.spec.model_copy(update={"hosts": [host]}), self.source)
+        return type(self)(self.spec.model_copy(update={"hosts": [host]}), self.source)
 
     def recognises(self, document: Document) -> bool:
         marker = self.spec.recognise
@@ -71,7 +76,8 @@ class FileScraper(Scraper):
         return shown
 
     def _definition(self) -> bytes:
-        return self.spec.model_dump_json(exclude={"presets"}, exclude_defaults=True).encode()
+        unread = {"presets", "feeds"}  # they play no part in reading the pages that are cached
+        return self.spec.model_dump_json(exclude=unread, exclude_defaults=True).encode()
 
     def _scope(self, document: Document) -> Scope:
         if document.json is not None:
@@ -111,7 +117,7 @@ class FileScraper(Scraper):
         for spec in self.spec.lasting_id if here.id else ():
             for node in page.node.css(spec.select)[:MAX_RELATED] if page.node else ():
                 pair = Scope(page.document, node)
-                link = absolute_url(base, str(pair.read(_links(spec.link)) or ""))
+                link = absolute_url(base, str(pair.read(as_links(spec.link)) or ""))
                 if self.locate(link or "") == here and (id := pair.read(spec.id)):
                     return self.locate(self.item_url(here.site, str(id)))
         return None
@@ -165,6 +171,39 @@ def _read_layout(
     return found
 
 
+def _as_feed(layouts: Sequence[ShelfSpec]) -> Feed | None:
+    """One feed that reads a card of any of a shelf's layouts."""
+    if not layouts:
+        return None
+    names = dict.fromkeys(name for each in layouts for name in each.fields)
+    return Feed(
+        name=SHELF_FEED,
+        title="Related items",
+        at=[],
+        card=", ".join(f"{_one(each.select)} {_one(each.card)}" for each in layouts),
+        more=", ".join(each.more for each in layouts if each.more) or None,
+        link=[spec for each in layouts for spec in each.link],
+        id=[spec for each in layouts for spec in each.id],
+        fields={name: [f for each in layouts for f in each.fields.get(name, ())] for name in names},
+    )
+
+
+def _one(selectors: str | None) -> str:
+    """A list of selectors as one that can be combined with others."""
+    return f"*:is({selectors})" if "," in (selectors or "") else selectors or ""
+
+
+def _completed(feeds: Sequence[Feed], shelf: Feed | None) -> list[Feed]:
+    """Fill in each feed from the one that it is `like`. Their fields are merged."""
+    done = {SHELF_FEED: shelf} if shelf else {}
+    for feed in feeds:
+        if base := done.get(feed.like or ""):
+            own = {key: getattr(feed, key) for key in feed.model_fields_set | {"title", "kind"}}
+            feed = base.model_copy(update=own | {"fields": base.fields | feed.fields})
+        done[feed.name] = feed
+    return [done[feed.name] for feed in feeds]
+
+
 def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind]:
     same_name: dict[str, AttributeKind] = {kind: kind for kind in get_args(AttributeKind)}
     return {
@@ -172,14 +211,6 @@ def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind
         for name, choices in fields.items()
         if choices and name not in ("title", "image")
     }
-
-
-def _links(choices: Sequence[FieldSpec]) -> list[FieldSpec]:
-    """Make `href` the default attribute of link fields."""
-    return [
-        spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
-        for spec in choices
-    ]
 
 
 def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:
@@ -200,22 +231,6 @@ def _shelves(page: Scope, layout: ShelfSpec) -> Iterator[list[Scope]]:
     elif page.node and layout.select and layout.card:
         for shelf in page.node.css(layout.select)[:MAX_SHELVES]:
             yield [Scope(page.document, card) for card in select_within(shelf, layout.card)]
-
-
-def read_item(
-    address: Address, scope: Scope, fields: Mapping[str, Sequence[FieldSpec]], base: str
-) -> Item:
-    """Build the item at `address`, reading its fields from a card or a page."""
-    found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
-    title = found.pop("title", None)
-    return Item(
-        address.site,
-        address.id or "",
-        address.url,
-        None if title is None else str(title),
-        absolute_url(base, scope.picture(fields.get("image", ()))),
-        {name: value for name, value in found.items() if value is not None},
-    )
 
 
 def _ids(items: Sequence[Item]) -> list[str]:

@@ -1,6 +1,6 @@
 """Loads a scraper's test fixtures, which are stored next to it in `fixtures/NAME/`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from reshelf_scrapers.document import Document
 from reshelf_scrapers.loader import BUNDLED, read_toml
 from reshelf_scrapers.model import Item, Page
 from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.spec import Feed
 
 ADDRESSES = "addresses.toml"
 
@@ -29,12 +30,17 @@ def cases_in(folder: Path) -> Iterator[tuple[Document, dict[str, Any], Path]]:
         yield Document(expected.get("url", ""), page.read_bytes(), now=now), expected, path
 
 
-def expectation(document: Document, page: Page) -> dict[str, Any]:
-    """Build the contents of a fixture's TOML file, with `page` as the expected result."""
+def expectation(
+    document: Document, page: Page, feeds: Sequence[tuple[Feed, Sequence[Item]]] = ()
+) -> dict[str, Any]:
+    """The contents of a fixture's TOML file, with `page` and `feeds` as the expected result."""
     tables: dict[str, Any] = {"url": document.url, "captured": document.now.date().isoformat()}
     if page.item:
         tables["item"] = _table(page.item)
-    return tables | {"related": [_table(item) for item in page.related]}
+    tables["related"] = [_table(item) for item in page.related]
+    if feeds:
+        tables["feeds"] = {feed.name: [_table(item) for item in items] for feed, items in feeds}
+    return tables
 
 
 def _table(item: Item) -> Mapping[str, Any]:

@@ -20,7 +20,14 @@ from reshelf_scrapers.urls import UrlTemplate, split_url
 BUNDLED = Path(__file__).parent / "sites"
 MAX_FILE_SIZE = 1_000_000
 
-_TABLES = (spec.ScraperSpec, spec.ShelfSpec, spec.FieldSpec, spec.DataSpec, spec.PresetSpec)
+_TABLES = (
+    spec.ScraperSpec,
+    spec.ShelfSpec,
+    spec.FieldSpec,
+    spec.DataSpec,
+    spec.PresetSpec,
+    spec.Feed,
+)
 _KEYS = {field.alias or name for table in _TABLES for name, field in table.model_fields.items()}
 
 
@@ -82,6 +89,8 @@ def _validate_plugin(scraper: object, source: str) -> Scraper:
     hosts = getattr(scraper, "hosts", None)
     if not hosts or isinstance(hosts, str) or not all(isinstance(host, str) for host in hosts):
         raise BadScraper(f"{source}: hosts: needs a list of hosts")
+    if not all(isinstance(feed, spec.Feed) and feed.card for feed in scraper.feeds):
+        raise BadScraper(f"{source}: feeds: needs a list of Feed, each with its `card`")
     scraper.hosts = [host.lower() for host in hosts]
     scraper.source = source
     scraper.locate(f"https://{scraper.hosts[0].replace('*', 'www')}/")  # compiles the patterns
@@ -102,8 +111,16 @@ def _extended(table: Mapping[str, Any], source: str) -> Mapping[str, Any]:
 
 
 def _merge_tables(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """Merge `over` into `base`. Tables of fields are merged; all other keys are replaced."""
+    """Merge `over` into `base`. Feeds and tables of fields are merged; other keys are replaced."""
     merged = {**base, **over}
+    given = over.get("feeds")
+    if isinstance(given, list) and all(isinstance(feed, dict) for feed in given):
+        feeds = {feed["name"]: feed for feed in base.get("feeds", ())}
+        added = [feed for feed in given if str(feed.get("name")) not in feeds]
+        for feed in given:
+            if (name := str(feed.get("name"))) in feeds:
+                feeds[name] = _merge_tables(feeds[name], feed)
+        merged["feeds"] = [*feeds.values(), *added]
     for key in ("page", "shelf", "fields", "hide", "facts"):
         if isinstance(base.get(key), dict) and isinstance(over.get(key), dict):
             merged[key] = _merge_tables(base[key], over[key])
@@ -111,7 +128,11 @@ def _merge_tables(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str,
 
 
 def _check_own_hosts(scraper: FileScraper) -> None:
-    for key, templates in (("url", [scraper.url]), ("fetch", as_list(scraper.fetch))):
+    for key, templates in (
+        ("url", [scraper.url]),
+        ("fetch", as_list(scraper.fetch)),
+        ("id_prefixes", list(scraper.id_prefixes.values())),
+    ):
         for text in templates:
             if text.startswith("/") or text.split("/")[2] == "{host}":
                 continue

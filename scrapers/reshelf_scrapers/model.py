@@ -6,6 +6,9 @@ from typing import Literal, TypeAlias
 
 Value: TypeAlias = bool | int | float | str | list[str]
 AttributeKind: TypeAlias = Literal["text", "number", "list", "flag", "date"]
+Canonical: TypeAlias = Literal["check", "alias", "variant", "ignore"]
+AutomatedAccess: TypeAlias = Literal["allowed", "forbidden", "unstated"]
+FeedKind: TypeAlias = Literal["recommended", "search", "listing", "own"]
 # The kind of each type of value. Dates are ISO strings, so a scraper has to declare them.
 KIND_BY_TYPE: dict[type, AttributeKind] = {
     str: "text", int: "number", float: "number", list: "list", bool: "flag",

@@ -2,16 +2,26 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, TypedDict
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError
-from reshelf_scrapers.model import Address, AttributeKind, Item, Page, Value
+from reshelf_scrapers.fields import Scope, as_links, read_item
+from reshelf_scrapers.model import (
+    Address,
+    AttributeKind,
+    AutomatedAccess,
+    Canonical,
+    Item,
+    Page,
+    Value,
+)
 from reshelf_scrapers.patterns import BoundedPattern, compile_pattern
+from reshelf_scrapers.spec import Feed
 from reshelf_scrapers.urls import (
     UrlTemplate,
     absolute_url,
@@ -20,9 +30,6 @@ from reshelf_scrapers.urls import (
     split_url,
     unquote_path,
 )
-
-Canonical: TypeAlias = Literal["check", "alias", "variant", "ignore"]
-AutomatedAccess: TypeAlias = Literal["allowed", "forbidden", "unstated"]
 
 _UNSAFE_ID = re.compile(r"(?:^|/)\.\.?(?:/|$)|[\x00-\x1f]")
 
@@ -67,10 +74,13 @@ class Scraper:
     others: str | Sequence[str] = ()
     fetch: str | Sequence[str] = ()
     site_per_host: bool = False
+    id_prefixes: Mapping[str, str] = {}
     ignore_case: bool = False
     canonical: Canonical = "check"
     shelf: str = ""
     card: str = ""
+    feeds: Sequence[Feed] = ()
+    shelf_feed: Feed | None = None  # reads the cards that a shelf gains as the reader scrolls
     hide: Mapping[str, str] = {}
     presets: Sequence[Preset] = ()
     attributes: Mapping[str, AttributeKind] = {}
@@ -85,6 +95,29 @@ class Scraper:
     def extract(self, document: Document) -> Page:
         """Return the page's own item and its related items (an empty list if there is no shelf)."""
         raise NotImplementedError("the scraper has no `extract` method")
+
+    def read_cards(self, feed: Feed, cards: Sequence[Scope]) -> Sequence[Item | None]:
+        """Return the item of each of a feed's cards, or None for a card that has none."""
+        links = as_links(feed.link)
+
+        def targets(card: Scope, site: str) -> Iterator[Address | None]:
+            for spec in feed.id:
+                yield from (self.locate(self.item_url(site, str(id))) for id in card.find(spec))
+            for spec in links:
+                urls = (absolute_url(card.document.url, str(url)) for url in card.find(spec))
+                yield from (self.locate(url or "") for url in urls)
+
+        def read(card: Scope) -> Item | None:
+            site = self.site_at(card.document.url)
+            found = (to for to in targets(card, site) if to and to.id and to.site == site)
+            address = next(found, None)
+            return read_item(address, card, feed.fields, card.document.url) if address else None
+
+        return list(map(read, cards))
+
+    def read_served(self, feed: Feed, document: Document) -> Sequence[Item]:
+        """Return a feed's items from a page whose scripts have not drawn its cards."""
+        return ()
 
     def recognises(self, document: Document) -> bool:
         """Whether a page on an unknown host runs the software that this scraper is written for."""
@@ -108,6 +141,11 @@ class Scraper:
         desktop = f".{host}".replace(".m.", ".", 1)[1:]
         return next(filter(self._has_host, (desktop, host, f"www.{desktop}")), None)
 
+    def site_at(self, url: str) -> str:
+        """The site of any address on this scraper's hosts, or "" for one that is not."""
+        parts = split_url(url)
+        return (parts and self.site_of(parts[0])) or ""
+
     def locate(self, url: str) -> Address | None:
         """Return the canonical Address of `url`, or None if this scraper does not read it."""
         parts = split_url(url)
@@ -124,6 +162,9 @@ class Scraper:
 
     def item_url(self, site: str, id: str) -> str:
         """The canonical address of an item."""
+        for prefix, url in self.id_prefixes.items():
+            if id.startswith(prefix):
+                return UrlTemplate(url).url(site, id.removeprefix(prefix))
         return self._template.url(site, id)
 
     def fetch_urls(self, site: str, id: str) -> Sequence[str]:
@@ -171,10 +212,18 @@ class Scraper:
         spellings = {target} if plain else {unquote_path(target), quote_path(target)}
         for pattern in self._item_patterns:
             matches = filter(None, map(pattern.search, spellings))
-            ids = [self._template.id_from({"host": host, **each.groupdict()}) for each in matches]
+            ids = [
+                self._prefix_for(each[0])
+                + self._template.id_from({"host": host, **each.groupdict()})
+                for each in matches
+            ]
             if ids:
                 return max(sorted(ids), key=len)
         return None
+
+    def _prefix_for(self, target: str) -> str:
+        urls = self.id_prefixes.items()
+        return next((prefix for prefix, url in urls if url.partition("{")[0] in target), "")
 
     def _has_host(self, host: str) -> bool:
         return host in self.hosts or any(

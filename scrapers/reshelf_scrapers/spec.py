@@ -6,13 +6,13 @@ import jmespath
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from reshelf_scrapers.model import AttributeKind
+from reshelf_scrapers.model import AttributeKind, AutomatedAccess, Canonical, FeedKind
 from reshelf_scrapers.parts import compile_part
 from reshelf_scrapers.patterns import compile_pattern
-from reshelf_scrapers.scraper import AutomatedAccess, Canonical
 from reshelf_scrapers.urls import UrlTemplate, split_url
 
 FieldType: TypeAlias = Literal[AttributeKind, "year", "duration", "minutes"]  # the last are numbers
+SHELF_FEED = "shelf"  # the name under which a shelf's own cards are read as a feed
 
 
 def check_selector(selector: str) -> str:
@@ -141,6 +141,8 @@ class ShelfSpec(_Table):
     """The only addresses with this layout. It is read there, but the extension leaves it be."""
     fill: bool = False
     """Whether this layout only adds details to the cards that another found."""
+    more: Selector | None = None
+    """The element that loads more cards when it comes into view."""
     fields: dict[str, Fields] = {}
     """`title`, `image` and the attributes of a card."""
 
@@ -150,6 +152,57 @@ class ShelfSpec(_Table):
             raise ValueError("takes `json`, or `select` and `card`, but not both")
         if self.path is None and not (self.select and self.card):
             raise ValueError(f"needs the key `{'card' if self.select else 'select'}`")
+        return self
+
+
+class Autoplay(_Table):
+    """How to keep a player from starting a card that is hidden."""
+
+    video: Selector
+    """The media element, whose end starts the next item."""
+    cancel: Selector | None = None
+    """The button that stops the countdown to the feed's one card."""
+    playing: Selector | None = None
+    """Where the feed is a queue, the card that is playing now."""
+
+
+class Feed(_Table):
+    """A list of cards other than the shelf, such as a home page or search results."""
+
+    name: str = Field(pattern=r"^\w[\w.-]{0,99}$")
+    """Identifies the feed within its site."""
+    title: str = ""
+    """What the reader sees it called. Default: its name."""
+    kind: FeedKind = "recommended"
+    """All rules act on what is recommended. On the other kinds, only blocks do."""
+    at: Patterns = []
+    """The addresses that have it, matched against the path and query."""
+    like: str | None = None
+    """In a file: an earlier feed, or "shelf", whose keys fill in those left out here."""
+    card: Selector = ""
+    """Each card, anywhere in the page."""
+    rows: Selector | None = None
+    """The elements after a card that belong to it, for as long as they match."""
+    more: Selector | None = None
+    """The element that loads more cards when it comes into view."""
+    link: Fields = [FieldSpec(select="a[href]")]
+    """The card's link. The first that leads to an item of the site counts."""
+    id: Fields = []
+    """The card's id, where it has no link."""
+    fields: dict[str, Fields] = {}
+    """`title`, `image` and the attributes of a card."""
+    context: Selector | None = None
+    """The elements outside the cards that `lends` reads."""
+    lends: dict[str, Fields] = {}
+    """Attributes for the cards that have none of them, such as the channel whose page this is."""
+    autoplay: Autoplay | None = None
+
+    @model_validator(mode="after")
+    def _has_cards(self) -> Self:
+        if not (self.like or (self.card and "at" in self.model_fields_set)):
+            raise ValueError(f"needs the key `{'at' if self.card else 'card'}`")
+        if self.lends and not (self.context or self.like):
+            raise ValueError("`lends` needs the key `context`")
         return self
 
 
@@ -187,6 +240,8 @@ class ScraperSpec(_Table):
     """Matched against an item's path and query, with a group named `id`."""
     url: UrlFormat
     """An item's canonical address, such as /film/{id}."""
+    id_prefixes: dict[str, UrlFormat] = {}
+    """Prefixes that ids have but addresses lack, each with its address."""
     ignore_case: bool = False
     """Whether ids are the same in any letter case."""
     others: Patterns = []
@@ -219,9 +274,24 @@ class ScraperSpec(_Table):
     shelf: Annotated[
         list[ShelfSpec],
         BeforeValidator(_listed, json_schema_input_type=ShelfSpec | list[ShelfSpec]),
-    ] = Field(min_length=1)
+    ] = []
     """The shelf, or several layouts of it, of which the first to find cards wins."""
+    feeds: list[Feed] = []
+    """The site's other lists of cards. A card belongs to the first feed that matches it."""
     presets: list[PresetSpec] = []
+
+    @model_validator(mode="after")
+    def _has_lists(self) -> Self:
+        if not (self.shelf or self.feeds):
+            raise ValueError("shelf: is missing, and there are no `feeds`")
+        earlier = {SHELF_FEED} if any(layout.card for layout in self.shelf) else set()
+        for number, feed in enumerate(self.feeds, 1):
+            if feed.name in earlier | {SHELF_FEED}:
+                raise ValueError(f"feeds[{number}].name: {feed.name!r} is taken")
+            if feed.like and feed.like not in earlier:
+                raise ValueError(f"feeds[{number}].like: {feed.like!r} is not an earlier feed")
+            earlier.add(feed.name)
+        return self
 
     @model_validator(mode="after")
     def _addresses_agree(self) -> Self:

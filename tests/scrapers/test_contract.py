@@ -3,7 +3,7 @@
 import pytest
 
 from reshelf.rules import parse_rules
-from reshelf_scrapers import Document, FileScraper, Registry, read_page
+from reshelf_scrapers import Document, FileScraper, Page, Registry, read_feeds, read_page
 from reshelf_scrapers.fixtures import cases_in, expectation, fixtures_of
 from reshelf_scrapers.kit.checker import check
 from reshelf_scrapers.loader import read_toml
@@ -30,9 +30,12 @@ def test_addresses_and_fixtures(scraper):
 @each_scraper
 def test_fixtures_give_nothing_more_than_expected(scraper):
     for document, expected, _ in cases_in(fixtures_of(scraper)):
-        page = read_page(scraper if scraper.hosts else REGISTRY.recognise(document), document)
-        assert expectation(document, page) == expected
-        for item in filter(None, [page.item, *page.related]):
+        reader = scraper if scraper.hosts else REGISTRY.recognise(document)
+        page = read_page(reader, document) if reader.locate(document.url) else Page(None, [])
+        feeds = read_feeds(reader, document)
+        assert expectation(document, page, feeds) == expected
+        in_feeds = [item for _, items in feeds for item in items]
+        for item in filter(None, [page.item, *page.related, *in_feeds]):
             assert item.attributes.keys() <= scraper.attributes.keys()
 
 
@@ -59,7 +62,8 @@ def test_presets_are_valid_rules_about_its_attributes(scraper):
 
 @each_scraper
 def test_the_extension_gets_selectors(scraper):
-    for selector in (scraper.shelf, scraper.card, *scraper.hide.values()):
+    lists = [feed.card for feed in scraper.feeds] or [scraper.shelf, scraper.card]
+    for selector in (*lists, *filter(None, [scraper.shelf, scraper.card]), *scraper.hide.values()):
         assert check_selector(selector)
 
 

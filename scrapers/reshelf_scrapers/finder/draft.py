@@ -7,8 +7,8 @@ from typing import Any
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, WrongItem
 from reshelf_scrapers.extraction import read_page
-from reshelf_scrapers.fields import Scope
-from reshelf_scrapers.file_scraper import FileScraper, read_item
+from reshelf_scrapers.fields import Scope, read_item
+from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.card_fields import card_fields
 from reshelf_scrapers.finder.links import Links, parameters

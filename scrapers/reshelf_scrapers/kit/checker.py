@@ -8,10 +8,12 @@ from typing import Any
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import BadScraper, ScrapeError
 from reshelf_scrapers.extraction import read_page
+from reshelf_scrapers.feeds import feeds_at, read_feeds
 from reshelf_scrapers.fields import select_within
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.fixtures import ADDRESSES, cases_in, expectation, fixtures_of
 from reshelf_scrapers.loader import read_toml
+from reshelf_scrapers.model import Page
 from reshelf_scrapers.scraper import Scraper, as_list
 from reshelf_scrapers.spec import FieldSpec, ShelfSpec
 from reshelf_scrapers.urls import split_url
@@ -61,14 +63,17 @@ def _addresses(scraper: Scraper, path: Path) -> Iterator[str]:
 
 def _case(scraper: Scraper, document: Document, expected: Mapping[str, Any]) -> Iterator[str]:
     scraper = _bind_host(scraper, document.url)
-    if scraper.locate(document.url) is None:
+    has_shelf = scraper.locate(document.url) is not None
+    if not (has_shelf or feeds_at(scraper, document.url)):
         yield f"hosts or item ({_patterns(scraper)}): does not match {document.url!r}"
         return
     try:
-        found = expectation(document, read_page(scraper, document))
+        page = read_page(scraper, document) if has_shelf else Page(None, [])
+        found = expectation(document, page, read_feeds(scraper, document))
     except ScrapeError as error:
         yield str(error)
         return
+    yield from _feeds(scraper, expected.get("feeds", {}), found.get("feeds", {}))
     spec = scraper.spec if isinstance(scraper, FileScraper) else None
     if "item" in expected:
         fields = spec.page if spec else {}
@@ -81,6 +86,22 @@ def _case(scraper: Scraper, document: Document, expected: Mapping[str, Any]) -> 
         yield f"{culprit}: expected the items {list(wanted)}, found {list(cards)}"
     pairs = [(card, cards[id]) for id, card in wanted.items() if id in cards]
     yield from _fields(f"{key}.fields", layout.fields if layout else {}, pairs)
+
+
+def _feeds(
+    scraper: Scraper, expected: Mapping[str, Any], found: Mapping[str, Any]
+) -> Iterator[str]:
+    feeds = {feed.name: feed for feed in scraper.feeds}
+    for name, wanted in expected.items():
+        feed, cards = feeds.get(name), found.get(name, [])
+        wanted_ids, ids = ([str(card["id"]) for card in each] for each in (wanted, cards))
+        if feed is None:
+            yield f"feeds: there is none named {name!r}"
+        elif wanted_ids != ids:
+            yield f"feeds.{name}.card (`{feed.card}`): expected the items {wanted_ids}, found {ids}"
+        else:
+            pairs = list(zip(wanted, cards, strict=True))
+            yield from _fields(f"feeds.{name}.fields", feed.fields, pairs)
 
 
 def _fields(
@@ -109,7 +130,7 @@ def _flat(item: Mapping[str, Any]) -> dict[str, Any]:
 
 def _layout(scraper: Scraper, document: Document) -> tuple[str, ShelfSpec | None]:
     """Guess which layout the page uses, and return its key in the file and its spec."""
-    if not isinstance(scraper, FileScraper):
+    if not (isinstance(scraper, FileScraper) and scraper.spec.shelf):
         return "shelf", None
     layouts = scraper.spec.shelf
     present = [each for each in layouts if each.select and document.tree.css_first(each.select)]

@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 
 from reshelf.api import (
     browsers,
+    feeds,
     history,
     labels,
     map,
@@ -72,6 +73,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
     v1 = APIRouter(prefix="/v1", dependencies=[Security(HTTPBearer(auto_error=False))])
     for part in (
         shelves,
+        feeds,
         pages,
         rerank,
         sites,

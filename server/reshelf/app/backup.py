@@ -19,11 +19,14 @@ class Backup(_Header):
     history: list[dict[str, Any]]
     rules: dict[str, dict[str, Any]]
     labels: list[dict[str, Any]]
+    feeds_off: dict[str, list[str]] = {}
 
 
 def dump(service: Service) -> dict[str, object]:
     with service.store.db.snapshot():
         parts = {name: part.dump() for name, part in _parts(service).items()}
+    optional = {name for name, field in Backup.model_fields.items() if not field.is_required()}
+    parts = {name: part for name, part in parts.items() if part or name not in optional}
     return {"reshelf": "backup", "version": FORMAT_VERSION, **parts}
 
 
@@ -44,4 +47,9 @@ def restore(service: Service, content: bytes) -> dict[str, int]:
 
 def _parts(service: Service) -> dict[str, Any]:
     store = service.store
-    return {"history": store.history, "rules": store.rules, "labels": store.labels}
+    return {
+        "history": store.history,
+        "rules": store.rules,
+        "labels": store.labels,
+        "feeds_off": store.feed_switches,
+    }

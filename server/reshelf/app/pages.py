@@ -3,6 +3,7 @@
 import gzip
 import time
 import zlib
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from reshelf.app.schemas import Location, PageReply, PostedPage
@@ -11,11 +12,27 @@ from reshelf.errors import BadInput, NotFound
 from reshelf.fetch.errors import (
     FetchError,
 )
+from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import extract, translate
 from reshelf.fetch.response import PageResponse
 from reshelf.store.pages import CachedPage, Via
-from reshelf_scrapers import Document, Page, ScrapeError, read_page
+from reshelf_scrapers import Document, Item, Page, ScrapeError, read_feeds, read_page
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class ScrapedFeed:
+    name: str
+    items: list[Item]
+
+
+@dataclass(frozen=True, slots=True)
+class ScrapedPage(PageReply):
+    feeds: list[ScrapedFeed] = field(default_factory=list)
+
+
+def _with_feeds(page: PageReply, feeds: list[ScrapedFeed]) -> ScrapedPage:
+    return ScrapedPage(**{key.name: getattr(page, key.name) for key in fields(page)}, feeds=feeds)
 
 
 def locate(service: Service, url: str) -> Location:
@@ -68,19 +85,33 @@ def read_saved(path: Path) -> bytes:
     return page
 
 
-async def read_any(service: Service, url: str, saved: bytes | None) -> PageReply:
-    """A saved page is of unknown age, so it is not cached."""
+async def read_any(service: Service, url: str, saved: bytes | None) -> ScrapedPage:
+    """A saved page is of unknown age, so it is not cached. The cache keeps no feeds, so an
+    item's page has them only if it was saved."""
     via: Via = "service" if saved is None else "browser"
     response = None if saved is None else PageResponse(url, 200, {}, saved)
     try:
         ref = service.source.locate(url)
     except NotFound:
-        page = _found(service, response or await service.source.fetch_unscraped(url))
+        response = response or await service.source.fetch_unscraped(url)
+        feeds = _feeds(service, response)
+        page = Page(None, []) if feeds else _found(service, response)
     else:
         if response is None:
-            return await related(service, url)
-        page = extract(ref, response, from_site=True)
-    return PageReply.of(CachedPage(page, via, time.time()))
+            return _with_feeds(await related(service, url), [])
+        page, feeds = extract(ref, response, from_site=True), _feeds(service, response)
+    return _with_feeds(PageReply.of(CachedPage(page, via, time.time())), feeds)
+
+
+def _feeds(service: Service, response: PageResponse) -> list[ScrapedFeed]:
+    try:
+        scraper = PageRef.on_site(service.scrapers, response.url).scraper
+        found = read_feeds(scraper, response.document())
+    except NotFound:
+        return []
+    except ScrapeError as error:
+        raise translate(error, response.url) from None
+    return [ScrapedFeed(feed.name, items) for feed, items in found]
 
 
 def _found(service: Service, response: PageResponse) -> Page:

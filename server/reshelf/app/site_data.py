@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import ShelfRequest
+from reshelf.candidates.feeds import MetInFeeds
 from reshelf.candidates.other_sites import OtherSites
 from reshelf.candidates.watchlist import Watchlist
 from reshelf.engine.inputs import Candidate, CandidateSource, Reader, Seen, Shortlist, Site
@@ -144,6 +145,8 @@ class SiteData:
         if seed.item and rules.also_from:
             models, use_history = self._home.models, request.use_history
             sources.append(OtherSites(self._store, scrapers, models, seed.item, rules, use_history))
+        if seed.item and rules.attributes():
+            sources.append(_Described(MetInFeeds(self._store, seed.item), self.as_known))
         if request.use_history and rules.attributes():
             sources.append(_Described(Watchlist(stored, site), self.as_known))
         if model := self._rating_model(seed, request.use_history):

@@ -54,7 +54,7 @@ def recommend(
 def scrape(
     url: str, saved: Saved = None, as_json: AsJson = False, verbose: Verbose = False
 ) -> None:
-    """Show what a page's own shelf holds."""
+    """Show what a page's own shelf and feeds hold."""
     from reshelf.app.pages import read_any, read_saved
 
     body = read_saved(saved) if saved else None
@@ -67,11 +67,13 @@ def scrape(
         say(f"This page is about {page.item.url}, not the item at its address.")
     if as_json:
         print_json(page)
-    elif page.related:
-        rows = [(n, i.title or i.id, _facts(i), i.url) for n, i in enumerate(page.related, 1)]
-        print_table(["", "Title", "Attributes", "Address"], rows, _label(page.item, []))
-    else:
+        return
+    if not (page.related or page.feeds):
         say("No shelf here.")
+    lists = [(_label(page.item, []), page.related)] if page.related else []
+    for title, items in lists + [(f"Feed: {feed.name}", feed.items) for feed in page.feeds]:
+        rows = [(n, i.title or i.id, _facts(i), i.url) for n, i in enumerate(items, 1)]
+        print_table(["", "Title", "Attributes", "Address"], rows, title)
 
 
 def _print_shelf(shelf: "Shelf", attributes: Sequence[str]) -> None:

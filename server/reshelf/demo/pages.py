@@ -1,5 +1,6 @@
 """The demo site's HTML."""
 
+import random
 from collections.abc import Iterable
 from html import escape
 from urllib.parse import quote
@@ -8,6 +9,7 @@ from reshelf.demo.films import Film, catalogue, search
 
 ROW_LENGTH = 10
 MOST_RESULTS = 60
+FEED_BATCH = 30
 
 
 def _layout(title: str, main: str, query: str = "") -> str:
@@ -63,9 +65,19 @@ def home() -> str:
         f"""<h1>What shall we watch?</h1>
 <p class="lead">{len(films):,} films, each with ten more that the same people watched.</p>
 {_genre_links(sorted({genre for film in films for genre in film.genres}))}
-<section><h2>Most watched</h2>{_cards(films[:ROW_LENGTH])}</section>
-<section><h2>Best rated</h2>{_cards(best[:ROW_LENGTH])}</section>""",
+<section class="chart"><h2>Most watched</h2>{_cards(films[:ROW_LENGTH])}</section>
+<section class="chart"><h2>Best rated</h2>{_cards(best[:ROW_LENGTH])}</section>
+<section id="feed"><h2>For you</h2><ul class="cards">{feed_batch(0)}</ul>
+<p id="more" class="lead">Loading more films…</p></section>
+<script type="module" src="/feed.js"></script>""",
     )
+
+
+def feed_batch(number: int) -> str:
+    """Cards for the home page's feed, which favours the films that many have watched."""
+    chance = random.Random(0)
+    films = sorted(catalogue().values(), key=lambda film: -film.votes * chance.random())
+    return "".join(map(_card, films[number * FEED_BATCH : (number + 1) * FEED_BATCH]))
 
 
 def results(query: str) -> str:

@@ -33,6 +33,10 @@ def _respond(target: str) -> tuple[int, str, str]:
             return 200, "image/svg+xml", poster(film)
         case ["site.css"]:
             return 200, "text/css", (_HERE / "site.css").read_text(encoding="utf-8")
+        case ["feed", number] if number.isdecimal() and len(number) < 5:
+            return 200, "text/html", pages.feed_batch(int(number))
+        case ["feed.js"]:
+            return 200, "text/javascript", (_HERE / "feed.js").read_text(encoding="utf-8")
         case ["robots.txt"]:
             return 200, "text/plain", _ROBOTS
     return 404, "text/html", pages.not_found()

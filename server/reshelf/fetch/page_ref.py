@@ -15,6 +15,15 @@ class PageRef:
 
     @classmethod
     def find(cls, scrapers: Registry, url: str) -> "PageRef":
+        """A page that may have a shelf."""
+        ref = cls.on_site(scrapers, url)
+        if ref.id is None and not scrapers.find(url):
+            raise NotFound(f"the scraper {ref.scraper.name!r} knows no shelf at {url}", "no_shelf")
+        return ref
+
+    @classmethod
+    def on_site(cls, scrapers: Registry, url: str) -> "PageRef":
+        """Any page of a site that has a scraper."""
         parts = split_url(url)
         if parts is None:
             raise BadInput(f"{url[:200]!r} is not an http or https address")
@@ -22,7 +31,7 @@ class PageRef:
             scraper, address = found
             return cls(scraper, address.site, address.id, address.url)
         if known := scrapers.for_site(parts[0]):
-            raise NotFound(f"the scraper {known.name!r} knows no shelf at {url}", "no_shelf")
+            return cls(known, known.site_at(url), None, url)
         hint = "`reshelf scrapers new URL` drafts one"
         if scrapers.problems:
             hint = f"this one failed to load: {scrapers.problems[0].message}"

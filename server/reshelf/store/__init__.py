@@ -5,6 +5,7 @@ from pathlib import Path
 from reshelf.store.clients import Clients
 from reshelf.store.database import Database
 from reshelf.store.exposure import ExposureLog
+from reshelf.store.feeds import FeedItems, FeedSwitches
 from reshelf.store.history import History
 from reshelf.store.labels import Labels
 from reshelf.store.pages import Pages
@@ -17,6 +18,8 @@ class Store:
         self.db = file if isinstance(file, Database) else Database(file)
         self.pages = Pages(self.db)
         self.exposure = ExposureLog(self.db)
+        self.feed_items = FeedItems(self.db)
+        self.feed_switches = FeedSwitches(self.db)
         self.notes = SiteNotes(self.db)
         self.history = History(self.db)
         self.labels = Labels(self.db)

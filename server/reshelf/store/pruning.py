@@ -12,7 +12,7 @@ _AMONG = "IN (SELECT value FROM json_each(?2))"
 
 def drop_site(connection: Connection, site: str | None) -> None:
     """With no site, every one."""
-    for table in ("links", "pages", "items", "aliases", "facts"):
+    for table in ("links", "pages", "items", "aliases", "facts", "feed_items"):
         connection.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR site = ?1", [site])
 
 
@@ -40,6 +40,8 @@ def drop_traces(connection: Connection, site: str, ids: Collection[str]) -> None
     near = [*listed_on(connection, site, ids), *listing(connection, site, ids)]
     drop_pages(connection, site, {*ids, *near, *fetched_for})
     query = f"DELETE FROM aliases WHERE site = ?1 AND alias {_AMONG}"
+    connection.execute(query, (site, as_json(ids)))
+    query = f"DELETE FROM feed_items WHERE site = ?1 AND (id {_AMONG} OR source {_AMONG})"
     connection.execute(query, (site, as_json(ids)))
 
 

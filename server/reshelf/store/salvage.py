@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 # Whatever is not listed here can be fetched or worked out again.
-READERS_TABLES = ("history", "labels", "rules", "rule_versions", "browser_fetching", "clients")
+READERS_TABLES = (
+    "history",
+    "labels",
+    "rules",
+    "rule_versions",
+    "browser_fetching",
+    "clients",
+    "feeds_off",
+)
 
 
 def copy_readable_rows(source: sqlite3.Connection, target: sqlite3.Connection) -> int:
