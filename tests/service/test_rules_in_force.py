@@ -111,6 +111,17 @@ def test_rules_for_all_sites_hold_under_the_sites_own(live, site):
     assert "5" in ids(live.recommend(site.url(1))["items"])
 
 
+def test_a_block_for_all_sites_hides_a_sites_rows_until_it_lapses(live):
+    for until, hidden in (("2999-01-01", 1), ("2020-01-01", 0)):
+        live.client.put("/v1/rules/*", json=quota(attribute="Advert", at_most=0, until=until))
+        assert len(live.client.get("/v1/sites/www.youtube.com").json()["hide"]) == hidden
+
+
+def test_a_share_that_cannot_apply_is_unmet_by_its_count(live, site):
+    shelf = live.recommend(site.url(1), quota(attribute="yaer", max=1989, at_least="50%"))
+    assert [(each["needed"], each["got"]) for each in shelf["unmet"]] == [(3, 0)]
+
+
 def test_a_plugin_need_not_declare_its_attributes(live, site, home):
     (home / "scrapers" / f"films-{site.port}.toml").unlink()
     (home / "scrapers" / "plugin.py").write_text(f"""

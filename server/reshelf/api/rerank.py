@@ -7,9 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, with_co
 from typing_extensions import TypedDict  # pydantic needs this one on Python 3.11
 
 from reshelf.api.context import new_router
-from reshelf.app.rerank import rerank
+from reshelf.app.rerank import columns_used, rerank
 from reshelf.app.schemas import Body
-from reshelf.engine.attributes.applicability import spelling
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.errors import BadInput
 from reshelf.rules import Rules
@@ -52,7 +51,7 @@ def rerank_candidates(request: RerankRequest) -> Reranked:
     present = set[str]().union(*rows)
     # The other columns are never read: only their names are, to suggest the nearest.
     columns: dict[str, list[Any]] = {name: [] for name in present}
-    for name in filter(None, (spelling(each, present) for each in rules.attributes())):
+    for name in columns_used(rules, present):
         columns[name] = [row.get(name) for row in rows]
     if "id" not in present:
         columns["id"] = [candidate["id"] for candidate in candidates]

@@ -9,10 +9,11 @@ from fastapi import Depends, Header, Path, Query, Request, Response
 
 from reshelf.api.context import ServiceDep, new_router
 from reshelf.app import rules
+from reshelf.app.rule_files import import_file
 from reshelf.app.rules_in_force import in_force
 from reshelf.app.schemas import Body
 from reshelf.app.service import Service
-from reshelf.rules import Rules, parse_rules, rules_in
+from reshelf.rules import Rules, parse_rules
 from reshelf.rules.values import Name, Text
 
 MAX_HEADER_NOTICES = 3
@@ -72,10 +73,14 @@ def delete_rules(site: str, expected: IfMatch, service: ServiceDep, response: Re
 async def import_rules(
     site: str, request: Request, expected: IfMatch, service: ServiceDep, response: Response
 ) -> dict[str, Any]:
-    """Set the rules from a TOML or JSON file, sent as the body."""
-    given = rules_in(await request.body(), "the file")
-    saved = await asyncio.to_thread(rules.save, service, site, given, expected)
-    return await asyncio.to_thread(_reply, service, saved, response)
+    """Set the rules from a TOML or JSON file, sent as the body.
+
+    A BlockTube backup is added to them instead, and `not_imported` lists what was left behind.
+    """
+    content = await request.body()
+    saved, left_out = await asyncio.to_thread(import_file, service, site, content, expected)
+    reply = await asyncio.to_thread(_reply, service, saved, response)
+    return reply if left_out is None else reply | {"not_imported": left_out}
 
 
 @router.post("/rules/{site}/undo")

@@ -1,6 +1,6 @@
 """Selection for programs that bring their own candidates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -36,7 +36,7 @@ def rerank(
     numbers = _scores(scores)
     if not hasattr(attributes, "keys"):
         raise BadInput("attributes must map each attribute's name to its column")
-    names = filter(None, (spelling(name, attributes.keys()) for name in checked.attributes()))
+    names = columns_used(checked, attributes.keys())
     size, k = len(numbers), checked.k or DEFAULT_K
     columns = Columns({name: _cells(name, attributes, size) for name in names}, size)
     usable = applicable(checked, _schema(attributes, columns))
@@ -49,6 +49,13 @@ def rerank(
             for each in usable.problems
         ]
     return chosen
+
+
+def columns_used(rules: Rules, names: Collection[str]) -> list[str]:
+    """Those of `names` that the rules read, in whatever letter case."""
+    by_meaning = any(each.about is not None for each in rules.conditions())
+    wanted = [*rules.attributes(), *(["title"] if by_meaning else [])]
+    return [found for name in wanted if (found := spelling(name, names))]
 
 
 def _schema(attributes: Mapping[str, Any], columns: Columns) -> Schema:

@@ -1,8 +1,9 @@
 """The rules that hold on a site: its own, over those for all sites, less any that cannot apply."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 from reshelf.app.schemas import Shelf
@@ -74,15 +75,18 @@ def in_force(
     given: Rules | None = None,
     items: Sequence[Item] = (),
     *,
-    draft: bool = False,
+    drafts: Mapping[str, Rules] = {},
 ) -> InForce:
-    """`given` takes the place of all stored rules or, if it is a `draft`, of the site's own.
+    """`given` takes the place of all stored rules, and each of `drafts` of one site's, or `*`'s.
 
     `items` are those of the open page, if it has been read.
     """
-    own = store.rules.get(site) if given is None else given
-    stands_alone = site == ALL_SITES or (given is not None and not draft)
-    general = Rules() if stands_alone else store.rules.get(ALL_SITES)
+
+    def stored(owner: str) -> Rules:
+        return drafts[owner] if owner in drafts else store.rules.get(owner)
+
+    own = stored(site) if given is None else given
+    general = stored(ALL_SITES) if given is None and site != ALL_SITES else Rules()
     both, numbers = _layered(own, general)
     both, unread_sites = _without_unknown_sites(both, scrapers)
     checked = applicable(both, schema_of(store, scrapers, site, both, items))
@@ -103,7 +107,8 @@ def _layered(own: Rules, general: Rules) -> tuple[Rules, dict[str, list[int]]]:
     changes: dict[str, Any] = {key: getattr(general, key) for key in lower.keys() - upper.keys()}
     numbers = {}
     for key in filter(lower.__contains__, LISTS):
-        lost = overruled(lower[key], upper.get(key, []))
+        current = [not rule.lapsed for rule in getattr(own, key)]
+        lost = overruled(lower[key], compress(upper.get(key, []), current))
         rules, count = (*getattr(own, key), *getattr(general, key)), len(getattr(own, key))
         numbers[key] = [at for at in range(len(rules)) if at < count or not lost[at - count]]
         changes[key] = tuple(rules[at] for at in numbers[key])

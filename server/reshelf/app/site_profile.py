@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median_low
 from typing import Any
 
+from reshelf.app.rules_in_force import in_force
 from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
 from reshelf.errors import NotFound
@@ -96,7 +97,7 @@ def profile(service: Service, host: str, with_attributes: bool) -> Profile:
         bundled=scraper.source == "bundled",
         people=scraper.people,
         presets=scraper.presets,
-        hide=hidden_widgets(scraper, rules),
+        hide=hidden_widgets(scraper, in_force(store, service.scrapers, ref.site).rules),
         attributes=_attributes_seen(service, ref, rules) if with_attributes else [],
     )
 
@@ -111,7 +112,7 @@ def _summary(service: Service, site: str, pages: int) -> Summary:
 def hidden_widgets(scraper: Scraper, rules: Rules) -> list[str]:
     """Selectors of the widgets whose every item the rules block, such as a row of adverts."""
     blocks = [
-        quota.model_dump(exclude_defaults=True, exclude={"at_most", "at_least", "unknown"})
+        quota.model_dump(exclude_defaults=True, exclude={"at_most", "at_least", "unknown", "until"})
         for quota in rules.quotas
         if quota.at_most == 0
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from reshelf.errors import Changed
 from reshelf.rules.parsing import parse_rules
 from reshelf.rules.schema import Rules
 
@@ -76,6 +77,36 @@ def reverted(own: Rules, part: Rules, before: Rules) -> Rules:
         else:
             result[key] = old.get(key)
     return parse_rules({key: value for key, value in result.items() if value is not None})
+
+
+def rebased(before: Rules, after: Rules, current: Rules) -> Rules:
+    """Makes the edit from `before` to `after` in `current`. Raises `Changed` where they clash."""
+    old, new, result = before.as_data(), after.as_data(), current.as_data()
+    for key in old.keys() | new.keys():
+        was, wanted, now = old.get(key), new.get(key), result.get(key)
+        if was == wanted or now == wanted:
+            continue
+        if now == was:
+            result[key] = wanted
+        elif key in LISTS + _NAMES:
+            result[key] = _rebased_list(was or [], wanted or [], now or []) or None
+        else:
+            raise Changed(f"`{key}` has been changed elsewhere since it was read")
+    return parse_rules({key: value for key, value in result.items() if value is not None})
+
+
+def _rebased_list(before: list[Any], after: list[Any], current: list[Any]) -> list[Any]:
+    removed = _other_than(before, after)
+    added = _other_than(_other_than(after, before), current)
+    if added and _other_than(removed, current):
+        raise Changed("that rule has been changed elsewhere since it was read")
+    gone, result = _fingerprints(removed), []
+    for rule in current:
+        if fingerprint(rule) not in gone:
+            result.append(rule)
+        elif added:  # an edited rule keeps its place
+            result.append(added.pop(0))
+    return result + added
 
 
 def difference(rules: Rules, other: Rules) -> Rules:

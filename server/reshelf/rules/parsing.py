@@ -54,11 +54,19 @@ def read_rules(path: str | Path) -> Rules:
 
 def rules_in(raw: bytes, source: str) -> Rules:
     """Rules from TOML or JSON text. Errors name it as `source`."""
+    data = data_in(raw, source)
+    try:
+        return parse_rules(data)
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}", "bad_rules") from None
+
+
+def data_in(raw: bytes, source: str) -> object:
     if len(raw) > MAX_FILE_BYTES:
         raise TooLarge(f"{source}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
     try:
         text = raw.decode(json.detect_encoding(raw)).strip()
-        return parse_rules(json.loads(text) if _JSON.match(text) else tomllib.loads(text))
+        return json.loads(text) if _JSON.match(text) else tomllib.loads(text)
     except UnicodeDecodeError:
         raise BadInput(f"{source}: not Unicode text; save it as UTF-8") from None
     except RecursionError:

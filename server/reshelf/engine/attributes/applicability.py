@@ -12,6 +12,7 @@ from reshelf.engine.attributes.categories import NO_CATEGORY, holds_years
 from reshelf.engine.attributes.columns import date_of, fold, number_of
 from reshelf.engine.outcome import Notice, StopReason, Unmet
 from reshelf.rules import Calibrate, Condition, IndependentOf, Rules, Scalar, many, name_of
+from reshelf.rules.schema import Rule
 
 _Part = TypeVar("_Part", Condition, Calibrate, IndependentOf)
 
@@ -51,7 +52,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Applicable:
-    """The rules that can apply, with attributes spelt as the items spell them.
+    """The rules that can apply today, with attributes spelt as the items spell them.
 
     `places[key][i]` is the index that member i of `quotas` or `prefer` had in the rules given.
     """
@@ -69,7 +70,7 @@ class Applicable:
         for problem in self.problems:
             if problem.key != "quotas" or problem.index is None:
                 continue
-            if needed := given.quotas[problem.index].at_least:
+            if needed := given.quotas[problem.index].counted(k).at_least:
                 text = f"0 of {needed}: {problem.text}"
                 result.append(Unmet(problem.index, needed, 0, StopReason.UNKNOWN_ATTRIBUTE, text))
         return sorted(result, key=lambda each: each.quota)
@@ -87,13 +88,13 @@ def applicable(rules: Rules, schema: Schema) -> Applicable:
 
     def checked(key: str, index: int | None, part: _Part) -> _Part | None:
         try:
-            return _checked(part, schema)
+            return None if isinstance(part, Rule) and part.lapsed else _checked(part, schema)
         except _Mistake as mistake:
             problems.append(Problem(key, index, mistake.text, mistake.absent))
             return None
 
     for key in ("quotas", "prefer"):
-        given = getattr(rules, key, ())
+        given = getattr(rules, key)
         parts = [checked(key, index, part) for index, part in enumerate(given)]
         if any(new is not old for new, old in zip(parts, given, strict=True)):
             places[key] = [index for index, part in enumerate(parts) if part is not None]
@@ -140,6 +141,8 @@ def _checked(part: _Part, schema: Schema) -> _Part:
             _check_bound(part.cuts[0], name, schema)
         elif isinstance(part, Calibrate) and isinstance(part.to, dict):
             _check_categories(part.to, name, schema)
+    if isinstance(part, Condition) and part.about is not None:
+        _resolved("title", schema)
     if isinstance(part, Condition) and (part.all or part.unless):
         changes["all"] = tuple(_checked(each, schema) for each in part.all)
         changes["unless"] = tuple(_checked(each, schema) for each in part.unless)
@@ -164,12 +167,12 @@ def _check_tests(condition: Condition, name: str, schema: Schema) -> None:
         _check_bound(bound, name, schema)
     if condition.within is not None:
         _check_bound(0, name, schema)
-    if getattr(condition, "last_days", None) is not None:
+    if condition.last_days is not None:
         _check_bound("a date", name, schema)
     for given in (condition.is_, getattr(condition, "values", None)):
         if given is not None:
             _check_values(many(given), name, kind, schema)
-    if kind == "flag" and (condition.contains or getattr(condition, "matches", None)):
+    if kind == "flag" and (condition.contains or condition.matches):
         raise _Mistake(f"“{name}” is yes or no, and has no words to search.")
 
 
