@@ -88,10 +88,14 @@ def test_lastfm_layouts_name_the_same_artists(load, store):
     ]
 
 
-def test_netflix_episodes_stand_for_their_show(load, store):
-    unmarked = "".join(f"Reef:\xa0{name},1/{day}/24\n" for day, name in enumerate("abc", 20))
-    assert load(samples.NETFLIX + unmarked).skipped == {"repeating an item": 3, "with no title": 1}
-    assert listed(store, "title") == [("Fog: Harbour",), ("Heist: Chapter 2",), ("Reef",)]
+def test_netflix_episodes_of_a_numbered_season_stand_for_their_show(load, store):
+    more = '"Trek: Station 9: Season 1: Pilot",1/20/24\n'
+    assert load(samples.NETFLIX + more).skipped == {"repeating an item": 1, "with no title": 1}
+    assert listed(store, "title") == [
+        ("Fog: Harbour",),
+        ("Heist: Chapter 2",),
+        ("Trek: Station 9",),
+    ]
 
 
 def test_netflix_asks_whose_profile_it_is(load, store):
@@ -286,4 +290,4 @@ def test_damaged_exports_are_read_or_refused(load, store):
         except BadInput:
             outcomes.add(False)
     assert outcomes == {True, False}
-    assert store.history.restore(store.history.dump()) > 0
+    assert store.history.restore(store.history.dump())["unchanged"] == store.history.size(None)

@@ -5,6 +5,7 @@ import pytest
 
 from reshelf.errors import BadInput
 from reshelf.labels.files import read_labels, write_labels
+from reshelf.labels.naming import LabelMaker
 from reshelf.labels.nearness import nearness
 from reshelf.store import Store
 from reshelf.store.labels import Label
@@ -17,7 +18,8 @@ from tests.manual import examples
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     scrapers = Registry(tmp_path_factory.mktemp("scrapers"))
-    return lambda text, site="": read_labels(Table(text.encode(), "labels.csv"), scrapers, site)
+    maker = LabelMaker(Store(tmp_path_factory.mktemp("store") / "db"), scrapers)
+    return lambda text, site="": read_labels(Table(text.encode(), "labels.csv"), maker, site)
 
 
 def test_the_most_particular_label_wins(tmp_path):

@@ -58,7 +58,13 @@ def test_a_store_of_each_format_opens_whole(tmp_path, version):
     old, new = Service(Home(tmp_path)), Service(Home(tmp_path / "restored"))
     opened, restored = old.store, new.store
     backup.restore(new, saved)
-    assert backup.dump(old) == backup.dump(new) == json.loads(saved)
+    dumped = backup.dump(old)
+    assert dumped == backup.dump(new)
+    for part, rows in json.loads(saved).items():
+        if part in ("history", "labels"):  # a later format adds to each row
+            assert [row | was for row, was in zip(dumped[part], rows, strict=True)] == dumped[part]
+        elif part != "version":
+            assert dumped[part] == rows
     assert opened.pages.get(SITE, "1").page == kept(1, [2, 3]).page
     assert opened.pages.site(SITE).listed_by(["3"], 5) == {"3": ["1"]}
 

@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 
 from reshelf.api.context import ServiceDep, UrlQuery, json_response, new_router
-from reshelf.app import history
+from reshelf.app import forgetting, history
 from reshelf.app.schemas import Body, Visit
 from reshelf.history.harvest import Choices
 from reshelf.history.lookups import Coverage
+from reshelf.history.visits import Change
 from reshelf.store.entry import Text
 
 router = new_router("history")
@@ -50,14 +51,14 @@ def list_history(
     limit: Limit = 1000,
     offset: Offset = 0,
 ) -> Response:
-    """Newest first. `q` is part of a title or an address."""
+    """Newest first. `q` has the starts of a title's words, or part of an address."""
     entries = history.search(service, site, q, limit, offset, watchlist)
     return json_response([entry.as_data() for entry in entries])
 
 
 @router.post("/history")
 def add_visit(service: ServiceDep, visit: Visit) -> Response:
-    """Never lowers `finished` to `opened`, nor drops a rating. `previous` serves for undo."""
+    """Never lowers `finished` to `opened`, nor drops a rating. The reply has an `undo`."""
     return json_response(history.record(service, visit, exactly=False))
 
 
@@ -67,12 +68,26 @@ def set_visit(service: ServiceDep, visit: Visit) -> Response:
     return json_response(history.record(service, visit, exactly=True))
 
 
+@router.post("/history/undo", status_code=204)
+def undo_visit(service: ServiceDep, change: Change) -> None:
+    """Takes the `undo` of a POST or PUT, and puts the entry back as it was. Erases nothing else."""
+    history.undo(service, change)
+
+
+@router.get("/history/traces")
+def preview_forget(
+    service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
+) -> forgetting.Traces:
+    """What a DELETE with the same query would erase."""
+    return forgetting.preview(service, url, site, all)
+
+
 @router.delete("/history")
 async def forget(
     service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
 ) -> dict[str, int]:
     """Removes entries from the database file, with the cached pages that would give them away."""
-    return {"forgotten": await history.forget(service, url, site, all)}
+    return {"forgotten": await forgetting.forget(service, url, site, all)}
 
 
 @router.post("/history/import", openapi_extra=RAW_FILE)

@@ -8,10 +8,27 @@ from fastapi import Request, Response
 from reshelf.api.context import ServiceDep, json_response, new_router
 from reshelf.api.history import MAX_LISTED, RAW_FILE, Host, Limit, Offset, csv_response
 from reshelf.app import labels
-from reshelf.store.labels import Label, Naming
+from reshelf.app.schemas import Body
+from reshelf.store.labels import Label
 from reshelf.tabular import Table
+from reshelf_scrapers import Value
 
 router = new_router("labels")
+
+
+class LabelRequest(Body):
+    """`typed` may stand for `value`: text that is read as a flag or a number if it is one."""
+
+    site: str = ""
+    on: str = "id"
+    key: str
+    name: str
+    value: Value = True
+    typed: str | None = None
+
+
+class LabelReply(Label):
+    previous: Label | None
 
 
 @router.get("/labels")
@@ -29,9 +46,11 @@ def list_labels(
 
 @router.put("/labels")
 @router.post("/labels")
-def set_label(service: ServiceDep, given: Naming) -> Label:
-    """The key of an item may be its id or its address."""
-    return labels.put(service, **given.model_dump())
+def set_label(service: ServiceDep, given: LabelRequest) -> LabelReply:
+    """The key of an item may be its id, its address, or a title that only it has."""
+    value = given.value if given.typed is None else labels.value_of(given.typed)
+    label, previous = labels.put(service, given.site, given.on, given.key, given.name, value)
+    return LabelReply(**label.model_dump(), previous=previous)
 
 
 @router.delete("/labels")
@@ -45,7 +64,7 @@ def delete_label(
 async def import_labels(service: ServiceDep, request: Request, site: str = "") -> dict[str, int]:
     """The body is CSV. `site` serves for rows that name none."""
     table = await asyncio.to_thread(Table, await request.body(), "the file")
-    return {"labels": await asyncio.to_thread(labels.import_table, service, table, site)}
+    return await asyncio.to_thread(labels.import_table, service, table, site)
 
 
 @router.get("/labels/export", response_class=Response)

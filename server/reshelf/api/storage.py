@@ -51,11 +51,11 @@ async def import_cache(request: Request, service: ServiceDep) -> dict[str, int]:
 
 @router.get("/backup")
 def get_backup(service: ServiceDep) -> Response:
-    """History, rules and labels."""
+    """History, rules, labels, settings, scrapers and rating models."""
     return json_response(backup.dump(service), download_as="reshelf-backup.json")
 
 
 @router.post("/restore")
-async def restore(request: Request, service: ServiceDep) -> dict[str, int]:
-    """Merge in what `/v1/backup` gave, and count the rows."""
-    return await asyncio.to_thread(backup.restore, service, await request.body())
+async def restore(request: Request, service: ServiceDep, python: bool = False) -> backup.Restored:
+    """Merge in what `/v1/backup` gave. Its Python scrapers are installed only with `python`."""
+    return await asyncio.to_thread(backup.restore, service, await request.body(), python)

@@ -1,13 +1,21 @@
-"""All that the reader made, as one JSON file: history, rules and labels."""
+"""All that the reader made, as one JSON file. A restore only adds to what is there."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from reshelf.app import backup_files, backup_rules
+from reshelf.app.backup_files import RestoredFiles, SavedFile
+from reshelf.app.plurals import counted
 from reshelf.app.service import Service
 from reshelf.errors import BadInput
+from reshelf.rules import parse_rules
+from reshelf.store import Store
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_LISTED = 10  # names in one line of the report
 
 
 class _Header(BaseModel):
@@ -16,40 +24,108 @@ class _Header(BaseModel):
 
 
 class Backup(_Header):
+    """Format 1 has only the first three."""
+
     history: list[dict[str, Any]]
     rules: dict[str, dict[str, Any]]
     labels: list[dict[str, Any]]
+    fetch_in_browser: list[str] = []
     feeds_off: dict[str, list[str]] = {}
+    files: list[SavedFile] = []
+
+
+@dataclass(slots=True)
+class Restored:
+    """How many entries, sites with rules and labels the backup has, and what became of them."""
+
+    history: int
+    rules: int
+    labels: int
+    report: list[str] = field(default_factory=list)
+    python_left_out: list[str] = field(default_factory=list)
 
 
 def dump(service: Service) -> dict[str, object]:
-    with service.store.db.snapshot():
-        parts = {name: part.dump() for name, part in _parts(service).items()}
-    optional = {name for name, field in Backup.model_fields.items() if not field.is_required()}
-    parts = {name: part for name, part in parts.items() if part or name not in optional}
-    return {"reshelf": "backup", "version": FORMAT_VERSION, **parts}
+    store = service.store
+    with store.db.snapshot():
+        return {
+            "reshelf": "backup",
+            "version": FORMAT_VERSION,
+            "history": store.history.dump(),
+            "rules": store.rules.dump(),
+            "labels": store.labels.dump(),
+            "fetch_in_browser": store.rules.browser_fetching(),
+            "feeds_off": store.feed_switches.dump(),
+            "files": backup_files.dump(service.home),
+        }
 
 
-def restore(service: Service, content: bytes) -> dict[str, int]:
-    """Merge a backup in, whole or not at all. Its rules replace those for the same site."""
+def restore(service: Service, content: bytes, python: bool = False) -> Restored:
+    """Merge a backup in, whole or not at all. Python scrapers are installed only with `python`."""
+    backup, store, files = _parsed(content), service.store, RestoredFiles()
+    result = Restored(len(backup.history), len(backup.rules), len(backup.labels))
+    try:
+        with store.db.write():
+            result.report += [
+                _tally("History", store.history.restore(backup.history)),
+                _tally("Labels", store.labels.restore(backup.labels)),
+                *(_merge_rules(store, site, rules) for site, rules in backup.rules.items()),
+            ]
+            if sites := sorted({*backup.fetch_in_browser} - {*store.rules.browser_fetching()}):
+                for site in sites:
+                    store.rules.fetch_in_browser(site, True)
+                result.report.append(_naming("Switched on fetching in the browser for", sites))
+            store.feed_switches.restore(backup.feeds_off)
+            backup_files.restore(service.home, backup.files, python, files)
+    except BaseException:
+        for name in files.added:
+            (service.home.root / name).unlink(missing_ok=True)
+        raise
+    outcomes = {
+        "Added": files.added,
+        "Kept your own version of": files.differing,
+        "Did not install, because Python can do anything that you can:": files.python,
+    }
+    result.report += [_naming(outcome, names) for outcome, names in outcomes.items() if names]
+    result.python_left_out = files.python
+    return result
+
+
+def _parsed(content: bytes) -> Backup:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         if (version := _Header.model_validate_json(content).version) > FORMAT_VERSION:
             raise BadInput(f"this backup is from a newer Reshelf (format {version}): upgrade first")
-        backup = Backup.model_validate_json(content)
+        return Backup.model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"{step}: " for step in fault["loc"])
         raise BadInput(f"not a Reshelf backup: {place}{fault['msg']}") from None
-    with service.store.db.write():
-        return {name: part.restore(getattr(backup, name)) for name, part in _parts(service).items()}
 
 
-def _parts(service: Service) -> dict[str, Any]:
-    store = service.store
-    return {
-        "history": store.history,
-        "rules": store.rules,
-        "labels": store.labels,
-        "feeds_off": store.feed_switches,
+def _merge_rules(store: Store, site: str, rules: Mapping[str, object]) -> str:
+    heading, saved = f"Rules for {'all sites' if site == '*' else site}", parse_rules(rules)
+    try:
+        both, counts = backup_rules.merged(store.rules.get(site), saved)
+    except BadInput as error:
+        return f"{heading}: kept yours, because the backup's do not fit with them: {error}."
+    if counts["added"]:
+        store.rules.set(site, both)
+    return _tally(heading, counts)
+
+
+def _tally(heading: str, counts: Mapping[str, int]) -> str:
+    wordings = {
+        "added": "added",
+        "updated": "updated",
+        "unchanged": "already there",
+        "kept": "left out, where you now have something else",
     }
+    parts = [f"{counts[key]:,} {words}" for key, words in wordings.items() if counts.get(key)]
+    return f"{heading}: {', '.join(parts) or 'none in the backup'}."
+
+
+def _naming(outcome: str, names: list[str]) -> str:
+    names = sorted(names, key=lambda name: "/fixtures/" in name)
+    more = f" and {counted(len(names) - _LISTED, 'other')}" if len(names) > _LISTED else ""
+    return f"{outcome} {', '.join(names[:_LISTED])}{more}."

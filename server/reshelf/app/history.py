@@ -1,4 +1,4 @@
-"""The reader's history: listing, recording, forgetting, importing and enriching it."""
+"""The reader's history: listing, recording, importing and enriching it."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from reshelf.history.files import Progress
 from reshelf.history.harvest import Choices
 from reshelf.history.importing import Summary, import_export
 from reshelf.history.lookups import Coverage
+from reshelf.history.visits import Change
 from reshelf.labels.naming import site_named
 from reshelf.store.entry import Entry
 
@@ -27,21 +28,15 @@ def search(
 
 def record(service: Service, visit: Visit, exactly: bool) -> dict[str, object]:
     state = visit.state or ("opened" if visit.rating is None else "finished")
-    entry, previous = visits.record(
+    change = visits.record(
         service.store, service.scrapers, visit.url, state, visit.rating, visit.title, exactly
     )
-    return entry.as_data() | {"previous": previous and previous.as_data()}
+    previous = change.before.as_data() if change.before and change.before.state else None
+    return change.after.as_data() | {"previous": previous, "undo": change}
 
 
-async def forget(service: Service, url: str | None, host: str | None, everything: bool) -> int:
-    """Erase entries, and drop the lists in memory that would show the same visits."""
-    scrapers = service.scrapers
-    count = await asyncio.to_thread(visits.forget, service.store, scrapers, url, host, everything)
-    if found := scrapers.find(url or ""):
-        await service.shelves.discard(found[1].site, found[1].id)
-    elif not url:
-        await service.shelves.discard(site_named(scrapers, host) if host else None)
-    return count
+def undo(service: Service, change: Change) -> None:
+    visits.undo(service.store, change)
 
 
 def import_file(

@@ -32,11 +32,15 @@ class _Ended:
     site: str
     seed: str | None
     result: Shelf | BaseException
+    last_forget: float  # another process may erase history, and the list must then go too
 
 
 class ShelfJobs:
-    def __init__(self, begin: Callable[[ShelfRequest], "Restock"]) -> None:
+    def __init__(
+        self, begin: Callable[[ShelfRequest], "Restock"], last_forget: Callable[[], float]
+    ) -> None:
         self._begin = begin
+        self._last_forget = last_forget
         self._running: dict[str, _Job] = {}
         self._ended: dict[str, _Ended] = {}
 
@@ -95,6 +99,8 @@ class ShelfJobs:
         self._ended = {id: e for id, e in self._ended.items() if not matches(e.site, e.seed)}
 
     def _known(self, id: str) -> _Ended:
+        last_forget = self._last_forget()
+        self._ended = {id: e for id, e in self._ended.items() if e.last_forget == last_forget}
         if id not in self._ended:
             raise NotFound("no such shelf; only the latest are kept")
         return self._ended[id]
@@ -104,7 +110,9 @@ class ShelfJobs:
         error = task.exception() if task and not task.cancelled() else None
         result = error or (shelf if shelf.complete else _cancelled(shelf))
         self._running.pop(shelf.id, None)
-        self._ended[shelf.id] = _Ended(restock.site, restock.session.seed_id, result)
+        self._ended[shelf.id] = _Ended(
+            restock.site, restock.session.seed_id, result, self._last_forget()
+        )
         if len(self._ended) > KEEP_ENDED:
             del self._ended[next(iter(self._ended))]
 

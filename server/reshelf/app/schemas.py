@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -29,7 +29,7 @@ class Visit(Body):
     """A rating is out of 10. The state defaults to `finished` with one, and else to `opened`."""
 
     url: Url
-    state: State | None = None
+    state: State | Literal["watchlist"] | None = None
     rating: Rating | None = None
     title: Text | None = None
 

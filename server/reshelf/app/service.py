@@ -34,7 +34,7 @@ class Service:
             self.store.pages.expiry_seconds = days * 86400
         self.scrapers = Registry(home.scrapers)
         self.source = PageSource(self.store, self.scrapers, HttpClient(transport))
-        self.shelves = ShelfJobs(self._begin)
+        self.shelves = ShelfJobs(self._begin, self.store.pages.forgotten_at)
         self.clients = self.store.clients
         self.import_progress: dict[str, object] | None = None
         self.enrichments: dict[str, asyncio.Task[str | None]] = {}  # by site

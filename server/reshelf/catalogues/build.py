@@ -13,7 +13,7 @@ import orjson
 from reshelf.catalogues.catalogue import SCHEMA, Catalogue, Record, Rows, Vector
 from reshelf.catalogues.similarity import traits_of, unit_weights, year_of
 from reshelf.ratings.subspace import item_directions
-from reshelf.store.entry import fold
+from reshelf.store.titles import title_key
 
 MAX_CANDIDATES = 50_000  # the best known; every one is scored for every list
 DIRECTIONS = 48
@@ -110,7 +110,7 @@ def _without_defaults(record: Record) -> str:
 
 def _names(records: Sequence[Record]) -> set[tuple[str, int]]:
     return {
-        (fold(title), record.row)
+        (title_key(title), record.row)
         for record in records
         for title in (record.title, *record.other_titles)
         if title

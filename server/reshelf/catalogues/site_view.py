@@ -9,7 +9,7 @@ import numpy as np
 from reshelf.catalogues.catalogue import Catalogue, Record
 from reshelf.catalogues.similarity import year_of
 from reshelf.engine.attributes.columns import Column, Columns, Mask, value_of
-from reshelf.store.entry import fold
+from reshelf.store.titles import title_key
 from reshelf_scrapers import Item, Value
 from reshelf_scrapers.catalogue import CatalogueUse
 
@@ -42,7 +42,7 @@ class SiteView:
         """By id where the site gives one, and otherwise by title and year."""
         ids = [self._id_of(item) for item in items]
         names = [
-            fold(item.title) if item.title and not id else ""
+            title_key(item.title) if item.title and not id else ""
             for item, id in zip(items, ids, strict=True)
         ]
         by_id = self.catalogue.with_ids(set(filter(None, ids)))

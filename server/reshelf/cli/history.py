@@ -1,6 +1,7 @@
 """`reshelf history`: what the reader has seen."""
 
 import io
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,11 +75,8 @@ def list_(
     if as_json:
         return print_json([entry.as_data() for entry in entries])
     print_table(
-        ["date", "title", "state", "rating", "address"],
-        (
-            [(e.iso_time or "")[:10], e.title, e.state, e.rating and f"{e.rating:g}", e.url]
-            for e in entries
-        ),
+        ["date", "title", "year", "state", "rating", "address"],
+        ([e.day, e.title, e.year, e.state, e.rating and f"{e.rating:g}", e.url] for e in entries),
     )
     if limit is None and len(entries) == _SHOWN:
         say(f"These are the latest {_SHOWN}; --limit shows more.")
@@ -90,8 +88,8 @@ def export() -> None:
     """Print the history and the watchlist as CSV that imports again."""
     from reshelf.app import history
 
-    with open_service() as service:
-        history.export(service, csv_output())
+    with open_service() as service, csv_output() as out:
+        history.export(service, out)
 
 
 @app.command()
@@ -100,16 +98,21 @@ def forget(
     url: Annotated[str | None, typer.Option(help="One item.")] = None,
     site: Annotated[str | None, typer.Option(help="All of one site.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every site.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase history, with the cached pages that would give it away."""
-    from reshelf.app import history
+    from reshelf.app import forgetting
 
     if sum(map(bool, (what, url, site, everything))) != 1:
         raise typer.BadParameter("give an address, a site or --all")
     if what:
         url, site = (what, None) if "/" in what.rstrip("/") else (None, what)
     with open_service() as service:
-        count = service.run(history.forget(service, url, site, everything))
+        traces = forgetting.preview(service, url, site, everything)
+        say(traces.text)
+        if traces.any and not yes and sys.stdin.isatty() and sys.stdout.isatty():
+            typer.confirm("Forget?", abort=True, err=True)
+        count = service.run(forgetting.forget(service, url, site, everything))
         for copy in service.home.damaged_stores():
             say(f"{copy} was kept aside as damaged, and may still hold this: delete it too.")
     print(f"Forgot {count:,} {'entry' if count == 1 else 'entries'}.")
@@ -153,7 +156,7 @@ def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
         task = bar.add_task("Reading", total=None)
 
         def show(step: str, done: int, total: int) -> None:
-            bar.update(task, description=step, completed=done, total=total)
+            bar.update(task, description=step, completed=done, total=total or None)
 
         source = file if file.seekable() else io.BytesIO(file.read(MAX_EXPORT_BYTES + 1))
         try:

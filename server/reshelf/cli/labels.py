@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
+from reshelf.app.plurals import counted
 from reshelf.cli.common import AsJson, open_service
 from reshelf.cli.output import csv_output, print_json, print_table, say
 from reshelf.errors import NotFound
 
 app = typer.Typer(name="labels", help="Label items, channels and domains.", no_args_is_help=True)
 
-Key = Annotated[str, typer.Argument(help="An item's address or id, a domain, or a channel.")]
+Key = Annotated[str, typer.Argument(help="An item's address, id or title, a domain, or a channel.")]
 Name = Annotated[str, typer.Argument(help="The attribute that rules will name.")]
 On = Annotated[str, typer.Option(help="What KEY is: id, domain, or an attribute such as channel.")]
 Site = Annotated[str, typer.Option(help="Any of the site's hosts.")]
@@ -27,10 +28,9 @@ def set_(
 ) -> None:
     """Give an item, a channel or a domain a label."""
     from reshelf.app import labels
-    from reshelf.labels.files import typed_values
 
     with open_service() as service:
-        labels.put(service, site, on, key, name, typed_values([value])[0])
+        labels.put(service, site, on, key, name, labels.value_of(value))
 
 
 @app.command()
@@ -64,8 +64,10 @@ def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "")
     from reshelf.tabular import read_table
 
     with open_service() as service:
-        count = labels.import_table(service, read_table(file, MAX_FILE_BYTES), site)
-    print(f"Imported {count:,} labels.")
+        counts = labels.import_table(service, read_table(file, MAX_FILE_BYTES), site)
+    print(f"Imported {counted(counts['labels'] - counts['kept'], 'label')}.")
+    if counts["kept"]:
+        print(f"Left out {counts['kept']:,} whose value you have since changed.")
 
 
 @app.command()
@@ -73,8 +75,8 @@ def export() -> None:
     """Print the labels as CSV that imports again."""
     from reshelf.app import labels
 
-    with open_service() as service:
-        labels.export(service, csv_output())
+    with open_service() as service, csv_output() as out:
+        labels.export(service, out)
 
 
 @app.command()

@@ -3,8 +3,9 @@
 import io
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -43,11 +44,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
-def csv_output() -> io.TextIOWrapper:
-    """Standard output as UTF-8, with line ends left alone."""
-    out: io.TextIOWrapper = sys.stdout  # type: ignore[assignment]
-    out.reconfigure(encoding="utf-8", newline="")
-    return out
+@contextmanager
+def csv_output() -> Iterator[TextIO]:
+    """Standard output as UTF-8, with line ends left alone. A terminal gets no control codes."""
+    if sys.stdout.isatty():
+        text = io.StringIO(newline="")
+        yield text
+        print(plain(text.getvalue().replace("\r\n", "\n")), end="")
+    else:
+        out: io.TextIOWrapper = sys.stdout  # type: ignore[assignment]
+        out.reconfigure(encoding="utf-8", newline="")
+        yield out
 
 
 def progress() -> "Progress":

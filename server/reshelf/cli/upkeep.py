@@ -59,7 +59,7 @@ def doctor() -> None:
 def backup(
     file: Path, force: Annotated[bool, typer.Option("--force", help="Replace FILE.")] = False
 ) -> None:
-    """Write history, rules and labels to one file."""
+    """Write your history, rules, labels, scrapers and rating models to one file."""
     import orjson
 
     from reshelf.app.backup import dump
@@ -74,10 +74,17 @@ def backup(
 
 
 @app.command()
-def restore(file: Path) -> None:
+def restore(
+    file: Path,
+    python: Annotated[
+        bool, typer.Option("--python", help="Install its Python scrapers too.")
+    ] = False,
+) -> None:
     """Merge a backup into what is stored."""
     from reshelf.app.backup import restore as merge
 
     with open_service() as service:
-        counts = merge(service, file.read_bytes())
-    say("Restored: " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+        restored = merge(service, file.read_bytes(), python)
+    say("\n".join([f"Restored {file.name}.", *restored.report]))
+    if restored.python_left_out:
+        say("If you trust this backup, restore it again with --python.")

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reshelf.errors import TooLarge
-from reshelf.store.entry import LAST_SECOND, MAX_TEXT, Entry, State, fold
+from reshelf.store.entry import LAST_SECOND, MAX_TEXT, Entry, State
+from reshelf.store.titles import title_key
 from reshelf_scrapers import Registry, Scraper, Value
 
 MAX_ENTRIES = 1_000_000
@@ -29,8 +30,8 @@ class Harvest:
         self.rows = 0
         self.skipped: Counter[str] = Counter()
         self.scrapers = scrapers
+        self._own_links: dict[tuple[object, ...], str] = {}
         self._hosts: dict[str, tuple[str, Scraper] | None] = {}
-        self._rated_at: dict[tuple[object, ...], int] = {}
 
     def skip(self, reason: str) -> None:
         self.rows += 1
@@ -48,10 +49,13 @@ class Harvest:
         by_title: bool = False,
         host: str | None = None,
         id: str | None = None,
+        marked: bool = False,
+        own_link: bool = False,
     ) -> None:
         """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id.
 
         Giving the `id` with its canonical `url` spares the scraper, which is half the work.
+        `marked` is as in `Entry`, and `own_link` as in `keep`.
         """
         found = self._site(host or url.split("/", 3)[2])
         if found is None or len(url) > MAX_TEXT:
@@ -67,19 +71,21 @@ class Harvest:
         known = {name: value for name, value in (attributes or {}).items() if value}
         at = at if 0 < at <= LAST_SECOND else 0
         entry = Entry(site, id, url, title[:MAX_TEXT] or None, state, not state, rating, at, known)
-        return self.keep(entry)
+        entry.marked = marked
+        return self.keep(entry, own_link)
 
-    def keep(self, entry: Entry) -> None:
+    def keep(self, entry: Entry, own_link: bool = False) -> None:
+        """`own_link` says that the item has this one address, which tells it from a namesake."""
         key: tuple[object, ...] = (entry.site, entry.id)
         if entry.id is None:
-            key = (entry.site, fold(entry.title or entry.url), str(entry.attributes.get("year")))
+            key = (entry.site, title_key(entry.title or entry.url), str(entry.year))
+            if own_link and self._own_links.setdefault(key, entry.url) != entry.url:
+                key += (entry.url,)
         self.rows += 1
         kept = self.entries.setdefault(key, entry)
         if kept is not entry:
             self.skipped["repeating an item"] += 1
-            kept.absorb(entry)
-        if entry.rating is not None and entry.at > self._rated_at.get(key, -1):
-            kept.rating, self._rated_at[key] = entry.rating, entry.at
+            kept.absorb(entry, wins_ties=False)
         if len(self.entries) > MAX_ENTRIES:
             raise TooLarge(f"the export has more than the limit of {MAX_ENTRIES:,} items")
 

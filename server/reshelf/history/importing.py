@@ -1,6 +1,5 @@
-"""Imports an export. All of it is read before any is stored, and no site is contacted."""
+"""Imports an export. All of it is stored or none, and no site is contacted."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import IO
 
@@ -10,7 +9,6 @@ from reshelf.history.lookups import Coverage, coverage
 from reshelf.store import Store
 from reshelf_scrapers import Registry
 
-_BATCH = 5000  # entries a transaction, so that shelves are not kept waiting
 _CACHED_ITEMS = 20_000
 
 
@@ -40,13 +38,13 @@ def import_export(
     harvest = Harvest(scrapers, choices)
     kinds = read_export(file, name, harvest, progress)
     entries = sorted(harvest.entries.values(), key=lambda entry: entry.at)
-    counts: Counter[str] = Counter()
-    for start in range(0, len(entries), _BATCH):
-        counts += store.history.add(entries[start : start + _BATCH])
-        progress("Storing", counts.total(), len(entries))
     sites = sorted({entry.site for entry in entries})
-    for site in sites:
-        store.history.meet(store.pages.site(site).latest_items(_CACHED_ITEMS))
+    progress("Storing", 0, 0)
+    with store.db.write():
+        counts = store.history.add(entries)
+        progress("Storing", len(entries), len(entries))
+        for site in sites:
+            store.history.meet(store.pages.site(site).latest_items(_CACHED_ITEMS))
     return Summary(
         kinds,
         sites,
@@ -54,7 +52,7 @@ def import_export(
         counts["added"],
         counts["updated"],
         counts["unchanged"],
-        sum(entry.state is None for entry in entries),
+        counts["watchlist"],
         dict(harvest.skipped.most_common()),
         [coverage(store, scrapers, site) for site in sites],
     )

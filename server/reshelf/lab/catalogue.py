@@ -8,7 +8,7 @@ from reshelf.catalogues.build import audiences_from, build
 from reshelf.catalogues.catalogue import Record
 from reshelf.catalogues.site_view import SiteView
 from reshelf.ratings.files import split_title
-from reshelf.store.entry import fold
+from reshelf.store.titles import title_key
 from reshelf_scrapers import Item
 from reshelf_scrapers.catalogue import CatalogueUse
 
@@ -40,4 +40,4 @@ def movielens_1m(folder: Path, items: Sequence[Item]) -> Iterator[tuple[object, 
 
 def _key(title: str) -> tuple[str, int | None]:
     name, year = split_title(title)
-    return fold(name.split(" (")[0]), year
+    return title_key(name.split(" (")[0]), year

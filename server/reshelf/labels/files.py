@@ -7,11 +7,12 @@ from typing import NamedTuple, TextIO, TypeVar
 import orjson
 
 from reshelf.errors import BadInput, TooLarge
-from reshelf.labels.naming import make_label
+from reshelf.labels.naming import LabelMaker
+from reshelf.labels.subscriptions import read_subscriptions
 from reshelf.store.labels import Label
 from reshelf.tabular import Table, write_csv
 from reshelf.tabular.numbers import UnreadableCell, read_numbers
-from reshelf_scrapers import Registry, Value
+from reshelf_scrapers import Value
 from reshelf_scrapers.model import KIND_BY_TYPE
 
 MAX_LABELS = 200_000  # in one file
@@ -50,8 +51,10 @@ def write_labels(labels: Iterable[Label], out: TextIO) -> None:
     write_csv(out, ("site", "on", "key", "name", "value", "kind"), rows)
 
 
-def read_labels(table: Table, scrapers: Registry, site: str = "") -> list[Label]:
+def read_labels(table: Table, maker: LabelMaker, site: str = "") -> list[Label]:
     """`site` serves for rows that name none."""
+    if subscriptions := read_subscriptions(table):
+        return subscriptions
     if not (table.find_header("key", _NAME) or table.find_header(list(_SUBJECTS))):
         raise BadInput(
             f"{table.name} needs the columns site, on, key, name and value,"
@@ -61,23 +64,21 @@ def read_labels(table: Table, scrapers: Registry, site: str = "") -> list[Label]
     for count, cell in enumerate(_cells(table)):
         if count == MAX_LABELS:
             raise TooLarge(f"{table.name} has more than the limit of {MAX_LABELS:,} labels")
-        by_name[cell.name, cell.kind].append(cell)
+        by_name[cell.name.lower(), cell.kind].append(cell)
     [sites] = table.columns("site")
+    is_our_export = None not in (table.index("on"), table.index("kind"))
+    make = maker.as_stored if is_our_export else maker.make
     labels = []
     for cells in by_name.values():
         texts = [cell.text for cell in cells]
         try:
-            guesses = texts if cells[0].kind == "text" else typed_values(texts)
+            guesses = texts if cells[0].kind in ("text", "list") else typed_values(texts)
         except UnreadableCell as bad:
             raise table.error(cells[texts.index(bad.cell)].row, str(bad)) from None
         for cell, guess in zip(cells, guesses, strict=True):
             try:
                 value = orjson.loads(cell.text) if cell.kind == "list" else guess
-                labels.append(
-                    make_label(
-                        scrapers, sites[cell.row] or site, cell.on, cell.key, cell.name, value
-                    )
-                )
+                labels.append(make(sites[cell.row] or site, cell.on, cell.key, cell.name, value))
             except ValueError as error:
                 raise table.error(cell.row, str(error)) from None
     return labels
@@ -111,12 +112,13 @@ def _cells(table: Table) -> Iterator[_Cell]:
 
 def typed_values(texts: Sequence[str]) -> list[Value]:
     """One label's values: flags or numbers if most are, and then all must be; or else text."""
+    distinct = dict.fromkeys(texts)
     flags = [_FLAGS.get(text.lower()) for text in texts]
     if _mostly(flags):
         return list(_all_of(flags, texts, "is not yes or no, as this label's other values are"))
-    if not _mostly([*map(read_numbers(texts, whole=True, lenient=True).get, texts)]):
+    if not _mostly([*map(read_numbers(distinct, whole=True, lenient=True).get, texts)]):
         return list(texts)
-    numbers = _all_of([*map(read_numbers(texts).get, texts)], texts, "is not a number")
+    numbers = _all_of([*map(read_numbers(distinct).get, texts)], texts, "is not a number")
     return [int(each) if each.is_integer() and abs(each) < 2**53 else each for each in numbers]
 
 

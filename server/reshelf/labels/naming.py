@@ -1,10 +1,21 @@
 """Turns the ways in which a reader names a site or an item into those that scrapers use."""
 
+import re
+from functools import cache
+from urllib.parse import urlsplit
+
 from pydantic import ValidationError
 
 from reshelf.errors import BadInput
-from reshelf.store.labels import Label
-from reshelf_scrapers import Registry
+from reshelf.store import Store
+from reshelf.store.labels import Label, host_of
+from reshelf.store.titles import title_key
+from reshelf.text import fold
+from reshelf_scrapers import Address, Registry, Scraper
+
+_CACHED_ITEMS = 20_000  # searched for a title
+_DOMAIN = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+|\[[\da-f:]+\])(:\d+)?")
+_FIELDS = {"key": "what is labelled", "name": "the label's name", "value": "the label's value"}
 
 
 def site_named(scrapers: Registry, host: str) -> str:
@@ -13,30 +24,102 @@ def site_named(scrapers: Registry, host: str) -> str:
     return (host and scrapers.site_of(host)) or host
 
 
-def make_label(scrapers: Registry, site: str, on: str, key: str, name: str, value: object) -> Label:
-    """A checked label. The key of an item may be its id or its address."""
-    site = site_named(scrapers, site)
-    if on == "id":
-        site, key = _item(scrapers, site, key.strip())
+class LabelMaker:
+    """Checks labels as the reader gives them. It remembers sites, so make one for each file."""
+
+    def __init__(self, store: Store, scrapers: Registry) -> None:
+        self._store = store
+        self._scrapers = scrapers
+        self._site = cache(self._site_and_scraper)
+        self._attribute = cache(self._own_attribute)
+        self._cached_titles = cache(self._read_cached_titles)
+
+    def make(self, site: str, on: str, key: str, name: str, value: object) -> Label:
+        """Refuses a label that would match nothing, or would hide what the site says."""
+        site, key = self._site(site)[0], key.strip()
+        if on == "id":
+            site, key = self._item(site, key) or (site, self._titled(site, key))
+        elif on == "domain":
+            if not _DOMAIN.fullmatch(host_of(key)):
+                raise BadInput(f"{key[:200]!r} is not a domain, such as example.com")
+        else:
+            on = self._attribute(site, on) or on
+        if own := self._attribute(site, name):
+            raise BadInput(f"{site} gives its own {own}: choose another name, such as my_{own}")
+        return _validated(site, on, key, name, value)
+
+    def as_stored(self, site: str, on: str, key: str, name: str, value: object) -> Label:
+        """For a label that exists or was exported, which only an address can still misname."""
+        site, key = self._site(site)[0], key.strip()
+        if on == "id" and "://" in key:
+            site, key = self._item(site, key) or (site, key)
+        return _validated(site, on, key, name, value)
+
+    def _site_and_scraper(self, host: str) -> tuple[str, Scraper | None]:
+        site = site_named(self._scrapers, host)
+        return site, self._scrapers.for_site(site) if site else None
+
+    def _own_attribute(self, site: str, name: str) -> str | None:
+        scraper = self._site(site)[1]
+        names = scraper.attributes if scraper else ()
+        return next((own for own in names if fold(own) == fold(name)), None)
+
+    def _item(self, site: str, key: str) -> tuple[str, str] | None:
+        """The site and id for an address or an id. None for anything else."""
+        if key.lower().startswith(("http://", "https://")):
+            if address := self._locate(key):
+                return address.site, str(address.id)
+            raise BadInput(f"no scraper knows {key[:200]} as an item")
+        if "/" in key and (address := self._locate(f"https://{key}")):
+            return address.site, str(address.id)
+        scraper = self._site(site)[1]
+        if scraper is None or not key:
+            return site, key
+        # Where ids are words, a title may look like one.
+        if not key.islower() and key.isalpha() and len(ids := self._ids_titled(site, key)) == 1:
+            return site, ids.pop()
+        bare = key.lstrip("@")
+        for id in dict.fromkeys([key, bare]):
+            address = scraper.locate(scraper.item_url(site, id))
+            if address and address.id and address.id.casefold() == bare.casefold():
+                return address.site, address.id
+        return (site, key) if self._store.pages.site(site).items([key]) else None
+
+    def _locate(self, url: str) -> Address | None:
+        try:
+            scraper = self._site(urlsplit(url).netloc)[1]
+        except ValueError:
+            return None
+        address = scraper.locate(url) if scraper else None
+        return address if address and address.id else None
+
+    def _titled(self, site: str, title: str) -> str:
+        ids = self._ids_titled(site, title)
+        if len(ids) != 1:
+            problem = "several items have the title" if ids else "no item is known as"
+            raise BadInput(f"on {site}, {problem} {title[:200]!r}: give the item's address")
+        return ids.pop()
+
+    def _ids_titled(self, site: str, title: str) -> set[str]:
+        seen = {entry.id for entry in self._store.history.titled(site, title) if entry.id}
+        return seen | self._cached_titles(site).get(title_key(title), set())
+
+    def _read_cached_titles(self, site: str) -> dict[str, set[str]]:
+        ids: dict[str, set[str]] = {}
+        for item in self._store.pages.site(site).latest_items(_CACHED_ITEMS):
+            if item.title:
+                ids.setdefault(title_key(item.title), set()).add(item.id)
+        return ids
+
+
+def _validated(site: str, on: str, key: str, name: str, value: object) -> Label:
     try:
-        return Label.model_validate(
-            {"site": site, "on": on, "key": key, "name": name, "value": value}
-        )
+        return Label(site=site, on=on, key=key, name=name, value=value)
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
-        raise BadInput(f"{first['loc'][0]}: {problem}" if first["loc"] else problem) from None
-
-
-def _item(scrapers: Registry, site: str, key: str) -> tuple[str, str]:
-    is_address = key.lower().startswith(("http://", "https://"))
-    scraper = None if is_address else scrapers.for_site(site)
-    urls = [scraper.item_url(site, id) for id in (key, key.lstrip("@"))] if scraper else [key]
-    for url in urls:
-        found = scrapers.find(url)
-        id = found and found[1].id
-        if found and id and (is_address or id.casefold() == key.lstrip("@").casefold()):
-            return found[1].site, id
-    if is_address:
-        raise BadInput(f"no scraper knows {key[:200]} as an item")
-    return site, key
+        if first["loc"]:
+            field = _FIELDS.get(str(first["loc"][0]), first["loc"][0])
+            is_empty = first["input"] is None or not str(first["input"]).strip()
+            problem = f"{field} is empty" if is_empty else f"{field} is too long or not allowed"
+        raise BadInput(problem) from None

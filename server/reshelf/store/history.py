@@ -1,16 +1,27 @@
 """What the reader has opened, finished, rated or means to see. Never evicted."""
 
+import re
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from itertools import islice
 from typing import Any
+
+import orjson
 
 from reshelf.engine.inputs import Seen
 from reshelf.store.database import Database
-from reshelf.store.entry import Entry, fold
-from reshelf.store.history_rows import holding, matching, merge, rows_where, save, tells_more
+from reshelf.store.entry import Entry
+from reshelf.store.history_matching import Holders, certain_rows, likely_rows
+from reshelf.store.history_rows import Row, delete, each_row, rows_where, save
 from reshelf.store.rows import validated
+from reshelf.store.titles import title_key
+from reshelf.text import Search, words
 from reshelf_scrapers import Item
+
+# "you" is not meant to find every youtube.com, but "watch?v=" and "tt0101" are parts of addresses.
+_PART_OF_ADDRESS = re.compile(r"(?=\S*[\d/=.])\S{5,}")
 
 
 class History:
@@ -28,7 +39,7 @@ class History:
     def seen(self, site: str, items: Sequence[Item], finished_only: bool) -> set[str]:
         states = ("finished",) if finished_only else ("finished", "opened")
         with self._db.read() as db:
-            return {item.id for item, row in matching(db, site, items) if row.entry.state in states}
+            return {id for id, row in likely_rows(db, site, items) if row.entry.state in states}
 
     def watchlist(self, site: str, limit: int) -> list[Item]:
         """Newest first, and only those whose id is known."""
@@ -44,44 +55,53 @@ class History:
         for item in items:
             by_site[item.site].append(item)
         with self._db.read() as db:
-            news = [
-                item
-                for site, met in by_site.items()
-                for item, row in matching(db, site, met)
-                if tells_more(item, row.entry)
-            ]
-        if not news:
+            sites = [site for site, met in by_site.items() if _news(db, site, met)]
+        if not sites:
             return
         with self._db.write() as db:
-            for item in news:
-                # Matched again, as the history may have changed since it was read.
-                rows = [row for _, row in matching(db, item.site, [item])]
-                if own := [row for row in rows if row.entry.id in (None, item.id)]:
-                    told = Entry(item.site, item.id, item.url, item.title, None)
-                    merge(db, own, replace(told, attributes=item.attributes))
+            for site in sites:
+                # Matched again for each, as the history has changed since it was read.
+                for item in _news(db, site, by_site[site]):
+                    if rows := certain_rows(db, site, [item]).get(item.id):
+                        told = Entry(site, item.id, item.url, item.title, None)
+                        told.attributes = item.attributes
+                        _merge(db, rows, told)
+                        save(db, rows[:1])
 
     def add(self, entries: Iterable[Entry]) -> Counter[str]:
-        """Merges entries in, and counts them as "added", "updated" or "unchanged"."""
+        """Merges in entries about different items, and counts them as "added", "updated" or
+        "unchanged". Those that end up only on the watchlist also count as "watchlist"."""
+        by_site = defaultdict(list)
+        for entry in entries:
+            by_site[entry.site].append(_row(entry))
         counts: Counter[str] = Counter()
         with self._db.write() as db:
-            for entry in entries:
-                if rows := holding(db, entry):
-                    counts["updated" if merge(db, rows, entry) else "unchanged"] += 1
-                else:
-                    save(db, None, entry, entry.at)
-                    counts["added"] += 1
+            for site, batch in by_site.items():
+                holders, added, updated = Holders(db, site, batch), [], []
+                for new in batch:
+                    held = holders.take(new)
+                    if not held:
+                        added.append(new)
+                    elif _merge(db, held, new.entry):
+                        updated.append(held[0])
+                    if (held[0] if held else new).entry.state is None:
+                        counts["watchlist"] += 1
+                save(db, updated + added)
+                unchanged = len(batch) - len(added) - len(updated)
+                counts.update(added=len(added), updated=len(updated), unchanged=unchanged)
         return counts
 
-    def put(self, entry: Entry, exactly: bool) -> Entry:
-        """Merges one entry in. With `exactly`, its state and rating may be less than before."""
+    def put(self, entry: Entry) -> None:
+        """Stores the entry just as it is, in place of the one about the same item."""
         with self._db.write() as db:
-            # A correction is no new visit, so it leaves the date alone.
-            self.add([replace(entry, at=0) if exactly and holding(db, entry) else entry])
-            row = holding(db, entry)[0]
-            if exactly:
-                row.entry.state, row.entry.rating = entry.state, entry.rating
-                save(db, row.n, row.entry, entry.at)
-        return row.entry
+            row, held = _row(entry), _holding(db, entry)
+            row.n = held[-1].n if held else None
+            save(db, [row])
+
+    def find(self, entry: Entry) -> Entry | None:
+        """What is stored about the same item."""
+        with self._db.read() as db:
+            return next((row.entry for row in reversed(_holding(db, entry))), None)
 
     def get(self, site: str, id: str) -> Entry | None:
         with self._db.read() as db:
@@ -93,18 +113,40 @@ class History:
         with self._db.read() as db:
             return next((row.entry for row in rows_where(db, "url = ? LIMIT 1", url)), None)
 
+    def titled(self, site: str, title: str) -> list[Entry]:
+        with self._db.read() as db:
+            rows = rows_where(db, "site = ? AND name = ?", site, title_key(title))
+        return [row.entry for row in rows]
+
     def search(
-        self, site: str | None, words: str, limit: int, offset: int = 0, watchlist: bool = False
+        self, site: str | None, text: str, limit: int, offset: int = 0, watchlist: bool = False
     ) -> list[Entry]:
         """Newest first. A negative limit is none."""
+        text, search = text.strip(), Search(text)
+        address = text if _PART_OF_ADDRESS.fullmatch(text) else None
+
+        def is_found(entry: Entry) -> bool:
+            in_address = entry.id == text or (address is not None and address in entry.url)
+            return not text or in_address or search.finds(entry.title or entry.id or "")
+
+        # SQL passes over most rows quickly. `name` lacks what a title has in brackets at its end.
         clause = (
             f"{'site = ?1' if site else '1'} AND {'watchlist' if watchlist else 'state NOT NULL'}"
-            " AND (?2 = '' OR instr(name, ?5) OR instr(url, ?2))"
-            " ORDER BY at DESC, n DESC LIMIT ?3 OFFSET ?4"
+            " AND (instr(name, ?2) OR name IS NULL OR title LIKE '%)' OR instr(url, ?3) OR id = ?4)"
+            " ORDER BY at DESC, n DESC LIMIT ?5"
         )
+        longest = max(words(text), key=len, default="")
+        end = None if limit < 0 else offset + limit
         with self._db.read() as db:
-            rows = rows_where(db, clause, site, words, limit, offset, fold(words))
-        return [row.entry for row in rows]
+            most = -1 if text or end is None else end
+            rows = each_row(db, clause, site, longest, address, text, most)
+            return list(islice(filter(is_found, (row.entry for row in rows)), offset, end))
+
+    def size(self, site: str | None) -> int:
+        """How many entries there are, with the watchlist's."""
+        with self._db.read() as db:
+            query = "SELECT count(*) FROM history WHERE ?1 IS NULL OR site = ?1"
+            return int(db.execute(query, [site]).fetchone()[0])
 
     def counts(self) -> dict[str, int]:
         """How many entries each site has, its watchlist aside."""
@@ -122,14 +164,13 @@ class History:
     def mark_looked_up(self, entry: Entry) -> bool:
         """False if the entry is no longer there."""
         with self._db.write() as db:
-            rows = [(row.n,) for row in holding(db, entry)]
+            rows = [(row.n,) for row in _holding(db, entry)]
             db.executemany("UPDATE history SET looked_up = 1 WHERE n = ?", rows)
         return bool(rows)
 
     def remove(self, entry: Entry) -> None:
         with self._db.write() as db:
-            for row in holding(db, entry):
-                db.execute("DELETE FROM history WHERE n = ?", (row.n,))
+            delete(db, _holding(db, entry)[-1:])
 
     def clear(self, site: str | None) -> int:
         with self._db.write() as db:
@@ -140,9 +181,49 @@ class History:
             return (row.entry for row in rows_where(db, "1 ORDER BY n"))
 
     def dump(self) -> list[dict[str, Any]]:
-        return [asdict(entry) for entry in self.entries()]
+        rows: list[dict[str, Any]] = orjson.loads(orjson.dumps(list(self.entries())))
+        return rows
 
-    def restore(self, rows: object) -> int:
+    def restore(self, rows: object) -> Counter[str]:
         entries = validated(Entry, rows, "history")
-        self.add(entries)
-        return len(entries)
+        distinct = {(e.site, e.id or (e.url, e.title, str(e.year))): e for e in entries}
+        return self.add(distinct.values())
+
+
+def _row(entry: Entry) -> Row:
+    return Row(None, title_key(entry.title) if entry.title else None, entry)
+
+
+def _holding(db: sqlite3.Connection, entry: Entry) -> list[Row]:
+    """The last is the entry's own row. One before it would be a namesake with no id."""
+    row = _row(entry)
+    return Holders(db, entry.site, [row]).take(row)
+
+
+def _news(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[Item]:
+    """The items that would add something to their entries."""
+    rows = certain_rows(db, site, items)
+    return [
+        item
+        for item in items
+        for entry in (row.entry for row in rows.get(item.id, ())[:1])
+        if entry.id is None
+        or (item.title and not entry.title)
+        or item.attributes.keys() - entry.attributes.keys()
+    ]
+
+
+def _merge(db: sqlite3.Connection, rows: Sequence[Row], told: Entry) -> bool:
+    """Joins the rows and what is told of them into the first. True if that needs saving."""
+    # An imported row comes first and keeps its title, so that the same export finds it again.
+    kept, *others = rows
+    if told == kept.entry and not others:
+        return False
+    before = replace(kept.entry)
+    for entry in [*(row.entry for row in others), told]:
+        kept.entry.absorb(entry)
+    if kept.name is None:
+        kept.name = _row(kept.entry).name
+    if others:
+        delete(db, others)
+    return bool(others) or kept.entry != before

@@ -1,126 +1,74 @@
-"""Finding, merging and saving rows of the history table."""
+"""Reading and writing rows of the history table."""
 
 import sqlite3
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import orjson
 
-from reshelf.store.entry import Entry, fold
-from reshelf.store.site_cache import as_json
-from reshelf_scrapers import Item
+from reshelf.store.entry import Entry
+from reshelf.store.titles import series_key
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_NAMESAKES = 100
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+# In the order of Entry's fields.
+_FIELDS = (
+    "site, id, url, title, state, watchlist, rating, at, attributes, rated_at, state_at, marked"
+)
 
 
 @dataclass(slots=True)
 class Row:
-    n: int
+    n: int | None  # None until it is saved
+    name: str | None  # the title's key
     entry: Entry
-    rated_at: int
 
 
 def rows_where(db: sqlite3.Connection, clause: str, *values: object) -> list[Row]:
-    found = db.execute(
-        "SELECT n, rated_at, site, id, url, title, state, watchlist, rating, at, attributes"
-        f" FROM history WHERE {clause}",
-        values,
-    )
-    return [
-        Row(
-            n,
-            Entry(site, id, url, title, state, bool(listed), rating, at, orjson.loads(known)),
-            rated,
-        )
-        for n, rated, site, id, url, title, state, listed, rating, at, known in found
-    ]
+    return list(each_row(db, clause, *values))
 
 
-def matching(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[tuple[Item, Row]]:
-    by_id = {item.id: item for item in items}
-    rows = rows_where(db, f"site = ? AND id {_AMONG}", site, as_json(by_id))
-    matches = [(by_id[str(row.entry.id)], row) for row in rows]
-    by_name = defaultdict(list)
-    for item in items:
-        by_name[fold(item.title or "")].append(item)
-    # By title too: for want of an id, or because a book has one for each edition.
-    by_title = f"""site = ? AND name {_AMONG} AND (+id IS NULL OR instr(attributes, '"author"'))"""
-    for row in rows_where(db, by_title, site, as_json(by_name)):
-        matches += [
-            (item, row)
-            for item in by_name[fold(row.entry.title or "")]
-            if item.id != row.entry.id and row.entry.is_namesake(item.attributes)
-        ]
-    return matches
+def each_row(db: sqlite3.Connection, clause: str, *values: object) -> Iterable[Row]:
+    for n, name, *fields in db.execute(
+        f"SELECT n, name, {_FIELDS} FROM history WHERE {clause}", values
+    ):
+        entry = Entry(*fields)
+        entry.watchlist, entry.marked = bool(entry.watchlist), bool(entry.marked)
+        entry.attributes = orjson.loads(fields[8])
+        yield Row(n, name, entry)
 
 
-def tells_more(item: Item, entry: Entry) -> bool:
-    if entry.id != item.id:
-        return entry.id is None
-    return bool(
-        (item.title and not entry.title) or item.attributes.keys() - entry.attributes.keys()
+def save(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    db.executemany(
+        f"INSERT INTO history (n, name, series, {_FIELDS}) VALUES ({', '.join('?' * 15)})"
+        " ON CONFLICT (n) DO UPDATE SET name = ?2, id = ?5, url = ?6, title = ?7, state = ?8,"
+        " watchlist = ?9, rating = ?10, at = ?11, attributes = ?12, rated_at = ?13,"
+        " state_at = ?14, marked = ?15",
+        map(_values, rows),
     )
 
 
-def holding(db: sqlite3.Connection, entry: Entry) -> list[Row]:
-    """The rows that hold this entry: one, or two if it was both opened and imported by title."""
-    site, year = entry.site, entry.attributes.get("year")
-    named = "site = ? AND name = ?"
-    if entry.id:
-        rows = rows_where(db, "site = ? AND id = ?", site, entry.id)
-        unbound = (
-            rows_where(db, f"{named} AND id IS NULL", site, fold(entry.title))
-            if entry.title
-            else []
-        )
-        return rows + [row for row in unbound if row.entry.is_namesake(entry.attributes)]
-    if not entry.title:
-        return rows_where(db, "site = ? AND id IS NULL AND url = ?", site, entry.url)
-    return [
-        row
-        for row in rows_where(
-            db, f"{named} ORDER BY id LIMIT {_NAMESAKES}", site, fold(entry.title)
-        )
-        if row.entry.attributes.get("year") == year or (year is None and row.entry.id)
-    ][:1]
+def delete(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    db.executemany("DELETE FROM history WHERE n = ?", [(row.n,) for row in rows])
 
 
-def merge(db: sqlite3.Connection, rows: Sequence[Row], told: Entry) -> bool:
-    """Joins the rows and what is told of them into one. True if that changed anything."""
-    # An imported row keeps its title, so that the same export finds it again.
-    kept, *others = sorted(rows, key=lambda row: row.entry.id is not None)
-    merged, rated_at = replace(kept.entry), kept.rated_at
-    for entry, when in [*((row.entry, row.rated_at) for row in others), (told, told.at)]:
-        merged.absorb(entry)
-        if entry.rating is not None and (merged.rating is None or when >= rated_at):
-            merged.rating, rated_at = entry.rating, when
-    if merged == kept.entry and not others:
-        return False
-    db.executemany("DELETE FROM history WHERE n = ?", [(row.n,) for row in others])
-    save(db, kept.n, merged, rated_at)
-    return True
-
-
-def save(db: sqlite3.Connection, n: int | None, entry: Entry, rated_at: int) -> None:
-    db.execute(
-        "INSERT INTO history"
-        " (n, site, id, name, url, title, state, watchlist, rating, at, attributes, rated_at)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-        " ON CONFLICT (n) DO UPDATE SET id = ?3, name = ?4, url = ?5, title = ?6,"
-        " state = ?7, watchlist = ?8, rating = ?9, at = ?10, attributes = ?11, rated_at = ?12",
-        (
-            *(
-                n,
-                entry.site,
-                entry.id,
-                entry.title and fold(entry.title),
-                entry.url,
-                entry.title,
-                entry.state,
-            ),
-            *(entry.watchlist, entry.rating, entry.at, orjson.dumps(entry.attributes).decode()),
-            rated_at,
-        ),
+def _values(row: Row) -> tuple[object, ...]:
+    entry = row.entry
+    has_only_a_title = entry.id is None and not entry.attributes
+    return (
+        row.n,
+        row.name,
+        series_key(entry.title) if has_only_a_title and entry.title else None,
+        entry.site,
+        entry.id,
+        entry.url,
+        entry.title,
+        entry.state,
+        int(entry.watchlist),
+        entry.rating,
+        entry.at,
+        orjson.dumps(entry.attributes).decode(),
+        entry.rated_at or (0 if entry.rating is None else entry.at),
+        entry.state_at,
+        int(entry.marked),
     )

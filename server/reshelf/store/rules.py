@@ -1,7 +1,7 @@
 """What the reader has chosen for each site: its rules, and who fetches its pages."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,11 +89,9 @@ class StoredRules:
             rows = connection.execute("SELECT site, rules FROM rules")
             return {site: orjson.loads(text) for site, text in rows}
 
-    def restore(self, by_site: Mapping[str, object]) -> int:
-        with self._db.write():
-            for site, rules in by_site.items():
-                self.set(site, parse_rules(rules))
-        return len(by_site)
+    def browser_fetching(self) -> list[str]:
+        with self._db.read() as connection:
+            return [site for (site,) in connection.execute("SELECT site FROM browser_fetching")]
 
     def fetches_in_browser(self, site: str) -> bool:
         with self._db.read() as connection:

@@ -9,6 +9,7 @@ from reshelf.history.harvest import Harvest
 from reshelf.tabular import Table
 
 _HOST = "letterboxd.com"
+_LINK = re.compile(r"https://(boxd\.it|letterboxd\.com)/\S+")
 
 
 def read(table: Table, harvest: Harvest) -> str | None:
@@ -22,13 +23,16 @@ def read(table: Table, harvest: Harvest) -> str | None:
     # Nothing but its name tells the watchlist from the films watched.
     wanted = "watchlist" in path.name and table.index("Rating") is None
     times = table.times(watched, marked, day_first=harvest.choices.day_first)
-    for title, year, link, rating, at in zip(
-        titles, counts(table, years), links, ratings(table, stars, 5), times, strict=True
+    # The diary's and reviews' links lead to the reader's entries; the other files' lead to films.
+    links_to_films = table.index("Watched Date") is None
+    for title, year, link, rating, at, day_watched in zip(
+        titles, counts(table, years), links, ratings(table, stars, 5), times, watched, strict=True
     ):
         if path.parent.name in ("deleted", "orphaned"):
             harvest.skip("deleted on the site")
             continue
-        if not re.fullmatch(r"https://(boxd\.it|letterboxd\.com)/\S+", link):
+        has_link = _LINK.fullmatch(link) is not None
+        if not has_link:
             link = f"https://{_HOST}/search/films/{quote_plus(title)}/"
         harvest.add(
             link,
@@ -39,5 +43,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
             rating=rating,
             by_title=True,
             host=_HOST,
+            marked=not (wanted or day_watched),
+            own_link=has_link and links_to_films,
         )
     return "Letterboxd watchlist" if wanted else "Letterboxd films watched"

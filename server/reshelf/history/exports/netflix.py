@@ -1,7 +1,6 @@
 """Netflix's viewing history and thumbs. They hold titles alone, and episodes stand for shows."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -14,12 +13,11 @@ SHORTEST_VIEWING = 120  # seconds
 _THUMBS: dict[int | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double
 _OTHER_PROFILE = "of another profile"
 
-# "Dark: Season 1: Secrets", in any language; a film's "Chapter 2" has no episode after it.
-_SEASON = re.compile(
-    r": (?:[^:]{1,60}\d|\d[^:]{0,20}|Limited Series|Mini-?s[eé]rie\w*|Collection): ", re.IGNORECASE
+# "Dark: Season 1: Secrets" in any language, and "Dark: Secrets (Episode 1)". Any other title is
+# kept whole, as it may be a film's; the history then matches cards against its parts.
+_SHOW = re.compile(
+    r"(.{1,300}): (?:(?:[^:]{1,60}\d|\d[^:]{0,20}): .+)|(.{1,300}): [^:]*\(\w+ \d+\)", re.DOTALL
 )
-_NUMBERED_EPISODE = re.compile(r"\(\w+ \d+\)$")
-_EPISODES_OF_A_SHOW = 3
 
 
 def read_titles(table: Table, harvest: Harvest) -> str | None:
@@ -56,17 +54,22 @@ def read_activity(table: Table, harvest: Harvest) -> str | None:
 def read_thumbs(table: Table, harvest: Harvest) -> str | None:
     if not table.find_header("Profile Name", "Title Name", "Thumbs Value"):
         return None
-    profiles, titles, thumbs, dates = table.columns(
-        "Profile Name", "Title Name", "Thumbs Value", "Event Utc Ts"
+    profiles, titles, thumbs, stars, dates = table.columns(
+        "Profile Name", "Title Name", "Thumbs Value", "Star Value", "Event Utc Ts"
     )
     times = table.times(dates, day_first=harvest.choices.day_first)
-    for is_readers, title, thumb, at in zip(
-        _of_the_reader(profiles, harvest), titles, counts(table, thumbs), times, strict=True
+    # Until 2017 Netflix had stars, with negative numbers for "not interested" and the like.
+    given = [
+        _THUMBS.get(thumb) or (2 * star if star and 1 <= star <= 5 else None)
+        for thumb, star in zip(counts(table, thumbs), counts(table, stars), strict=True)
+    ]
+    for is_readers, title, rating, at in zip(
+        _of_the_reader(profiles, harvest), titles, given, times, strict=True
     ):
-        if is_readers and thumb in _THUMBS:
-            _add(harvest, title, at, _THUMBS[thumb])
+        if is_readers and rating:
+            _add(harvest, title, at, rating)
         else:
-            harvest.skip("with no thumb" if is_readers else _OTHER_PROFILE)
+            harvest.skip("with no thumb or stars" if is_readers else _OTHER_PROFILE)
     return "Netflix thumbs"
 
 
@@ -92,18 +95,9 @@ def _is_brief(duration: str) -> bool:
 
 
 def _shows(titles: Sequence[str]) -> list[str]:
-    """The show or film of each title. Films have colons too, so a colon alone proves nothing."""
-    distinct = set(titles)
-    siblings = Counter(title.rpartition(": ")[0] for title in distinct)
     shows = {}
-    for title in distinct:
-        stem = title.rpartition(": ")[0]
-        if title.startswith(":"):  # a withdrawn show
-            shows[title] = ""
-        elif season := _SEASON.search(title):
-            shows[title] = title[: season.start()]
-        elif stem and (_NUMBERED_EPISODE.search(title) or siblings[stem] >= _EPISODES_OF_A_SHOW):
-            shows[title] = stem
-        else:
-            shows[title] = title
+    for title in set(titles):
+        episode = _SHOW.fullmatch(title)
+        is_withdrawn = title.startswith(":")
+        shows[title] = "" if is_withdrawn else episode[1] or episode[2] if episode else title
     return [shows[title] for title in titles]

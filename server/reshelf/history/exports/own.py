@@ -11,6 +11,7 @@ from reshelf.store.entry import Entry
 from reshelf.tabular import Table, write_csv
 
 _COLUMNS = ("site", "id", "url", "title", "state", "watchlist", "rating", "at", "attributes")
+_MARKED = "marked"  # yes if `at` is only the day on which the item was marked as seen
 
 
 def write(entries: Iterable[Entry], out: TextIO) -> None:
@@ -19,16 +20,19 @@ def write(entries: Iterable[Entry], out: TextIO) -> None:
             *(entry.site, entry.id, entry.url, entry.title, entry.state),
             *("yes" if entry.watchlist else "", entry.rating, entry.iso_time),
             orjson.dumps(entry.attributes).decode(),
+            "yes" if entry.marked else "",
         )
         for entry in entries
     )
-    write_csv(out, _COLUMNS, rows)
+    write_csv(out, (*_COLUMNS, _MARKED), rows)
 
 
 def read(table: Table, harvest: Harvest) -> str | None:
     if not table.find_header("site", "id", "url", "state"):
         return None
-    sites, ids, urls, titles, states, listed, stars, dates, known = table.columns(*_COLUMNS)
+    sites, ids, urls, titles, states, listed, stars, dates, known, marked = table.columns(
+        *_COLUMNS, _MARKED
+    )
     ratings = table.numbers(stars)
     times = table.times(dates, day_first=harvest.choices.day_first)
     entry_type = TypeAdapter(Entry)
@@ -44,6 +48,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
                 "rating": ratings[row],
                 "at": times[row],
                 "attributes": orjson.loads(known[row] or "{}"),
+                "marked": marked[row] or False,
             }
             entry = entry_type.validate_python(fields)
         except orjson.JSONDecodeError:
@@ -51,7 +56,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
         except ValidationError as error:
             first = error.errors()[0]
             raise table.error(row, f"{first['loc'][0]}: {first['msg']}") from None
-        harvest.keep(entry)
+        harvest.keep(entry, own_link=True)
     return "Reshelf history"
 
 
