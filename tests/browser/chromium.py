@@ -169,6 +169,12 @@ class Chromium:
         finally:
             self.manage(change.format(extension_id, "ON_ALL_SITES"))
 
+    def extension_version(self):
+        tab = self.open("chrome://extensions")
+        extensions = tab.run("chrome.developerPrivate.getExtensionsInfo()")
+        tab.close()
+        return next((each["version"] for each in extensions if each["name"] == "Reshelf"), None)
+
     def stop_worker(self):
         session = self.context.new_cdp_session(self.context.pages[-1])
         session.send("ServiceWorker.enable")

@@ -88,7 +88,9 @@ class Firefox:
         )
         with scratch, webdriver.Firefox(options, service) as driver:
             driver.set_window_size(1280, 900)
-            yield cls(driver, driver.install_addon(str(extension), temporary=True))
+            # From the folder, as a reader loads it; `install_addon` would send a zipped copy.
+            added = driver.execute("INSTALL_ADDON", {"path": str(extension), "temporary": True})
+            yield cls(driver, added["value"])
 
     def switch_to(self, handle):
         if handle != self._current:
@@ -133,10 +135,14 @@ class Firefox:
         own_page.run("chrome.permissions.remove({ origins: ['http://127.0.0.1/*'] })")
         yield
 
+    def extension_version(self):
+        self.switch_to(self.driver.window_handles[0])
+        return self._in_browser("return WebExtensionPolicy.getByID(id)?.extension?.version")
+
     def stop_worker(self):
         self._in_browser("return WebExtensionPolicy.getByID(id).extension.terminateBackground()")
 
     def _in_browser(self, script):
         """Runs a script in the browser's own window, with the add-on's `id`."""
         with self.driver.context("chrome"):
-            self.driver.execute_script(f"const [id] = arguments; {script}", self._addon_id)
+            return self.driver.execute_script(f"const [id] = arguments; {script}", self._addon_id)
