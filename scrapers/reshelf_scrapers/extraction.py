@@ -7,7 +7,7 @@ from typing import Any
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, ScraperFault, WrongItem
 from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_LIST_LENGTH, MAX_RELATED, MAX_TEXT_LENGTH
-from reshelf_scrapers.model import Address, Item, Page, Value
+from reshelf_scrapers.model import PRECISION, Address, Item, Page, RoughDate, Value
 from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.urls import absolute_url
 from reshelf_scrapers.walls import check_body, check_response, wall_at
@@ -75,6 +75,9 @@ def sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None
         for key, raw in list(item.attributes.items())[:MAX_ATTRIBUTES]
         if (name := _text(key)) and (value := _value(raw)) is not None
     }
+    for name, raw in item.attributes.items():
+        if isinstance(raw, RoughDate) and name in attributes:
+            attributes[name + PRECISION] = raw.precision
     image = absolute_url(address.url, item.image)
     image = None if image and _UNPRINTABLE.search(image) else image
     return Item(site, address.id, address.url, _text(item.title), image, attributes)

@@ -52,6 +52,14 @@ class Scope:
                         return value
         return False if choices and choices[0].kind == "flag" else None
 
+    def currency(self, price: Sequence[FieldSpec]) -> str | None:
+        """The currency in the text that `read` takes a price from."""
+        for spec in price:
+            for each in self.find(spec):
+                if self._convert(each, spec) is not None:
+                    return values.read_currency(_as_text(each))
+        return None
+
     def picture(self, choices: Sequence[FieldSpec]) -> str | None:
         """Like `read`, for an image, which may be lazy-loaded."""
         for spec in choices:
@@ -166,6 +174,8 @@ def read_item(
 ) -> Item:
     """Build the item at `address`, reading its fields from a card or a page."""
     found = {name: scope.read(choices) for name, choices in fields.items() if name != "image"}
+    if found.get("price") is not None and found.get("currency") is None:
+        found["currency"] = scope.currency(fields["price"])
     title = found.pop("title", None)
     return Item(
         address.site,

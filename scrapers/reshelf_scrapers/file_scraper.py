@@ -47,6 +47,10 @@ class FileScraper(Scraper):
         self.on_item_page = set(on_page)
         # A flag that only an item's own page shows is unknown until that page is read.
         self.flags = {name for name, kind in on_cards.items() if kind == "flag"} | set(spec.hide)
+        self.cards_have_fields = all(
+            any(choices and choices[0].kind != "flag" for choices in layout.fields.values())
+            for layout in spec.shelf
+        )
         self._layouts = [s.model_copy(update={"link": as_links(s.link)}) for s in spec.shelf]
 
     def for_host(self, host: str) -> "FileScraper":
@@ -206,11 +210,14 @@ def _completed(feeds: Sequence[Feed], shelf: Feed | None) -> list[Feed]:
 
 def _kinds(fields: Mapping[str, Sequence[FieldSpec]]) -> dict[str, AttributeKind]:
     same_name: dict[str, AttributeKind] = {kind: kind for kind in get_args(AttributeKind)}
-    return {
+    kinds = {
         name: same_name.get(choices[0].kind, "number")
         for name, choices in fields.items()
         if choices and name not in ("title", "image")
     }
+    if "price" in kinds:
+        kinds.setdefault("currency", "text")
+    return kinds
 
 
 def _link(page: Scope, selector: str, attribute: str = "href") -> str | None:

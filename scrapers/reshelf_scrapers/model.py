@@ -19,6 +19,15 @@ PRECISION = "_precision"
 DAYS_BY_PRECISION = {"week": 7, "month": 31, "year": 366}
 
 
+class RoughDate(str):
+    """An ISO date that is right only to its `precision`, as one worked out from "2 months ago".
+
+    A scraper uses it as any other date. Its item then gets the attribute `NAME_precision` too.
+    """
+
+    precision: str
+
+
 @dataclass(slots=True)
 class Item:
     """One thing on a site, such as a film or an article. `Scraper.make_item` builds one.

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypedDict
@@ -87,6 +87,10 @@ class Scraper:
     on_item_page: Collection[str] | None = None
     facts: Mapping[str, str] = {}
     lists_fetchable: bool = True
+    # Whether every card gives more than its link, so that bare ones mean a fault. None if unknown.
+    cards_have_fields: bool | None = None
+    # The requests a minute that the site allows a client whose User-Agent has no contact.
+    anonymous_rate: int | None = None
     people: bool = False
     automated_access: AutomatedAccess = "unstated"
     checked: str | None = None
@@ -130,8 +134,10 @@ class Scraper:
 
     @cached_property
     def revision(self) -> str:
-        """A hash of the scraper's definition. Cached pages expire when it changes."""
-        return sha256(self._definition()).hexdigest()[:12]
+        """A hash of the scraper and all code that reads for it. Cached pages expire with it."""
+        packages = {cls.__module__.partition(".")[0] for cls in type(self).__mro__}
+        code = b"".join(map(_package_digest, sorted(packages)))
+        return sha256(self._definition() + code).hexdigest()[:12]
 
     def site_of(self, host: str) -> str | None:
         """Return the site that `host` belongs to, or None if this scraper does not handle it."""
@@ -245,6 +251,16 @@ class Scraper:
     @cached_property
     def _other_patterns(self) -> list[BoundedPattern]:
         return [compile_pattern(text) for text in as_list(self.others)]
+
+
+@cache
+def _package_digest(name: str) -> bytes:
+    """A hash of a package's source. Like the package itself, it is read once in a process."""
+    digest = sha256()
+    for folder in getattr(sys.modules.get(name), "__path__", ()):
+        for path in sorted(Path(folder).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.digest()
 
 
 def as_list(texts: str | Iterable[str]) -> list[str]:

@@ -18,6 +18,16 @@ COUNT_COLOURS = """() => {
 }"""
 
 
+def test_sites_does_not_call_a_failing_site_working(dashboard, live, site):
+    related(live, site.url(1))
+    site.answers["/film/2"] = (500, {}, "oops")
+    related(live, site.url(2))
+    dashboard.open("Sites")
+    row = dashboard.panel("Sites that you use").get_by_role("row", name=site.host)
+    expect(row).to_contain_text("Not working")
+    expect(row).to_contain_text("answered with an error")
+
+
 def test_the_cache_fetches_only_when_asked_and_reports_a_failed_read(dashboard, live, site):
     with clock(-30):
         for film in (1, 2):

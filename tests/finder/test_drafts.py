@@ -105,6 +105,7 @@ def test_reads_attributes_from_cards_in_the_pages_language():
     assert first.image == f"{HOST}/pictures/{len(PATHS[0])}.jpg"
     assert first.attributes == {
         "price": 1234.5,
+        "currency": "€",
         "published": "1987-03-02",
         "year": 1987,
         "leaning": "links",

@@ -14,6 +14,8 @@ from tests.film_site import FilmSite
 from tests.live import live_service
 from tests.service.test_shelves import THREE_OLD, codes, ids, old
 
+CLOSED = "User-agent: *\nDisallow: /\n"
+
 
 def related(live, url, **more):
     return live.client.get("/v1/related", params={"url": url, **more})
@@ -32,6 +34,7 @@ def test_the_proxy_caches_and_is_an_honest_guest(live, site):
     assert [path for path, *_ in site.requests] == ["/robots.txt", "/film/1", "/film/1"]
     for *_, headers in site.requests:
         assert headers["User-Agent"].startswith("Reshelf/")
+        assert headers["User-Agent"].endswith(" Agent/Reshelf")
         assert "Cookie" not in headers
 
 
@@ -93,9 +96,23 @@ def test_pages_that_robots_txt_closes_are_passed_over(live, site):
     assert not {"/film/5", "/film/7"} & set(site.fetched)
 
 
-@pytest.mark.parametrize(("status", "fetched"), [(404, 1), (403, 1), (429, 0), (500, 0), (202, 0)])
-def test_the_status_of_robots_txt_decides(live, site, status, fetched):
-    site.answers["/robots.txt"] = (status, {}, "User-agent: *\nDisallow: /\n" * fetched)
+@pytest.mark.parametrize(
+    ("status", "headers", "body", "fetched"),
+    [
+        (404, {}, CLOSED, 1),
+        (403, {}, "<title>403 Forbidden</title>", 1),
+        (200, {}, "", 1),
+        (418, {}, CLOSED, 0),
+        (403, {}, CLOSED, 0),
+        (403, {"cf-mitigated": "challenge"}, "", 0),
+        (200, {}, "<title>Client Challenge</title>", 0),
+        (429, {}, "", 0),
+        (500, {}, "", 0),
+        (202, {}, "", 0),
+    ],
+)
+def test_what_stands_in_the_place_of_robots_txt_decides(live, site, status, headers, body, fetched):
+    site.answers["/robots.txt"] = (status, headers, body)
     related(live, site.url(1))
     assert len(site.fetched) == fetched
 
@@ -219,6 +236,7 @@ def test_a_public_name_that_resolves_to_a_private_address_is_refused(site, monke
     ("name", "address", "allowed"),
     [
         ("films.example", "93.184.216.34", True),
+        ("films.example", "198.18.0.7", True),
         ("films.example", "10.0.0.1", False),
         ("films.example", "100.64.0.1", False),
         ("films.example", "::ffff:127.0.0.1", False),

@@ -1,7 +1,10 @@
 """Single requests over real TLS and through a proxy, all on loopback."""
 
 import asyncio
+import os
+import socketserver
 import ssl
+import threading
 
 import pytest
 import trustme
@@ -55,3 +58,39 @@ def test_the_readers_proxy_is_used_except_for_loopback(site, monkeypatch):
     download("http://films.example/film/1")
     download(site.url(2))
     assert site.fetched == ["http://films.example/film/1", "/film/2"]
+
+
+@pytest.fixture
+def no_proxies(monkeypatch):
+    """No proxy is set, and a request that goes direct fails before it leaves the machine."""
+
+    async def nowhere(name, port):
+        return []
+
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(network, "resolve", nowhere)
+
+
+@pytest.mark.parametrize(("name", "scheme"), [("ALL_PROXY", "http://"), ("http_proxy", "")])
+def test_a_proxy_is_used_as_people_write_it(site, no_proxies, monkeypatch, name, scheme):
+    monkeypatch.setenv(name, scheme + site.host)
+    download("http://films.example/film/1")
+    assert site.fetched == ["http://films.example/film/1"]
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_a_socks_proxy_is_used(no_proxies, monkeypatch, scheme):
+    class Socks(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(99)
+            self.request.sendall(b"\5\0")
+            name = self.request.recv(99)[5:-2]
+            self.request.sendall(b"\5\0\0\1" + bytes(6))
+            self.request.recv(9999)
+            self.request.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + name)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Socks) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{server.server_address[1]}")
+        assert download("http://films.example/film/1").body == b"films.example"

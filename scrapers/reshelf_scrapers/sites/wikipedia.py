@@ -44,6 +44,7 @@ class Wikipedia(Scraper):
     )
     url = "/wiki/{id}"
     canonical = "alias"  # Wikipedia serves a redirect's target without changing the URL
+    anonymous_rate = 10
     checked = "2026-03-06"
     shelf = f"{_HEADING} ~ :is(ul, .div-col):not({_BOXES}, {_HEADING} ~ .mw-heading2 ~ *)"
     card = "li"

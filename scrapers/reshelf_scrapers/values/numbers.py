@@ -13,7 +13,9 @@ _LONGEST_NUMBER = 30
 _DIGITS = re.compile(r"(?:(?<![\w.,])([-−]))?(\d+(?:[.,'’٫٬]\d+|(?<!\d{4}) \d{3}(?!\d))*)")
 # Shops often ignore the page's locale in prices, but two final digits can only be cents.
 _PRICE = re.compile(r"(\d+|\d{1,3}(?:\D\d{3})+)[.,](\d\d)")
-_CURRENCY = re.compile(r"[$£¥\u20a0-\u20c0]|\b(?:[A-Z]{3}|kr|zł|Kč)\b")
+_CURRENCY = re.compile(
+    r"(?:\b[A-Z]{1,3})?\$|[£¥￥円元\u0e3f\u20a0-\u20c0]|(?<![^\W\d])(?:[A-Z]{3}|kr|zł|Kč|руб)(?![^\W\d])"
+)
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20|21)\d\d(?!\d)")
 _BRACKETED_YEAR = re.compile(rf"\(({_YEAR.pattern})")
 # Sites in every language borrow "K" and "bn", and "万" means the same anywhere.
@@ -40,6 +42,12 @@ def read_number(text: str | None, locale: str = "en") -> int | float | None:
     number = Decimal(f"{'-' if found[1] else ''}{whole}.{digits[2] or 0}")
     number *= notation.multiplier(text[: found.start()], text[found.end() :])
     return int(number) if number == int(number) else float(number)
+
+
+def read_currency(text: str | None) -> str | None:
+    """The currency in a price, as the site wrote it: "$", "CA$", "EUR" or "zł"."""
+    found = _CURRENCY.search(tidy(text or ""))
+    return found[0] if found else None
 
 
 def read_year(text: str | None) -> int | None:

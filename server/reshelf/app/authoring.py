@@ -16,7 +16,7 @@ from reshelf_scrapers.finder import Draft, draft_extension, draft_scraper
 from reshelf_scrapers.fixtures import ADDRESSES
 from reshelf_scrapers.kit import SCHEMA_FILE, addresses_text, fixture_files, schema_text
 
-_WORST_FIRST = ("broken", "blocked", "resting", "ok", "untried")
+_WORST_FIRST = ("broken", "blocked", "failing", "resting", "ok", "untried")
 _saving = threading.Lock()
 
 

@@ -25,15 +25,15 @@ class SiteError(FetchError):
 
 
 class Unreachable(SiteError):
-    code = "unreachable"
+    code, cause = "unreachable", "it could not be reached, or answered with an error"
 
 
 class BadRedirect(SiteError):
-    code = "redirect"
+    code, cause = "redirect", "it redirected to a page that could not be used"
 
 
 class ResponseTooLarge(SiteError):
-    code = "too_large"
+    code, cause = "too_large", "it sent a page that was too large"
 
 
 class Timeout(SiteError):
@@ -53,6 +53,7 @@ class RateLimited(SiteError):
 
 class BrowserTimeout(SiteError):
     code, stop_reason, ends_search = "browser", StopReason.BROWSER, True
+    cause = "your browser did not bring a page in time"
 
 
 class UnusablePage(FetchError):
@@ -77,6 +78,15 @@ class OutOfBudget(FetchError):
 
 class PageGone(NotFound):
     code = "gone"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """When and how a fetch failed."""
+
+    at: float
+    code: str
+    cause: str
 
 
 @dataclass(frozen=True, slots=True)

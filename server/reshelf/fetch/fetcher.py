@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from reshelf.fetch.client import HttpClient
+from reshelf.fetch.client import HttpClient, contact_setting
 from reshelf.fetch.errors import (
     BadRedirect,
     Blocked,
@@ -39,9 +39,18 @@ class Fetcher:
         ] = {}
 
     async def get(
-        self, site: str, url: str, session: Session, on_site: Callable[[str], bool]
+        self,
+        site: str,
+        url: str,
+        session: Session,
+        on_site: Callable[[str], bool],
+        anonymous_rate: int | None = None,
     ) -> PageResponse:
-        """The response at the end of the redirects. Each hop is a fetch, and must be `on_site`."""
+        """The response at the end of the redirects. Each hop is a fetch, and must be `on_site`.
+
+        A site with an `anonymous_rate` is told the reader's contact, or else is kept to that rate.
+        """
+        contact = contact_setting() if anonymous_rate and session.via == "service" else ""
         visited: list[str] = []
         temporary = False
         while True:
@@ -50,6 +59,8 @@ class Fetcher:
             if not await self.robots.allows(site, url, session.store):
                 raise Disallowed(f"robots.txt does not let Reshelf fetch {url}")
             delay = await self.robots.crawl_delay(site, url, session.store)
+            if anonymous_rate and not contact:
+                await self._limiter.keep_to_quota(site, anonymous_rate, session.store)
             await self._limiter.acquire(site, url, session.store, delay)
             session.spend(url)
             visited.append(url)
@@ -59,7 +70,7 @@ class Fetcher:
                     response = await self._lease(site, url, session)
                 else:
                     sent = partial(self._limiter.restart_clock, site, url, session.store)
-                    response = await self._client.get(url, sent)
+                    response = await self._client.get(url, sent, contact)
                 target = response.location or response.url
                 if target != url and not on_site(target):
                     raise not_followed(url, target)

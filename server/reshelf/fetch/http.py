@@ -11,6 +11,7 @@ from importlib.metadata import version
 from ssl import SSLContext
 
 import httpx
+from socksio import SOCKSError
 
 from reshelf.fetch.errors import (
     PrivateAddress,
@@ -24,8 +25,10 @@ from reshelf_scrapers.limits import MAX_PAGE_SIZE
 
 SECONDS_PER_REQUEST = 10  # for the whole response, so a site that sends slowly cannot stall us
 _LOCAL_ENDINGS = (".local", ".lan", ".home.arpa", ".internal")
-_FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zlib.error)
+_FAILURES = (httpx.HTTPError, SOCKSError, httpx.InvalidURL, OSError, ValueError, zlib.error)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+# Some VPN clients give every name an address here, and route by the name. No network uses it.
+_VPN_STAND_INS = ipaddress.ip_network("198.18.0.0/15")
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -40,12 +43,22 @@ def may_connect(name: str, address: IP) -> bool:
     if address.is_link_local or address.is_multicast or address.is_unspecified:
         return False
     local = name == str(address) or name.endswith(_LOCAL_ENDINGS) or "." not in name
-    return local or address.is_global
+    return local or address.is_global or address in _VPN_STAND_INS
 
 
 async def resolve(name: str, port: int) -> list[str]:
     found = await asyncio.get_running_loop().getaddrinfo(name, port, type=socket.SOCK_STREAM)
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+def proxy_for(scheme: str, name: str) -> str | None:
+    if is_loopback(name) or urllib.request.proxy_bypass(name):
+        return None
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(scheme) or proxies.get("all")
+    if proxy and "://" not in proxy:
+        return f"http://{proxy}"
+    return proxy and proxy.replace("socks://", "socks5://", 1)  # as GNOME writes it
 
 
 @cache
@@ -62,8 +75,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url, name = request.url, request.url.raw_host.decode()
-        direct = is_loopback(name) or urllib.request.proxy_bypass(name)
-        proxy = None if direct else urllib.request.getproxies().get(url.scheme)
+        proxy = proxy_for(url.scheme, name)
         pool = self._pool(url, proxy)
         if proxy:  # the reader's proxy looks names up itself
             return await pool.handle_async_request(request)
@@ -94,9 +106,11 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
 
 @cache
-def _headers() -> dict[str, str]:
+def _headers(contact: str) -> dict[str, str]:
+    purpose = "; ".join(filter(None, ["a reader's own related-items list", contact]))
     return {
-        "User-Agent": f"{PRODUCT}/{version('reshelf')} (a reader's own related-items list)",
+        # Amazon's terms ask every agent to name itself as `Agent/NAME`.
+        "User-Agent": f"{PRODUCT}/{version('reshelf')} ({purpose}) Agent/{PRODUCT}",
         "Accept": "text/html, application/json;q=0.9, */*;q=0.8",
         "Accept-Encoding": "gzip",
     }
@@ -106,6 +120,7 @@ async def download(
     transport: httpx.AsyncBaseTransport,
     url: str,
     on_sent: Callable[[], Awaitable[None]] | None = None,
+    contact: str = "",
 ) -> PageResponse:
     async def trace(event: str, _: object) -> None:
         if on_sent and event == "http11.send_request_body.complete":
@@ -114,7 +129,7 @@ async def download(
     connecting = httpx.Timeout(None, connect=SECONDS_PER_REQUEST / 2).as_dict()
     extensions = {"timeout": connecting, "trace": trace}
     try:
-        request = httpx.Request("GET", url, headers=_headers(), extensions=extensions)
+        request = httpx.Request("GET", url, headers=_headers(contact), extensions=extensions)
         async with asyncio.timeout(SECONDS_PER_REQUEST):
             response = await transport.handle_async_request(request)
             try:

@@ -102,6 +102,8 @@ class PageWriter:
             error = ScraperBroken(lost) if expects_shelf else None
             earlier = replace(old, page=Page(new.page.item, old.page.related))
             result = PageResult(earlier, error, page)
+        if fault := self._monitor.lost_fields(ref, page, session):
+            result = replace(result, error=ScraperBroken(fault))
         try:
             with session.store.db.write():
                 session.honour_forget()
@@ -111,7 +113,7 @@ class PageWriter:
                     pages.add_alias(ref.site, ref.id, page.item.id, ref.revision)
                 session.store.history.meet(items_of(new.page))
                 if page.related:
-                    self._monitor.found_shelf(ref.site, session)
+                    self._monitor.found_shelf(ref, page, session)
                 elif result.error:
                     self._monitor.broke(ref.site, session, str(result.error))
                 elif expects_shelf and old is None:
@@ -120,4 +122,7 @@ class PageWriter:
             pass
         except StoreError as error:  # with a full disk, the list is still made
             return replace(result, error=error)
+        if expects_shelf and not page.related and not result.error:
+            fault = self._monitor.why_broken(ref.site, via)
+            return replace(result, error=ScraperBroken(fault) if fault else None)
         return result

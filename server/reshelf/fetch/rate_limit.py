@@ -12,6 +12,7 @@ from reshelf.fetch.errors import (
     BackingOff,
     Backoff,
     Blocked,
+    Failure,
     RateLimited,
     SiteError,
 )
@@ -80,21 +81,30 @@ class RateLimiter:
         if self._own_gap(url):
             await asyncio.to_thread(self._state.set, store, site, "last_request", time.time())
 
-    def succeeded(self, site: str) -> None:
+    def last_failure(self, site: str) -> Failure | None:
+        """How the latest fetch failed, if it did."""
+        noted = self._state.get(site, "failure")
+        return Failure(*noted) if noted else None
+
+    def succeeded(self, site: str, store: Store) -> None:
         self._failures.pop(site, None)
+        if self.last_failure(site):
+            self._state.set(store, site, "failure", None)
 
     def failed(
         self, site: str, error: SiteError, store: Store, retry_after: float | None = None
     ) -> None:
         self._failures[site] += 1
+        # Store the cause, not the message, which names a page and so a visit.
+        now = time.time()
+        if store.db.writable:
+            self._state.set(store, site, "failure", [now, error.code, error.cause])
         seconds = error.backoff_seconds if retry_after is None else retry_after
         if seconds is None and self._failures[site] >= FAILURES_BEFORE_BACKOFF:
             seconds = USUAL_BACKOFF
         if seconds is not None:
             self._failures.pop(site, None)
             error.retry_after = math.ceil(seconds)
-            # Store the cause, not the message, which names a page and so a visit.
-            now = time.time()
             self._state.set(store, site, "rest", [now + seconds, error.code, error.cause, now])
 
     def lift_block(self, site: str, store: Store) -> None:
@@ -102,6 +112,25 @@ class RateLimiter:
         backoff = self.backoff(site)
         if backoff and backoff.code == Blocked.code:
             self._state.set(store, site, "rest", None)
+        if (failure := self.last_failure(site)) and failure.code == Blocked.code:
+            self.succeeded(site, store)
+
+    async def keep_to_quota(self, site: str, per_minute: int, store: Store) -> None:
+        """Wait until another request would not make more than `per_minute` in one minute."""
+        wait = 0.0
+
+        def take(earlier: list[float] | None) -> list[float]:
+            nonlocal wait
+            now = time.time()
+            recent = [at for at in earlier or () if at > now - 60 and not in_future(at)]
+            wait = recent[-per_minute] + 60 - now if len(recent) >= per_minute else 0
+            return recent if wait > LONGEST_CRAWL_DELAY else [*recent, now + wait]
+
+        await asyncio.to_thread(self._state.update, store, site, "recent_requests", take)
+        if wait > LONGEST_CRAWL_DELAY:
+            asked = f"it allows {per_minute} requests a minute unless RESHELF_CONTACT is set"
+            raise BackingOff(site, Backoff(time.time() + wait, RateLimited.code, asked))
+        await asyncio.sleep(wait)
 
     def _own_gap(self, url: str) -> float:
         if self._seconds is not None:

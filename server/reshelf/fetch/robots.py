@@ -20,7 +20,8 @@ from reshelf.fetch.response import PRODUCT, PageResponse
 from reshelf.fetch.site_state import SiteState
 from reshelf.store import Store
 from reshelf.store.ages import in_future
-from reshelf_scrapers import split_url
+from reshelf_scrapers import ScrapeError, Wall, split_url
+from reshelf_scrapers.walls import check_body
 
 KEEP_SECONDS = 86400
 MAX_BYTES = 512 * 1024
@@ -69,10 +70,10 @@ class Robots:
         except SiteError as error:
             await asyncio.to_thread(self._limiter.failed, site, error, store, retry_after)
             raise
-        if response.status == 202 or "x-amzn-waf-action" in response.headers:
-            # A challenge page would otherwise parse as a robots.txt that allows everything.
+        if _is_challenge(response):  # it would parse as a robots.txt that allows everything
             raise Disallowed(f"{address} is behind a bot wall, so no page may be fetched")
-        body = response.body[:MAX_BYTES] if response.status < 300 else b""
+        # The RFC lets us ignore a 4xx, but some sites serve their real rules with one, such as 418.
+        body = b"" if response.status in (404, 410) else response.body[:MAX_BYTES]
         return body.decode("utf-8-sig", "replace") if isinstance(body, bytes) else body
 
     async def _follow(self, site: str, address: str, store: Store) -> PageResponse:
@@ -89,6 +90,17 @@ class Robots:
         raise Disallowed(
             f"{address} redirects off the site or in a loop, so no page may be fetched"
         )
+
+
+def _is_challenge(response: PageResponse) -> bool:
+    headers = ("x-amzn-waf-action", "cf-mitigated")
+    if response.status == 202 or any(name in response.headers for name in headers):
+        return True
+    try:
+        check_body(response.document())
+    except ScrapeError as error:
+        return isinstance(error, Wall) and error.kind in ("challenge", "captcha")
+    return False
 
 
 def same_site(url: str, target: str) -> bool:

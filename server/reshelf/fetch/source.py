@@ -9,6 +9,7 @@ from reshelf.errors import BadInput, NotFound, ReshelfError
 from reshelf.fetch.client import HttpClient
 from reshelf.fetch.errors import (
     OutOfBudget,
+    PageGone,
     ScraperBroken,
     SiteError,
 )
@@ -128,13 +129,18 @@ class PageSource:
 
     async def _fetch(self, ref: PageRef, url: str, session: Session) -> Page:
         on_site = partial(ref.scraper.may_fetch, ref.site)
-        response = await self.fetcher.get(ref.site, url, session, on_site)
+        response = await self.fetcher.get(
+            ref.site, url, session, on_site, ref.scraper.anonymous_rate
+        )
         try:
             page = await asyncio.to_thread(self._extract, ref, response, session, True)
         except SiteError as error:
             await self.fetcher.failed(ref.site, error, session, response)
             raise
-        self.limiter.succeeded(ref.site)
+        except PageGone:
+            await asyncio.to_thread(self.monitor.found_no_page, ref.site, session)
+            raise
+        await asyncio.to_thread(self.monitor.fetched, ref.site, session)
         return page
 
     def _extract(
