@@ -140,12 +140,24 @@ def crowded(folder, site):
     print("\nEvery call succeeded, or the run would have stopped.")
 
 
-def start_up(home):
+def start_up(home, site):
     typer = partial(subprocess.run, [sys.executable, "-c", "import typer"], check=True)
     ours, bare = medians(partial(run, home, "--help"), typer, rounds=15)
     print(
         f"\n`reshelf --help` takes {ours:.0f} ms, {ours / bare:.1f} times `import typer` "
         f"({bare:.0f} ms), target at most 3: {verdict(ours <= 3 * bare)}."
+    )
+    site.install(home)
+    recommend = partial(run, home, "recommend", site.url(1))
+    with served(home) as service:
+        quota = {"attribute": "year", "max": 1989, "at_least": 3}
+        service.call("PUT", f"/v1/rules/{site.host}", json={"quotas": [quota]})
+        asked, ours = medians(recommend, partial(run, home, "--help"), rounds=15)
+    [alone] = medians(recommend, rounds=5)
+    print(
+        f"`reshelf recommend` on cached pages takes {alone:.0f} ms alone, and {asked:.0f} ms with "
+        f"the service running: {asked / ours:.1f} times `--help` ({ours:.0f} ms), "
+        f"target at most 2: {verdict(asked <= 2 * ours)}."
     )
 
 
@@ -160,7 +172,7 @@ def main():
             "pages": lambda: arguments.pages and real_pages(arguments.pages, folder / "pages"),
             "cache": partial(large_cache, folder, site),
             "crowded": partial(crowded, folder, site),
-            "start": partial(start_up, folder / "start"),
+            "start": partial(start_up, folder / "start", site),
         }
         for name, part in parts.items():
             if arguments.only in (None, name):

@@ -99,3 +99,31 @@ def test_only_verbose_names_the_pages_fetched_and_why_the_search_stopped(reshelf
     assert "stopped after 2 fetches: budget" in logged
     assert "service fetched" not in reshelf("scrape", site.url(50)).stderr
     assert "service fetched" in reshelf("--verbose", "scrape", site.url(51)).stderr
+
+
+def test_recommend_asks_a_running_service_and_prints_what_it_would_alone(
+    reshelf, site, tmp_path, monkeypatch
+):
+    rules, saved, wrong = (tmp_path / name for name in ("rules.toml", "page.html.gz", "wrong.toml"))
+    rules.write_text("budget = 0\n" + RULES)
+    saved.write_bytes(gzip.compress(site.html(1).encode()))
+    wrong.write_text("k = 'many'")
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+
+    def outputs():
+        done = reshelf("recommend", site.url(1), "--rules", rules, "--file", saved)
+        refused = reshelf("recommend", site.url(1), "--rules", wrong, status=1)
+        said = [line for line in refused.stderr.splitlines() if line.startswith("reshelf:")]
+        return done.stdout, said, "numpy" in done.stderr
+
+    table, refusal, loaded_engine = outputs()
+    assert "Film 5 (" in table and "wrong.toml" in refusal[0] and loaded_engine
+    command = [sys.executable, "-m", "reshelf", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as serve:
+        try:
+            next(line for line in serve.stderr if b"is serving" in line)
+            assert outputs() == (table, refusal, False)
+            monkeypatch.setenv("RESHELF_CACHE_DAYS", "1")  # which the service would not honour
+            assert outputs() == (table, refusal, True)
+        finally:
+            serve.kill()

@@ -1,12 +1,15 @@
 """Restocked shelves."""
 
 import asyncio
+from collections.abc import Awaitable
 from typing import Any
 
 from fastapi import Request, Response
 from pydantic import Field
 
 from reshelf.api.context import ServiceDep, json_response, new_router
+from reshelf.app import recommend_command
+from reshelf.app.recommend_command import Arguments
 from reshelf.app.schemas import Body, Shelf, ShelfRequest, Url
 from reshelf.rules import parse_rules
 
@@ -45,7 +48,17 @@ async def recommend(body: Recommend, request: Request, service: ServiceDep) -> R
         body.wait,
         body.preview,
     )
-    restock = asyncio.ensure_future(service.shelves.recommend(wanted))
+    return await _unless_caller_leaves(request, service.shelves.recommend(wanted))
+
+
+@router.post("/commands/recommend", include_in_schema=False)
+async def command(given: Arguments, request: Request, service: ServiceDep) -> Response:
+    """For `reshelf recommend` of this very installation, so it is no part of the public API."""
+    return await _unless_caller_leaves(request, recommend_command.run(service, given))
+
+
+async def _unless_caller_leaves(request: Request, work: Awaitable[object]) -> Response:
+    restock = asyncio.ensure_future(work)
     disconnect = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([restock, disconnect], return_when=asyncio.FIRST_COMPLETED)

@@ -1,6 +1,7 @@
 """Single pages: open in the browser, saved to a file, or fetched."""
 
 import gzip
+import io
 import time
 import zlib
 from dataclasses import dataclass, field, fields
@@ -75,14 +76,21 @@ def document_at(service: Service, url: str, saved: Path | None) -> Document:
 
 
 def read_saved(path: Path) -> bytes:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+    with path.open("rb") as file:
+        # One byte more, so that it is refused, not cut.
+        return saved_page(file.read(MAX_PAGE_SIZE + 1), str(path))
+
+
+def saved_page(content: bytes, name: str) -> bytes:
+    """The page in a file's content, which is gzipped if its name says so."""
+    if name.endswith(".gz"):
         try:
-            page = file.read(MAX_PAGE_SIZE + 1)  # one byte more, so that it is refused, not cut
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_PAGE_SIZE + 1)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise BadInput(f"{path}: {error}") from None
-    if not page.strip():
-        raise BadInput(f"{path} is empty")
-    return page
+            raise BadInput(f"{name}: {error}") from None
+    if not content.strip():
+        raise BadInput(f"{name} is empty")
+    return content
 
 
 async def read_any(service: Service, url: str, saved: bytes | None) -> ScrapedPage:

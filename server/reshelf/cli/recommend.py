@@ -1,18 +1,27 @@
 """Restocking and reading single pages."""
 
+import logging
+import sys
+import threading
+from base64 import b64encode
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
 from reshelf.cli.common import AsJson, Saved, Verbose, open_service
 from reshelf.cli.output import print_json, print_table, progress, say
+from reshelf.home import Home
 
 if TYPE_CHECKING:
-    from reshelf.app.schemas import Shelf, ShelfItem
     from reshelf_scrapers import Item
+
+Json: TypeAlias = dict[str, Any]
+
+_MAX_FILE_BYTES = 16_000_001  # past the limits of both pages and rules, so that it is refused
+_QUIET_SECONDS = 0.7
 
 app = typer.Typer()
 
@@ -28,26 +37,60 @@ def recommend(
     verbose: Verbose = False,
 ) -> None:
     """Restock a page's related items, and show them beside the site's own."""
-    from reshelf.app.pages import read_saved
-    from reshelf.app.rules import load
-    from reshelf.app.schemas import ShelfRequest
-    from reshelf.rules import read_rules
+    arguments = {"url": url, "rules": _given_file(rules_file), "saved": _given_file(saved)}
+    # The service's log is not this terminal, so --verbose does the work here.
+    logged = logging.getLogger("reshelf").isEnabledFor(logging.INFO)
+    result = (not logged and _ask_service(arguments)) or _work_here(arguments)
+    if as_json:
+        print_json(result["shelf"])
+    else:
+        _print_shelf(result["shelf"], result["attributes"])
 
-    rules = read_rules(rules_file) if rules_file else None
-    request = ShelfRequest(url, read_saved(saved) if saved else None, rules)
+
+def _given_file(path: Path | None) -> Json | None:
+    if path is None:
+        return None
+    with path.open("rb") as file:
+        return {"name": str(path), "content": b64encode(file.read(_MAX_FILE_BYTES)).decode()}
+
+
+def _ask_service(arguments: Json) -> Json | None:
+    """This saves loading the engine, which takes longer than most lists do."""
+    from reshelf.desktop import client, lifecycle
+
+    home = Home()
+    service = lifecycle.running_like_this_process(home)
+    if service is None:
+        return None
+    notice = threading.Timer(_QUIET_SECONDS, say, ["Fetching pages..."])
+    if sys.stderr.isatty():
+        notice.start()
+    try:
+        with lifecycle.using_service(home, "command"):
+            path = "/v1/commands/recommend"
+            return dict(client.call(service.address, service.token, "POST", path, arguments))
+    except OSError:  # it has just left
+        return None
+    finally:
+        notice.cancel()
+
+
+def _work_here(arguments: Json) -> Json:
+    from reshelf.app.recommend_command import Arguments, run
+
     with open_service() as service, progress() as bar:
         task = bar.add_task("Fetching pages", visible=False)
 
         def on_fetch(fetches: int, budget: int) -> None:
             bar.update(task, completed=fetches, total=budget, visible=True)
 
-        shelf = service.run(service.shelves.recommend(request, on_fetch))
-        if shelf.seed and rules is None:
-            rules = load(service, shelf.seed.site).rules
-    if as_json:
-        print_json(shelf)
-    else:
-        _print_shelf(shelf, rules.attributes() if rules else [])
+        return _as_json(service.run(run(service, Arguments(**arguments), on_fetch)))
+
+
+def _as_json(value: object) -> Json:
+    import orjson
+
+    return dict(orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)))
 
 
 @app.command()
@@ -70,32 +113,35 @@ def scrape(
         return
     if not (page.related or page.feeds):
         say("No shelf here.")
-    lists = [(_label(page.item, []), page.related)] if page.related else []
+    heading = (page.item.title or page.item.id) if page.item else ""
+    lists = [(heading, page.related)] if page.related else []
     for title, items in lists + [(f"Feed: {feed.name}", feed.items) for feed in page.feeds]:
         rows = [(n, i.title or i.id, _facts(i), i.url) for n, i in enumerate(items, 1)]
         print_table(["", "Title", "Attributes", "Address"], rows, title)
 
 
-def _print_shelf(shelf: "Shelf", attributes: Sequence[str]) -> None:
+def _print_shelf(shelf: Json, attributes: Sequence[str]) -> None:
     rows = [
-        (n, _label(theirs, attributes), _label(ours, attributes), ours and ours.why.text)
-        for n, (theirs, ours) in enumerate(zip_longest(shelf.original, shelf.items), 1)
+        (n, _label(theirs, attributes), _label(ours, attributes), ours and ours["why"]["text"])
+        for n, (theirs, ours) in enumerate(zip_longest(shelf["original"], shelf["items"]), 1)
     ]
-    print_table(["", "The site's list", "Reshelf", "Why"], rows, _label(shelf.seed, attributes))
-    for unmet in shelf.unmet:
-        say(f"Quota {unmet.quota + 1} is unmet, {unmet.got} of {unmet.needed}: {unmet.text}")
-    for notice in shelf.notices:
-        say(notice.text)
-    for item in shelf.open_next:
-        say(f"Worth opening next: {item.title or item.id}  {item.url}")
-    say(f"Pages fetched: {shelf.fetches}")
+    print_table(["", "The site's list", "Reshelf", "Why"], rows, _label(shelf["seed"], attributes))
+    for unmet in shelf["unmet"]:
+        counts = f"{unmet['got']} of {unmet['needed']}"
+        say(f"Quota {unmet['quota'] + 1} is unmet, {counts}: {unmet['text']}")
+    for notice in shelf["notices"]:
+        say(notice["text"])
+    for item in shelf["open_next"]:
+        say(f"Worth opening next: {_label(item, [])}  {item['url']}")
+    say(f"Pages fetched: {shelf['fetches']}")
 
 
-def _label(item: "Item | ShelfItem | None", attributes: Sequence[str]) -> str:
+def _label(item: Json | None, attributes: Sequence[str]) -> str:
     if item is None:
         return ""
-    facts = [_shown(item.attributes[name]) for name in attributes if name in item.attributes]
-    return (item.title or item.id) + (f" ({'; '.join(facts)})" if facts else "")
+    known = item["attributes"]
+    facts = [_shown(known[name]) for name in attributes if name in known]
+    return f"{item['title'] or item['id']}" + (f" ({'; '.join(facts)})" if facts else "")
 
 
 def _facts(item: "Item") -> str:

@@ -5,7 +5,7 @@ The files are in the home's `run` folder:
     start.lock      held while a service is being started or replaced
     service.lock    held by the service for as long as it lives
     service.json    its address and token; deleting it asks a background service to stop
-    *.user          held by each browser's host, and by the process that starts at log-in
+    *.user          held by each browser's host, the log-in process, and a command that waits
 
 A background service is one that the host started, not `reshelf serve`.
 """
@@ -142,7 +142,7 @@ def is_asked_to_stop(home: Home) -> bool:
 
 @contextmanager
 def using_service(home: Home, user: str) -> Iterator[None]:
-    """Keep a background service from leaving. `user` is a browser family, `login` or `doctor`."""
+    """Keep a background service from leaving. `user` is a browser family, or a command."""
     for slot in itertools.count():
         with hold(home.run / f"{user}-{slot}.user", 0) as taken:
             if taken:
