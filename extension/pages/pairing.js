@@ -7,8 +7,19 @@ import { setStored } from "../worker/private-storage.js";
 
 const POLL_MS = 700;
 
+/** @type {Promise<void> | undefined} */
+let asking;
+
+/**
+ * A second call, as from a double click, joins the first.
+ * @param {(code: string) => void} showCode
+ */
+export function pair(showCode) {
+  return (asking ??= ask(showCode).finally(() => (asking = undefined)));
+}
+
 /** @param {(code: string) => void} showCode */
-export async function pair(showCode) {
+async function ask(showCode) {
   const name = `Reshelf in ${location.protocol === "moz-extension:" ? "Firefox" : "Chromium"}`;
   const { id, code, secret, approve_url: approval } = await send("POST", "/pair", { name });
   showCode(code);

@@ -70,14 +70,14 @@ def test_labels_are_added_edited_exported_deleted_and_imported(dashboard, site):
     value.press("Enter")
     dashboard.shows("Saved")
     label = {"site": site.host, "on": "director", "key": "Director 1", "name": "<i>mood</i>"}
-    assert dashboard.stored("backup")["labels"] == [label | {"value": 3}]
+    assert dashboard.stored("labels") == [label | {"value": 3, "title": None, "url": None}]
 
     exported = dashboard.download("Export all")
     dashboard.press("Delete <i>mood</i> of Director 1")
     dashboard.shows("No labels")
     dashboard.upload("Import…", exported)
     dashboard.shows("Imported 1 label")
-    assert dashboard.stored("backup")["labels"] == [label | {"value": 3}]
+    assert dashboard.stored("labels") == [label | {"value": 3, "title": None, "url": None}]
 
 
 def test_a_file_dropped_on_any_view_is_imported_once_with_its_summary(dashboard):
@@ -167,7 +167,7 @@ def test_a_backup_brings_back_history_and_rules(dashboard, live, demo):
     live.client.delete(f"/v1/rules/{demo.site}")
     dashboard.upload("Restore…", backup)
     dashboard.confirm("Restore")
-    dashboard.shows("Restored 1 history entry")
+    dashboard.shows("History: 1 added")
     assert dashboard.stored("rules") == {demo.site: STARTER_RULES}
 
 

@@ -12,6 +12,10 @@ from reshelf.store.clients import Client, Pairing
 public = new_router("pairing")
 router = new_router("pairing")
 
+# By their marks in a User-Agent. Each also has the marks of some that come after it.
+_BROWSERS = {"Edg/": "Edge", "OPR/": "Opera", "Firefox/": "Firefox", "Chrome/": "Chrome"}
+_BROWSERS |= {"Safari/": "Safari"}
+
 
 class PairingRequest(Body):
     name: str = Field(min_length=1, max_length=100)
@@ -59,8 +63,8 @@ def collect_token(id: str, proof: PairingSecret, service: ServiceDep) -> Token:
 def sign_in(proof: SignIn, request: Request, service: ServiceDep) -> Token:
     """Trade the one-time code in the dashboard's address for a token, which replaces any sent."""
     clients = service.clients
-    if token := clients.redeem(proof.code):
-        clients.retire(request.headers.get("authorization", "").removeprefix("Bearer "))
+    if token := clients.redeem(proof.code, where=_browser(request)):
+        clients.retire(_token(request))
     return Token(token=token)
 
 
@@ -80,10 +84,19 @@ def deny_pairing(id: str, service: ServiceDep) -> None:
 
 
 @router.get("/clients")
-def list_clients(service: ServiceDep) -> list[Client]:
-    return service.clients.all()
+def list_clients(request: Request, service: ServiceDep) -> list[Client]:
+    return service.clients.all(_token(request))
 
 
 @router.delete("/clients/{id}", status_code=204)
 def revoke_client(id: str, service: ServiceDep) -> None:
     service.clients.revoke(id)
+
+
+def _token(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
+def _browser(request: Request) -> str:
+    agent = request.headers.get("user-agent", "")
+    return next((f"in {name}" for mark, name in _BROWSERS.items() if mark in agent), "")

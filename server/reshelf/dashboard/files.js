@@ -4,6 +4,11 @@ import { button, h } from "/shared/dom.js";
 import { download } from "./api.js";
 import { action, attempt } from "./feedback.js";
 
+/** @typedef {(file: File) => Promise<unknown>} Importer */
+
+/** @type {WeakMap<Element, Importer>} by their file inputs */
+const importers = new WeakMap();
+
 /**
  * @param {string} name
  * @param {Blob} contents
@@ -25,11 +30,12 @@ export function exportButton(text, path, name) {
 
 /**
  * @param {string} text
- * @param {(file: File) => Promise<unknown>} take
+ * @param {Importer} take
  * @param {Partial<HTMLButtonElement>} [properties]
  */
 export function importButton(text, take, properties) {
   const input = h("input", { type: "file", hidden: true });
+  importers.set(input, take);
   const visible = button(text, () => input.click(), properties);
   input.onchange = async () => {
     const [file] = input.files ?? [];
@@ -39,6 +45,14 @@ export function importButton(text, take, properties) {
     visible.ariaBusy = null;
   };
   return h("span", {}, visible, input);
+}
+
+/**
+ * What a view's own import button does, if it has one.
+ * @param {Element} view
+ */
+export function importerIn(view) {
+  return importers.get(view.querySelector("input[type=file]") ?? view);
 }
 
 /**

@@ -17,9 +17,12 @@ export function counted(count, one, several = `${one}s`) {
   return `${count.toLocaleString()} ${count === 1 ? one : several}`;
 }
 
-/** @param {string | null} time ISO text */
+/**
+ * A date with no time of day comes as midnight in UTC, and is the same day everywhere.
+ * @param {string | null} time ISO text
+ */
 export function day(time) {
-  return time ? DAY.format(new Date(time)) : "";
+  return time ? DAY.format(new Date(time.replace("T00:00:00Z", "T12:00"))) : "";
 }
 
 /** @param {string | null} time ISO text */

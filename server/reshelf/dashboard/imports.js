@@ -6,12 +6,13 @@ import { codeOf, messageOf } from "/shared/errors.js";
 import { poll } from "/shared/poll.js";
 import { capital } from "/shared/words.js";
 import { get, send } from "./api.js";
-import { action, failure, showToast } from "./feedback.js";
+import { action, attempt, dismiss, failure, showToast } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
 import { form, labelled } from "./layout.js";
-import { currentRoute, refresh } from "./route.js";
+import { currentRoute, go, refresh } from "./route.js";
 
 /** @import { Query } from "/shared/client.js" */
+/** @import { Importer } from "./files.js" */
 
 /**
  * @typedef {object} ImportSummary
@@ -76,8 +77,9 @@ function question(error, answer) {
  * @param {File} file
  * @param {HTMLElement} box
  * @param {Query} answers
+ * @param {Importer} [otherwise]
  */
-async function importFile(file, box, answers = {}) {
+async function importFile(file, box, answers, otherwise) {
   const name = h("h2", { className: "grow" }, file.name);
   const ariaLabel = `Dismiss the report on ${file.name}`;
   const top = row(
@@ -102,6 +104,14 @@ async function importFile(file, box, answers = {}) {
     const path = withQuery(IMPORT, { filename: file.name, ...answers });
     fill(box, top, report(await send("POST", path, file)));
   } catch (error) {
+    if (otherwise) {
+      dismiss();
+      if (codeOf(error) !== "unknown_export") go("history");
+      else {
+        box.remove();
+        return attempt(() => otherwise(file));
+      }
+    }
     fill(
       box,
       top,
@@ -115,12 +125,16 @@ async function importFile(file, box, answers = {}) {
   else showToast(`Imported ${file.name}. History has the summary.`);
 }
 
-/** @param {File[]} files */
-export async function importExports(files) {
+/**
+ * @param {File[]} files
+ * @param {Importer} [otherwise] for a file that is no site's export
+ */
+export async function importExports(files, otherwise) {
   for (const file of files) {
     const box = h("section", { className: "panel" });
     importReports.prepend(box);
     scrollTo(0, 0);
-    await importFile(file, box);
+    if (otherwise) showToast(`Reading ${file.name}…`);
+    await importFile(file, box, {}, otherwise);
   }
 }

@@ -3,7 +3,7 @@
 import { fill } from "/shared/dom.js";
 import { isSignedIn, signIn } from "./api.js";
 import { failure } from "./feedback.js";
-import { watchDrops } from "./files.js";
+import { importerIn, watchDrops } from "./files.js";
 import { importExports } from "./imports.js";
 import { heading } from "./layout.js";
 import { watchPairings } from "./pairings.js";
@@ -99,8 +99,10 @@ addEventListener("popstate", draw);
 addEventListener("storage", refresh); // signed in or out, perhaps in another tab
 watchDrops((files) => {
   if (!isSignedIn()) return;
-  if (currentRoute().view !== "history") go("history");
-  importExports(files);
+  const inHistory = currentRoute().view === "history";
+  const own = inHistory ? undefined : importerIn(main);
+  if (!inHistory && !own) go("history");
+  importExports(files, own);
 });
 await draw();
 watchPairings(pairings);

@@ -1,6 +1,7 @@
 """Finds the exports in a file or a zip, by their content."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -20,6 +21,7 @@ Progress = Callable[[str, int, int], None]  # the step, how much is done, and of
 
 _TABLES = (".csv", ".tsv", ".txt")
 _PAGES = (".json", ".html")
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"')
 _SITES = "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, Amazon or Reshelf"
 
 
@@ -104,8 +106,11 @@ def _read_file(
     if kind is None and (alone or name.lower().endswith(_TABLES)):
         _refuse_over(MAX_TABLE_BYTES, size, name)
         file.seek(0)
+        data = file.read(size)
+        if _JSON.match(data):  # such as rules or a backup
+            return None
         try:
-            table = Table(file.read(size), name)
+            table = Table(data, name)
         except BadInput:
             if alone:
                 raise

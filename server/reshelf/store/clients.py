@@ -29,6 +29,7 @@ class Client:
     id: str
     name: str
     created_at: datetime
+    current: bool  # whether it is the one that asks
 
 
 def _digest(secret: str) -> str:
@@ -44,10 +45,13 @@ class Clients:
             query = "SELECT 1 FROM clients WHERE digest = ?"
             return connection.execute(query, [_digest(token)]).fetchone() is not None
 
-    def all(self) -> list[Client]:
+    def all(self, token: str = "") -> list[Client]:
         with self._db.read() as connection:
-            rows = connection.execute("SELECT id, name, created_at FROM clients ORDER BY 3")
-            return [Client(id, name, datetime.fromtimestamp(at, UTC)) for id, name, at in rows]
+            query = "SELECT id, name, created_at, digest = ? FROM clients ORDER BY 3"
+            return [
+                Client(id, name, datetime.fromtimestamp(at, UTC), bool(current))
+                for id, name, at, current in connection.execute(query, [_digest(token)])
+            ]
 
     def revoke(self, id: str) -> None:
         self._change("DELETE FROM clients WHERE id = ?", id, "no such client")
@@ -84,8 +88,11 @@ class Clients:
     def deny(self, id: str) -> None:
         self._change("DELETE FROM grants WHERE id = ?", id, "no such pairing request")
 
-    def redeem(self, secret: str, id: str | None = None) -> str | None:
-        """Trade a secret for a token, once. None while it still waits for approval."""
+    def redeem(self, secret: str, id: str | None = None, where: str = "") -> str | None:
+        """Trade a secret for a token, once. None while it still waits for approval.
+
+        `where` is added to the client's name, to tell it from others of that name.
+        """
         with self._db.write() as connection:
             row = connection.execute(
                 "SELECT id, name, approved FROM grants "
@@ -100,7 +107,7 @@ class Clients:
             connection.execute("DELETE FROM grants WHERE id = ?", row[:1])
             connection.execute(
                 "INSERT INTO clients VALUES (?, ?, ?, ?)",
-                (row[0], _digest(token), row[1], time.time()),
+                (row[0], _digest(token), f"{row[1]} {where}".strip(), time.time()),
             )
             return token
 

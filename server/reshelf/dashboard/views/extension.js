@@ -9,7 +9,7 @@ export const DASHBOARD_CLIENT = "Dashboard";
 export async function isExtensionPaired() {
   /** @type {Client[]} */
   const clients = await get("/v1/clients");
-  return clients.some(({ name }) => name !== DASHBOARD_CLIENT);
+  return clients.some(({ name }) => !name.startsWith(DASHBOARD_CLIENT));
 }
 
 export function extensionSteps() {

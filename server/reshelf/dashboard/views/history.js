@@ -1,4 +1,4 @@
-import { div, h, paragraph, quiet, row, stack } from "/shared/dom.js";
+import { div, fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { checkbox, choice } from "/shared/editor/controls.js";
 import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
@@ -13,6 +13,7 @@ import { anySite } from "../pickers.js";
 import { go, refresh } from "../route.js";
 import { coveragePanels } from "./coverage.js";
 
+/** @import { Query } from "/shared/client.js" */
 /** @import { View } from "../route.js" */
 
 /**
@@ -24,10 +25,23 @@ import { coveragePanels } from "./coverage.js";
  * @property {string | null} state null if it is only on the watchlist
  * @property {number | null} rating
  * @property {string | null} at
+ * @property {{year?: number}} attributes
  */
 
 const RATINGS = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
-const ERASES = "Cached pages that would give it away go too. This cannot be undone.";
+const STATES = { watchlist: "To see", opened: "Opened", finished: "Finished" };
+
+/**
+ * Says what would go, and erases it if the reader agrees.
+ * @param {string} question
+ * @param {Query} target
+ * @returns {Promise<number | null>} how many entries went, or null if the reader said no
+ */
+async function forget(question, target) {
+  const { text } = await get("/v1/history/traces", target);
+  if (!(await confirmed(question, text, "Forget"))) return null;
+  return (await remove("/v1/history", target)).forgotten;
+}
 
 /**
  * @param {Entry} entry
@@ -35,45 +49,46 @@ const ERASES = "Cached pages that would give it away go too. This cannot be undo
  */
 function cells(entry, changed) {
   const title = titleOf(entry);
+  let saved = { state: entry.state ?? "watchlist", rating: String(entry.rating ?? "") };
   const save = () =>
     attempt(async () => {
-      const given = {
-        state: state.value || null,
-        rating: rating.value ? Number(rating.value) : null,
-      };
-      await send("PUT", "/v1/history", { url: entry.url, ...given }).finally(changed);
-      showToast("Saved.");
+      const chosen = { state: state.value, rating: rating.value };
+      const given = { ...chosen, url: entry.url, rating: chosen.rating ? +chosen.rating : null };
+      const { undo } = await send("PUT", "/v1/history", given).catch((error) => {
+        [state.value, rating.value] = [saved.state, saved.rating];
+        throw error;
+      });
+      saved = chosen;
+      await changed();
+      showToast("Saved.", () => send("POST", "/v1/history/undo", undo).then(changed));
     });
-  /** @type {Record<string, string>} */
-  const states = { ...(!entry.state && { "": "To see" }), opened: "Opened", finished: "Finished" };
-  const state = choice(`State of ${title}`, states, entry.state ?? "", save);
+  const state = choice(`State of ${title}`, STATES, saved.state, save);
   /** @type {[string, string][]} */
   const ratings = [...new Set([...RATINGS, entry.rating ?? RATINGS[0]])].map((n) => [
     `${n}`,
     `${n}/10`,
   ]);
-  const rating = choice(
-    `Rating of ${title}`,
-    [["", "None"], ...ratings],
-    String(entry.rating ?? ""),
-    save,
-  );
-  const forget = async () => {
-    if (!(await confirmed(`Forget “${title}”?`, ERASES, "Forget"))) return;
-    await remove("/v1/history", { url: entry.url });
+  const rating = choice(`Rating of ${title}`, [["", "None"], ...ratings], saved.rating, save);
+  const erase = async () => {
+    if ((await forget(`Forget “${title}”?`, { url: entry.url })) === null) return;
     await changed();
     showToast("Forgotten.");
   };
+  const year = title.includes(`(${entry.attributes.year})`) ? null : entry.attributes.year;
+  const seen = entry.at && `${entry.state ? "seen" : "added"} ${day(entry.at)}`;
   return [
-    div(itemLink(entry), caption([entry.site, day(entry.at)].filter(Boolean).join(" · "))),
+    div(itemLink(entry), caption([year, entry.site, seen].filter(Boolean).join(" · "))),
     state,
     rating,
-    action("Forget", forget, { className: "link danger", ariaLabel: `Forget ${title}` }),
+    action("Forget", erase, { className: "link danger", ariaLabel: `Forget ${title}` }),
   ];
 }
 
-/** @param {string} site */
-async function entries(site) {
+/**
+ * @param {string} site
+ * @param {() => Promise<void>} changed
+ */
+async function entries(site, changed) {
   const words = h("input", {
     type: "search",
     className: "grow",
@@ -85,7 +100,7 @@ async function entries(site) {
   const list = listing({
     columns: ["Title", "State", "Rating", "Actions"],
     load: (page) => get("/v1/history", { site, q: words.value.trim(), watchlist, ...page }),
-    cells: (/** @type {Entry} */ entry) => cells(entry, () => list.show()),
+    cells: (/** @type {Entry} */ entry) => cells(entry, () => list.show().then(changed)),
     nothing: () =>
       words.value || watchlist
         ? "Nothing matches."
@@ -116,7 +131,7 @@ function addPanel() {
       paragraph("Drop a site's export here, zipped or not"),
       importButton("Choose a file…", (file) => importExports([file]), { className: "primary" }),
       caption(
-        "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon. Importing twice adds nothing.",
+        "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, MyAnimeList or Amazon. Importing twice adds nothing.",
       ),
     ),
     form(add, labelled("Or one item that you finished", url), h("button", {}, "Add")),
@@ -125,10 +140,10 @@ function addPanel() {
 
 /** @param {string} site */
 function exportPanel(site) {
-  const forget = async () => {
-    if (!(await confirmed(`Forget your history on ${site || "every site"}?`, ERASES, "Forget")))
-      return;
-    const { forgotten } = await remove("/v1/history", site ? { site } : { all: true });
+  const erase = async () => {
+    const question = `Forget your history on ${site || "every site"}?`;
+    const forgotten = await forget(question, site ? { site } : { all: true });
+    if (forgotten === null) return;
     importReports.replaceChildren();
     showToast(`Forgot ${counted(forgotten, "entry", "entries")}.`);
     go("history");
@@ -138,7 +153,7 @@ function exportPanel(site) {
     quiet("Your history stays on this computer."),
     row(
       exportButton("Export all", "/v1/history/export", "reshelf-history.csv"),
-      action(site ? "Forget this site…" : "Forget everything…", forget, { className: "danger" }),
+      action(site ? "Forget this site…" : "Forget everything…", erase, { className: "danger" }),
     ),
   );
 }
@@ -146,7 +161,10 @@ function exportPanel(site) {
 /** @type {View} */
 export async function historyView(route, signal) {
   const { site, chosen, picker } = await anySite(route);
-  const [list, coverage] = await Promise.all([entries(site), coveragePanels(chosen, signal)]);
+  const coverage = div();
+  coverage.style.display = "contents";
+  const count = async () => void fill(coverage, await coveragePanels(chosen, signal));
+  const [list] = await Promise.all([entries(site, count), count()]);
   return [
     heading(
       "History",

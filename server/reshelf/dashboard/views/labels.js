@@ -23,17 +23,6 @@ function formatValue(value) {
 }
 
 /**
- * @param {string} typed
- * @returns {Value}
- */
-function valueOf(typed) {
-  const text = typed.trim();
-  if (/^(yes|true|)$/i.test(text)) return true;
-  if (/^(no|false)$/i.test(text)) return false;
-  return String(Number(text)) === text ? Number(text) : text;
-}
-
-/**
  * @param {Site} site
  * @param {() => Promise<void>} changed
  */
@@ -47,7 +36,7 @@ function addForm(site, changed) {
   const suggest = (/** @type {string} */ chosen) => {
     const values = groups.find(({ name }) => name === chosen)?.values ?? [];
     fill(seen, ...values.map(({ value }) => h("option", { value: String(value) })));
-    key.placeholder = { id: "Paste its address", domain: "example.com" }[chosen] ?? "Its name";
+    key.placeholder = { id: "Its address or title", domain: "example.com" }[chosen] ?? "Its name";
   };
   const on = choice(
     "Put it on",
@@ -60,7 +49,7 @@ function addForm(site, changed) {
   const value = h("input", { placeholder: "yes" });
   const add = async () => {
     const label = { site: site.site, on: on.value, key: key.value, name: name.value };
-    await send("PUT", "/v1/labels", { ...label, value: valueOf(value.value) });
+    await send("PUT", "/v1/labels", { ...label, typed: value.value.trim() || "yes" });
     key.value = "";
     showToast("Labelled.");
     await changed();
@@ -86,8 +75,8 @@ function labelTable(site) {
     const { value: stored, ...target } = label;
     let value = stored;
     const subject = `${label.name} of ${title ?? label.key}`;
-    const put = (/** @type {Value} */ given) =>
-      send("PUT", "/v1/labels", { ...target, value: given });
+    const put = (/** @type {{value: Value} | {typed: string}} */ given) =>
+      send("PUT", "/v1/labels", { ...target, ...given });
     const input = h("input", {
       value: formatValue(value),
       size: 10,
@@ -96,16 +85,21 @@ function labelTable(site) {
     input.onchange = () =>
       attempt(async () => {
         const list = input.value.split(",").filter((part) => part.trim());
-        ({ value } = await put(Array.isArray(value) ? list : valueOf(input.value)));
-        showToast("Saved.");
+        try {
+          if (!list.length) return await erase();
+          ({ value } = await put(Array.isArray(value) ? { value: list } : { typed: input.value }));
+          showToast("Saved.");
+        } finally {
+          input.value = formatValue(value);
+        }
       });
     const erase = async () => {
       await remove("/v1/labels", target);
       await labels.show();
-      showToast(`Deleted ${subject}.`, () => put(value).then(() => labels.show()));
+      showToast(`Deleted ${subject}.`, () => put({ value }).then(() => labels.show()));
     };
     return [
-      itemLink({ id: label.key, url: url ?? "", title }),
+      itemLink({ id: label.on === "id" ? `Item ${label.key}` : label.key, url: url ?? "", title }),
       label.on === "id" ? "item" : nameOf(label.on),
       label.name,
       input,
@@ -124,13 +118,16 @@ function labelTable(site) {
 /** @param {string} site */
 function files(site) {
   const take = async (/** @type {File} */ file) => {
-    const { labels } = await send("POST", withQuery("/v1/labels/import", { site }), file);
-    showToast(`Imported ${counted(labels, "label")}.`);
+    const { labels, kept } = await send("POST", withQuery("/v1/labels/import", { site }), file);
+    const leftOut = kept ? ` Left out ${kept} whose value you have since changed.` : "";
+    showToast(`Imported ${counted(labels - kept, "label")}.${leftOut}`);
     refresh();
   };
   return panel(
     "From a spreadsheet",
-    quiet("A CSV file with a column named url, channel or domain, and a column for each label."),
+    quiet(
+      "A CSV file with a column named url, channel or domain, and a column for each label; or YouTube's subscriptions.csv.",
+    ),
     row(
       importButton("Import…", take),
       exportButton("Export all", "/v1/labels/export", "reshelf-labels.csv"),

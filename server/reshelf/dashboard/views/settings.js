@@ -1,22 +1,22 @@
-import { h, paragraph, quiet, row, stack } from "/shared/dom.js";
+import { withQuery } from "/shared/client.js";
+import { fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
 import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
-import { counted, moment } from "../format.js";
+import { moment } from "../format.js";
 import { command, heading, panel, table, withAside } from "../layout.js";
 import { refresh, viewLink } from "../route.js";
-import { DASHBOARD_CLIENT, extensionSteps } from "./extension.js";
+import { extensionSteps } from "./extension.js";
 
-/** @import { Client } from "reshelf-api" */
+/** @import { Client, Restored } from "reshelf-api" */
 /** @import { View } from "../route.js" */
 
 /** @param {Client} client */
-function cells({ id, name, created_at: since }) {
+function cells({ id, name, created_at: since, current }) {
   const revoke = async () => {
-    const cost =
-      name === DASHBOARD_CLIENT
-        ? "The browser that signed in then is signed out, even if it is this one."
-        : "It can no longer use Reshelf until you approve it again.";
+    const cost = current
+      ? "That is this browser. It is signed out."
+      : "It can no longer use Reshelf until you approve it again.";
     if (!(await confirmed(`Disconnect “${name}”?`, cost, "Disconnect"))) return;
     await remove(`/v1/clients/${id}`);
     showToast("Disconnected.");
@@ -24,21 +24,29 @@ function cells({ id, name, created_at: since }) {
   };
   const ariaLabel = `Disconnect ${name}, connected ${moment(since)}`;
   return [
-    name,
+    current ? `${name} (this one)` : name,
     moment(since),
     action("Disconnect", revoke, { className: "link danger", ariaLabel }),
   ];
 }
 
-/** @param {File} file */
-async function restore(file) {
-  const effect =
-    "Its history and labels are added to yours. Its rules replace yours for the same sites.";
-  if (!(await confirmed(`Restore ${file.name}?`, effect, "Restore"))) return;
-  const { history, labels, rules } = await send("POST", "/v1/restore", file);
-  const entries = counted(history, "history entry", "history entries");
-  showToast(
-    `Restored ${entries}, ${counted(labels, "label")} and the rules of ${counted(rules, "site")}.`,
+/**
+ * @param {File} file
+ * @param {HTMLElement} box for the report
+ */
+async function restore(file, box, python = false) {
+  const [question, effect] = python
+    ? ["Install its Python scrapers?", "They can do anything that you can. Trust the file first."]
+    : [`Restore ${file.name}?`, "What it has is added. Where you now differ from it, yours stays."];
+  if (!(await confirmed(question, effect, python ? "Install" : "Restore"))) return;
+  /** @type {Required<Restored>} */
+  const restored = await send("POST", withQuery("/v1/restore", { python }), file);
+  fill(
+    box,
+    h("p", { className: "note good" }, `Restored ${file.name}.`),
+    h("ul", {}, ...restored.report.map((line) => h("li", {}, line))),
+    restored.python_left_out.length > 0 &&
+      row(action("Install its Python scrapers…", () => restore(file, box, true))),
   );
 }
 
@@ -46,7 +54,8 @@ async function restore(file) {
 export async function settingsView() {
   /** @type {Client[]} */
   const clients = await get("/v1/clients");
-  const today = new Date().toISOString().slice(0, 10);
+  const today = new Date().toLocaleDateString("sv"); // Swedish dates are year-month-day
+  const report = h("div", { className: "stack", ariaLive: "polite" });
   return [
     heading("Settings", "Who may use Reshelf, and a copy of all that you made."),
     withAside(
@@ -54,11 +63,12 @@ export async function settingsView() {
         panel("Connected", table(["Name", "Since", "Actions"], clients.toReversed().map(cells))),
         panel(
           "Backup",
-          quiet("One file with your history, rules and labels."),
+          quiet("One file with your history, rules, labels, scrapers and rating models."),
           row(
             exportButton("Download a backup", "/v1/backup", `reshelf-backup-${today}.json`),
-            importButton("Restore…", restore),
+            importButton("Restore…", (file) => restore(file, report)),
           ),
+          report,
         ),
       ),
       stack(
