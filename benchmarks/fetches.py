@@ -1,6 +1,7 @@
 """Fetches of the guided search beside CONSUL's: `python -m benchmarks.fetches --data DIR`.
 
-Each list has ten items, five in a group and five outside it. Fetches leave out the seed's page.
+Each list has ten items, five in a group and five outside it. Fetches leave out the seed's page,
+and `refine` is 0, so they are those that meet the rules.
 """
 
 import argparse
@@ -108,7 +109,7 @@ class Benchmark:
 
     def cold(self, setting: Setting, method: str, looked_up: bool = False) -> Scores:
         site, scores = self.site(setting.data), Scores()
-        rules = parse_rules(halves(setting.group) | {"method": method, "budget": 100})
+        rules = parse_rules(halves(setting.group) | {"method": method, "refine": 0, "budget": 100})
         attribute = str(setting.group["attribute"])
         pages = hiding(site.page, attribute) if looked_up else site.page
         told = Site(on_item_page=[attribute]) if looked_up else ON_CARDS
@@ -127,7 +128,7 @@ class Benchmark:
 
     def warm(self, setting: Setting, method: str) -> Scores:
         site, scores = self.site(setting.data), Scores()
-        rules = parse_rules(halves(setting.group) | {"method": method, "budget": 100})
+        rules = parse_rules(halves(setting.group) | {"method": method, "refine": 0, "budget": 100})
         for session in self.sessions(site, self.users):
             kept = MemoryCache()
             for case in session[1:]:
@@ -137,7 +138,7 @@ class Benchmark:
 
     def offline(self, setting: Setting, method: str) -> Scores:
         site, scores = self.site(setting.data), Scores()
-        rules = parse_rules(halves(setting.group) | {"method": method, "budget": 0})
+        rules = parse_rules(halves(setting.group) | {"method": method, "refine": 0, "budget": 0})
         for *opened, case in self.sessions(site, self.lists):
             kept = MemoryCache()
             for earlier in opened:

@@ -40,15 +40,20 @@ class Web:
     broken: set = field(default_factory=set)
     facts: dict = field(default_factory=dict)
     lists_fetchable: bool = True
+    refine: int = 0
+    titles: dict = field(default_factory=dict)
 
     def card(self, id):
         if id in set(self.untitled):
             return replace(item(id), title=None)
         told = self.attributes.get(id, {})
-        return item(id, **{name: told[name] for name in told if name not in self.off_cards})
+        return self.item(id, **{name: told[name] for name in told if name not in self.off_cards})
+
+    def item(self, id, **attributes):
+        return replace(item(id, **attributes), title=self.titles.get(id, f"Film {id}"))
 
     def page(self, id):
-        own = item(id, **self.attributes.get(id, {}))
+        own = self.item(id, **self.attributes.get(id, {}))
         return Page(own, [self.card(each) for each in self.lists.get(id, ())])
 
     def cache(self, ids):
@@ -58,9 +63,12 @@ class Web:
         return cache
 
     def search(self, seed, rules, cache=None, who=None):
-        site = Site(self.off_cards, self.facts, lists_fetchable=self.lists_fetchable)
+        site = Site(
+            self.off_cards, self.facts, lists_fetchable=self.lists_fetchable, refine=self.refine
+        )
         page = seed if isinstance(seed, Page) else self.page(seed)
-        return Search(page, parse_rules(rules), cache or MemoryCache(), who or reader(), site)
+        rules = parse_rules({"refine": self.refine} | rules)
+        return Search(page, rules, cache or MemoryCache(), who or reader(), site)
 
     def run(self, seed, rules, cache=None, who=None, poll=False):
         """The outcome, and the pages fetched for it."""

@@ -23,7 +23,7 @@ def test_reads_first_the_page_nearest_the_cut():
     assert (log, listed(outcome)) == (["c"], list("abx"))
     why = outcome.picks[-1].why
     assert (why.rule, why.path) == ("quotas[0]", list("scx"))
-    assert "“Film c”" in why.text
+    assert why.text.startswith("Listed beside Film c, for your rule")
     assert outcome.mix[0].before == {"other": 1, "year below 1990": 0}
     assert outcome.mix[0].after == {"other": 2 / 3, "year below 1990": 1 / 3}
 
@@ -32,7 +32,7 @@ def test_follows_cached_links_backwards():
     web = Web({"s": "ab", "x": "a"}, years(old="x", new="ab"))
     outcome, log = web.run("s", ONE_OLD, web.cache("x"))
     assert (log, outcome.picks[-1].why.path) == ([], list("sax"))
-    assert outcome.picks[-1].why.text.startswith("Its own shelf lists “Film a”")
+    assert outcome.picks[-1].why.text.startswith("A long shot: listed beside Film a")
 
 
 def test_the_rest_of_the_cache_serves_only_until_a_fetch_finds_better():
@@ -41,18 +41,18 @@ def test_the_rest_of_the_cache_serves_only_until_a_fetch_finds_better():
     web = Web({"s": "ab", "a": "x", "b": "x", "u": "zy"}, told)
     provisional = web.search("s", ONE_OLD, web.cache("u")).outcome(StopReason.SEARCHING)
     assert listed(provisional) == list("ay")
-    assert "rest of the cache" in provisional.picks[-1].why.text
+    assert provisional.picks[-1].why.long_shot
     assert listed(web.run("s", ONE_OLD, web.cache("u"))[0]) == list("ax")
 
 
-def test_with_no_fetch_names_the_pages_to_open_but_no_blocked_one():
+def test_with_no_fetch_names_the_pages_likely_to_help_but_no_blocked_one():
     told = {id: {"year": year} for id, year in zip("abc", (2020, 1991, 1995), strict=True)}
     block = {"attribute": "title", "contains": "b", "at_most": 0}
     search = Web({"s": "abc"}, told).search("s", {"quotas": [*ONE_OLD["quotas"], block]})
     search.want()
     outcome = search.outcome(StopReason.ROBOTS)
     assert [(each.got, each.reason) for each in outcome.unmet] == [(0, "robots")]
-    assert [each.id for each in outcome.open_next] == list("ca")
+    assert [each.id for each in outcome.open_next] == ["c"]  # 2020 is far from the cut
 
 
 def test_a_list_shortened_by_history_is_refilled_only_under_rules():
@@ -162,7 +162,8 @@ def test_a_failed_page_is_the_reason():
 
 @LOOKING_UP
 def test_where_only_a_browser_sees_shelves_pages_are_named_not_fetched(method):
-    web = Web({"s": "a", "a": "x"}, years(old="x", new="a"), lists_fetchable=False)
+    told = years(old="x") | {"a": {"year": 1992}, "b": {"year": 2020}}
+    web = Web({"s": "ab", "a": "x"}, told, lists_fetchable=False)
     outcome, log = web.run("s", ONE_OLD | {"method": method})
     assert (log, outcome.unmet[0].reason) == ([], "browser")
     assert [each.id for each in outcome.open_next] == ["a"]
@@ -215,3 +216,34 @@ def test_a_caps_gap_is_filled_with_an_item_known_not_to_count():
     web = Web({"s": "ab", "a": "xy"}, years(old="ab", new="y"))
     outcome, _ = web.run("s", {"quotas": [OLD | {"at_most": 1}]}, web.cache("a"))
     assert listed(outcome) == list("ay")
+
+
+@LOOKING_UP
+def test_a_cap_holds_for_values_that_are_not_looked_up(method):
+    told = {id: {"studio": studio} for id, studio in zip("abcd", "PPQP", strict=True)}
+    web, cap = Web({"s": "abcd"}, told, ("studio",)), {"attribute": "studio", "each": True}
+    rules = {"method": method, "budget": 3, "quotas": [cap | {"at_most": 1}]}
+    outcome, _ = web.run("s", rules)
+    assert listed(outcome) == list("ac")
+    assert (outcome.notices[0].code, outcome.notices[0].quota) == ("left_out", 0)
+    allowing = {"budget": 0, "quotas": [cap | {"at_most": 1, "unknown": "allow"}]}
+    assert listed(web.run("s", rules | allowing)[0]) == list("abcd")
+
+
+def test_an_unchecked_item_stays_while_it_could_not_break_the_cap():
+    web = Web({"s": "abc"}, years(old="abc"), off_cards=("year",))
+    assert listed(web.run("s", {"budget": 0, "quotas": [OLD | {"at_most": 2}]})[0]) == list("ab")
+
+
+def test_a_value_known_to_be_absent_is_in_no_group():
+    web = Web({"s": "abc"}, years(old="a"), off_cards=("year",))
+    assert listed(web.run("s", {"quotas": [OLD | {"at_most": 1}]})[0]) == list("abc")
+
+
+def test_a_blocked_candidate_is_no_proof_of_a_conflict():
+    told = years(old="xy", new="abc")
+    told["x"]["genre"] = "action"
+    block = {"attribute": "genre", "is": "action", "at_most": 0, "unknown": "allow"}
+    rules = {"k": 2, "quotas": [OLD | {"at_least": 1}, NEW | {"at_least": 1}, block]}
+    outcome, _ = Web({"s": "abx", "x": "y"}, told).run("s", rules)
+    assert (listed(outcome), outcome.unmet) == (list("ay"), [])

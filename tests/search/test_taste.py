@@ -121,8 +121,9 @@ def test_a_model_reorders_the_items_that_it_knows():
     assert listed(outcome) == list("cba")
 
 
-def test_with_no_fetch_calibration_draws_on_the_rest_of_the_cache():
+def test_calibration_takes_related_items_and_no_others():
     told = {id: {"genre": "war" if id in "xy" else "drama"} for id in "abxy"}
-    web = Web({"s": "ab", "u": "xy"}, told)
+    web = Web({"s": "ab", "u": "xy", "a": "x"}, told)
     who = reader([item(f"h{n}", genre=("war", "drama")[n % 2]) for n in range(4)])
-    assert listed(web.run("s", to_history(budget=0), web.cache("u"), who)[0]) == list("ax")
+    assert listed(web.run("s", to_history(budget=0), web.cache("u"), who)[0]) == list("ab")
+    assert listed(web.run("s", to_history(budget=0), web.cache("ua"), who)[0]) == list("ax")

@@ -6,12 +6,14 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from reshelf.app.rules_in_force import in_force
 from reshelf.app.schemas import Shelf, ShelfItem, ShelfRequest
 from reshelf.app.site_data import SiteData
 from reshelf.engine.outcome import Notice, StopReason
 from reshelf.engine.search import Search
+from reshelf.engine.search.refine import DEFAULT_REFINE
 from reshelf.errors import ReshelfError, StoreError
 from reshelf.fetch.errors import (
     Disallowed,
@@ -87,11 +89,9 @@ class Restock:
             try:
                 page = await self._fetch(self._ref.of(self._wanted))
             except ReshelfError as error:
-                self._report(error)
-                if isinstance(error, FetchError):
-                    stopped = error.stop_reason
-                elif not isinstance(error, PageGone):  # a dead link says nothing about the rest
-                    stopped = StopReason.UNREACHABLE
+                if not self._search.refining:  # otherwise the list meets the rules without it
+                    self._report(error)
+                    stopped = _stop_reason(error) or stopped
                 refusals += isinstance(error, Disallowed)
                 if refusals >= MAX_REFUSALS or await self._ends_fetching(error):
                     break
@@ -125,7 +125,12 @@ class Restock:
         self._rules = self._in_force.rules
         self._data = SiteData(stored, self._home, self._ref, self._rules)
         self._seed = seed = self._data.page(self._note(result))
-        self._reader = self._data.reader(self._request, seed, self._scrapers)
+        passed_over = partial(
+            self._store.exposure.passed_over, self.site, seed=self._visit(seed.item)
+        )
+        self._reader = replace(
+            self._data.reader(self._request, seed, self._scrapers), passed_over=passed_over
+        )
         self.shelf = replace(self.shelf, seed=seed.item, original=seed.related)
         if not seed.related:
             self._notices["no_shelf"] = Notice("no_shelf", "No shelf was found on this page.")
@@ -137,8 +142,19 @@ class Restock:
             self._conclude(None)
 
     def _start_search(self, seed: Page) -> None:
-        data = self._data
-        self._search = Search(seed, self._rules, data, self._reader, data.site())
+        rules = self._rules.model_copy(update={"refine": self._refinements()})
+        self._search = Search(seed, rules, self._data, self._reader, self._data.site())
+
+    def _refinements(self) -> int:
+        """The fetches left for nearer items. Opening a page again does not spend them again."""
+        ref, allowed = self._ref, self._rules.refine
+        if allowed is None:
+            # Optional fetches must not risk the reader's account, or go against a site's terms.
+            risky = self.session.via == "browser" or ref.scraper.automated_access == "forbidden"
+            allowed = 0 if risky else DEFAULT_REFINE
+        if allowed and ref.id and self._rules.budget:
+            allowed -= self._store.pages.site(ref.site, ref.revision).fetched_for(ref.id)
+        return max(allowed, 0)
 
     def _give(self, id: str, page: Page | None) -> None:
         self._given[id] = page and self._data.page(page)
@@ -148,10 +164,10 @@ class Restock:
     def _advance(self) -> None:
         self._wanted = self._search.want()
         if self._wanted is not None and not self._request.wait:
-            self._show(StopReason.SEARCHING)
+            self._show(None if self._search.refining else StopReason.SEARCHING)
 
     def _conclude(self, stopped: StopReason | None) -> None:
-        if self._wanted is not None and self._seed and self._rules.budget:
+        if self._wanted and self._seed and self._rules.budget and not self._search.refining:
             self._fall_back_on_expired_pages(self._seed)
         self._show(stopped)
         shelf = self.shelf
@@ -159,7 +175,7 @@ class Restock:
         log.info(
             "search for %s stopped after %d fetches: %s", self._ref.url, self.session.fetches, why
         )
-        self.shelf = replace(shelf, complete=True)
+        self.shelf = replace(shelf, complete=True, refining=False)
 
     def _fall_back_on_expired_pages(self, seed: Page) -> None:
         """Fetching has ended early, so an old list is better than none."""
@@ -182,6 +198,7 @@ class Restock:
             notices=notices,
             open_next=outcome.open_next,
             mix=outcome.mix,
+            refining=self._search.refining,
             active=bool(self._rules.as_data()) or ours != theirs,
         )
         self._record_exposure([pick.item for pick in outcome.picks])
@@ -191,10 +208,13 @@ class Restock:
             return
         offered = self._data.without_labels(self.shelf.original)
         shown = self._data.without_labels([item for item in picks if item.site == self.site])
-        seed = self.shelf.seed.id if self.shelf.seed else self._ref.url
+        seed = self._visit(self.shelf.seed)
         with suppress(StoreError), self.session.store.db.write():
             self.session.honour_forget()
             self.session.store.exposure.record(self.site, seed, offered, shown)
+
+    def _visit(self, seed: Item | None) -> str:
+        return seed.id if seed else self._ref.url
 
     def _note(self, result: PageResult) -> Page:
         if result.read:
@@ -211,3 +231,9 @@ class Restock:
         if isinstance(error, OutOfBudget):
             text = f"The search used up its budget of {self.session.budget} fetches."
         self._notices.setdefault(error.code, Notice(error.code, text))
+
+
+def _stop_reason(error: ReshelfError) -> StopReason | None:
+    if isinstance(error, PageGone):  # a dead link says nothing about the other pages
+        return None
+    return error.stop_reason if isinstance(error, FetchError) else StopReason.UNREACHABLE

@@ -94,6 +94,7 @@ class Shelf:
     mix: list[Mix] = field(default_factory=list)
     fetches: int = 0
     complete: bool = False
+    refining: bool = False  # the rules are met, and nearer items are still being sought
     # False while there is no rule and the list is the site's own, so there is nothing to draw.
     active: bool = False
     wanted: list[str] = field(default_factory=list)

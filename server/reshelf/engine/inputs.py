@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
-from reshelf.engine.attributes.columns import Columns, Ints
+from reshelf.engine.attributes.columns import Columns, Floats, Ints
 from reshelf_scrapers import Item
 
 
@@ -60,6 +60,14 @@ class CandidateSource(Protocol):
         """Items for this page. A large source passes its rows through `shortlist`."""
 
 
+@runtime_checkable
+class SimilaritySource(CandidateSource, Protocol):
+    """A source that can also judge items found elsewhere. It is scored with the site's links."""
+
+    def similarity(self, items: Sequence[Item]) -> Floats:
+        """Each item's nearness to the page, or NaN if the source does not know it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reader:
     """What is known of the reader on this site."""
@@ -69,6 +77,8 @@ class Reader:
     sources: Sequence[CandidateSource] = ()
     # A rating model's liking for each item from 0 to 1, or None where it does not know the item.
     liking: Callable[[Sequence[Item]], Sequence[float | None]] | None = None
+    # How often each of these ids was shown as an added item, and not opened.
+    passed_over: Callable[[Sequence[str]], Mapping[str, int]] = lambda ids: {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,5 +93,5 @@ class Site:
     flags: Collection[str] = ()
     # False where a fetched page has no shelf, so fetches serve look-ups alone.
     lists_fetchable: bool = True
-    # Attributes that the scraper declares. A rule on any other is not searched for at length.
-    attributes: Collection[str] = ()
+    # The attributes that the scraper declares, with their kinds.
+    attributes: Mapping[str, str] = field(default_factory=dict)

@@ -53,6 +53,7 @@ class Why:
     text: str
     rule: str | None
     path: list[str]
+    long_shot: bool = False  # far from the seed, and there only because a minimum needs it
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class Unmet:
 class Notice:
     code: str
     text: str
+    quota: int | None = field(default=None, repr=False)  # the index of the one that it is about
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,7 @@ def trials(
 ) -> Iterator[Trial]:
     given = halves(experiment.group)
     if method not in ("oracle", "guided", "personal"):
-        given |= {"method": method, "budget": MAX_BUDGET}
+        given |= {"method": method, "budget": MAX_BUDGET, "refine": 0}
     rules = parse_rules({"budget": LOCAL_BUDGET, "personal": method == "personal"} | given)
     for case in cases:
         if method == "oracle":

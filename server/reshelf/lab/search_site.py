@@ -49,16 +49,18 @@ class SimulatedSite:
         ] or [Case(index) for index in range(len(self.data.items))]
         return [cases[at] for at in np.random.default_rng(seed).permutation(len(cases))[:count]]
 
-    def hidden_order(self, index: int) -> Ints:
-        """All other items, as the site would rank them."""
+    def similarities(self, index: int) -> Floats:
+        """The site's hidden score of every item, beside this one."""
         features = self.data.features
         if features is None:
-            distances = -self._factors @ self._factors[index]
-        else:
-            # Many census rows are alike, and without this would all list the same few.
-            jitter = np.random.default_rng(index).random(len(features)) * 1e-9
-            distances = ((features - features[index]) ** 2).sum(1) + jitter
-        order = distances.argsort()
+            return np.asarray(self._factors @ self._factors[index])
+        # Many census rows are alike, and without this would all list the same few.
+        jitter = np.random.default_rng(index).random(len(features)) * 1e-9
+        return np.asarray(-((features - features[index]) ** 2).sum(1) - jitter)
+
+    def hidden_order(self, index: int) -> Ints:
+        """All other items, as the site would rank them."""
+        order = (-self.similarities(index)).argsort()
         return np.asarray(order[order != index])
 
     def page(self, index: int, without: Collection[int] = ()) -> Page:

@@ -95,6 +95,17 @@ class SiteCache:
         )
         return [id for (id,) in rows]
 
+    def fetched_for(self, seed: str, among_latest: int = 500) -> int:
+        """How many of the latest pages were fetched for this item's shelf, besides its own."""
+        [(count,)] = self._rows(
+            "SELECT count(*) FROM (SELECT id, related, fetched_at, scraper, visit FROM pages "
+            "WHERE site = :site ORDER BY fetched_at DESC LIMIT :limit) "
+            f"WHERE visit = :seed AND id != :seed AND {_CURRENT}",
+            seed=seed,
+            limit=among_latest,
+        )
+        return int(count)
+
     def latest_items(self, limit: int) -> list[Item]:
         """The items met last, on cards too."""
         query = f"SELECT {_ITEM} FROM items WHERE site = :site ORDER BY rowid DESC LIMIT :limit"

@@ -22,7 +22,7 @@ class Search:
         self._context = context = Context(query, graph, LookupPolicy(query, graph))
         self._method: Method | None = None
         enough = query.unruled and sum(map(context.policy.may_show, query.own)) >= query.k
-        if not enough or rules.method == "private_walk":
+        if not enough or query.prefer or rules.method == "private_walk":
             self._method = Guided(context) if rules.method == "guided" else Published(context)
         self._wants = self._method.wants() if self._method else iter(())
 
@@ -32,6 +32,11 @@ class Search:
         if id is not None:
             self._graph.requested.add(id)
         return id
+
+    @property
+    def refining(self) -> bool:
+        """Whether the list meets the rules already, so that a failed fetch is no loss."""
+        return bool(self._method and self._method.refining)
 
     def give(self, id: str, page: Page | None) -> None:
         """A wanted page, or None if it could not be had."""

@@ -37,7 +37,7 @@ def group_needs(context: Context, draft: Draft, rule: IndependentOf) -> Iterator
     if len(names) > query.k or policy.site_lacks(rule.attribute):
         return  # they cannot all have a place
     out = blocked(query.rules, draft.columns, query.seed)
-    usable = True if out is None else ~out
+    usable = ~draft.far if out is None else ~(draft.far | out)
     for name in names or [""]:
         fits = partial(_in_category, groups, name)
         if (size := query.k - np.count_nonzero(usable & (fits(draft.columns) == TRUE))) > 0:

@@ -1,7 +1,7 @@
 """The best list among the candidates so far."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,12 +9,12 @@ import numpy as np
 from reshelf.engine.attributes.categories import Cuts
 from reshelf.engine.attributes.columns import Columns, Floats, Mask
 from reshelf.engine.attributes.conditions import blocked
-from reshelf.engine.inputs import Candidate
+from reshelf.engine.inputs import Candidate, SimilaritySource
 from reshelf.engine.scoring.relevance import scores_by_rank
-from reshelf.engine.scoring.repair import groups_of, places_in_group
-from reshelf.engine.search.policy import Context
+from reshelf.engine.search.choice import Choice
+from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.engine.search.shortlist import shortlist
-from reshelf.engine.select import SOLVER_SECONDS, Selection, select
+from reshelf.engine.select import SOLVER_SECONDS, Selection
 from reshelf.rules import Rules
 from reshelf_scrapers import Item
 
@@ -29,8 +29,9 @@ class Draft:
     scores: Floats
     columns: Columns
     selection: Selection
-    candidates: Mapping[tuple[str, str], Candidate] = field(default_factory=dict)  # by site and id
-    cuts: Cuts | None = None
+    candidates: Mapping[tuple[str, str], Candidate]  # by site and id
+    cuts: Cuts | None
+    far: Mask  # the candidates that only a minimum may use
 
     @property
     def picks(self) -> list[Item]:
@@ -45,7 +46,12 @@ class Drafter:
         self._context = context
         sources = () if query.unruled else query.reader.sources
         pick = partial(shortlist, query)
-        found = [each for source in sources for each in source.candidates(pick)]
+        found = [
+            each
+            for source in sources
+            if not isinstance(source, SimilaritySource)
+            for each in source.candidates(pick)
+        ]
         local = [each.item for each in found if graph.host in (None, each.item.site)]
         seen = {graph.seed_id, *(query.reader.hidden(local) if local else ())}
         self._candidates = [
@@ -62,18 +68,31 @@ class Drafter:
         seconds: float = SOLVER_SECONDS,
         hopeful: bool = False,
         unlinked: Sequence[Item] | None = None,
+        far: Collection[str] = (),
+        final: bool = False,
     ) -> Draft:
         """With `hopeful`, assume that every pending look-up will let its item in.
 
         `unlinked` items are the last resort, and with them come other sources' items of nearness 0.
+        Those, and the ranked items named in `far`, are used only to meet a minimum.
+        Preferences act on the `final` draft alone.
         """
         query, _, policy = self._context
-        rules = query.rules
+        rules = query.rules.model_copy(update={"prefer": query.prefer}) if final else query.rules
         items = [*ranked, *(unlinked or ())]
         scores = scores_by_rank(len(items), len(query.own) or query.k)
         scores[len(ranked) :] *= UNLINKED
         candidates = self._add_candidates(items, listed := scores.tolist(), unlinked is not None)
         scores = np.array(listed)
+        is_far = np.array(
+            [
+                not found.nearness
+                if (found := candidates.get((item.site, item.id)))
+                else at >= len(ranked) or item.id in far
+                for at, item in enumerate(items)
+            ],
+            np.bool_,
+        )
         if rules.model and query.reader.liking:
             scores = self._blend(items, scores, rules.model.weight)
         keep = np.array([not policy.is_bare(item) for item in items], np.bool_)
@@ -83,18 +102,19 @@ class Drafter:
         order = [index for index in np.argsort(-scores, kind="stable").tolist() if keep[index]]
         items, scores = [items[index] for index in order], scores[order]
         columns = query.columns(items)
-        selection = self._select(items, scores, columns, rules, cuts, seconds)
-        return Draft(items, scores, columns, selection, candidates, cuts)
+        is_far = is_far[order]
+        selection = Choice(self._context, rules, items, scores, columns, cuts, seconds).best(is_far)
+        return Draft(items, scores, columns, selection, candidates, cuts, is_far)
 
     def _add_candidates(
-        self, items: list[Item], scores: list[float], far: bool
+        self, items: list[Item], scores: list[float], last_resort: bool
     ) -> dict[tuple[str, str], Candidate]:
         """Returns the candidates that raised or added an item."""
         used: dict[tuple[str, str], Candidate] = {}
         places = (
             {(item.site, item.id): at for at, item in enumerate(items)} if self._candidates else {}
         )
-        for candidate in (each for each in self._candidates if far or each.nearness):
+        for candidate in (each for each in self._candidates if last_resort or each.nearness):
             key = candidate.item.site, candidate.item.id
             if key not in places:
                 looked_up = (
@@ -122,7 +142,7 @@ class Drafter:
         columns = query.columns(items)
         out = blocked(query.rules, columns, query.seed)
         keep = drawable.copy() if out is None else drawable & ~out
-        tested = blocked_attributes(query.rules)
+        tested = checked_attributes(query.rules)
         for index in np.flatnonzero(~keep).tolist():
             item = items[index]
             keep[index] = item.id not in graph.failed and (
@@ -130,49 +150,11 @@ class Drafter:
             )
         return keep
 
-    def _select(
-        self,
-        items: Sequence[Item],
-        scores: Floats,
-        columns: Columns,
-        rules: Rules,
-        cuts: Cuts | None,
-        seconds: float,
-    ) -> Selection:
 
-        query = self._context.query
-
-        def choose(scores: Floats, columns: Columns, rules: Rules) -> Selection:
-            return select(
-                scores,
-                columns,
-                rules,
-                query.k,
-                seed=query.seed,
-                aim=query.aim,
-                cuts=cuts,
-                seconds=seconds,
-            )
-
-        independence = rules.independent_of
-        if not (independence and independence.strength and items):
-            return choose(scores, columns, rules)
-        # Choose among each group's k best, plus the items that the other rules need.
-        needed = choose(scores, columns, rules.model_copy(update={"independent_of": None}))
-        out = blocked(rules, columns, query.seed)
-        allowed = np.arange(len(items)) if out is None else np.flatnonzero(~out)
-        if not len(allowed):
-            return needed
-        groups = groups_of(independence, columns, cuts).codes[allowed]
-        pool = np.union1d(allowed[places_in_group(groups) < query.k], needed.indices).astype(int)
-        chosen = choose(scores[pool], query.columns([items[index] for index in pool]), rules)
-        return Selection(pool[chosen.indices].tolist(), chosen.unmet, chosen.notices, chosen.exact)
-
-
-def blocked_attributes(rules: Rules) -> set[str]:
-    """The attributes that an item must have, or be left out."""
-    blocks = [quota for quota in rules.quotas if quota.fails_safe]
-    return {part.attribute for block in blocks for part in block.walk() if part.attribute}
+def checked_attributes(rules: Rules) -> set[str]:
+    """The attributes that caps and blocks need to know, or they may leave an item out."""
+    caps = [cap for cap in rules.quotas if cap.at_most is not None and cap.unknown == "block"]
+    return {name for cap in caps for name in attributes_of(cap)}
 
 
 def allowing_unknown(rules: Rules) -> Rules:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from reshelf.engine.inputs import Cache, Reader, Site
+from reshelf.engine.scoring.arrays import GraphArrays
 from reshelf_scrapers import Item, Page
 from reshelf_scrapers.model import is_advert, merged_cards, placed
 
@@ -25,6 +26,7 @@ class Graph:
         self._expired: set[str] = set()  # pages whose list we use, but not their lack of a value
         self._seed_adverts = {card.id for card in seed.related if is_advert(card)}
         self._tried_cache = {self.seed_id}
+        self._arrays, self._arrays_version = GraphArrays(), -1
         self.add(self.seed_id, seed)
 
     def add(self, id: str, page: Page | None) -> None:
@@ -63,6 +65,17 @@ class Graph:
             if id in self.items:
                 self.lists[id] = [each for each in lists[id] if each in self.items and each != id]
         return True
+
+    def add_unlinked(self, items: Sequence[Item]) -> None:
+        """Adds items from another source. What the site has said of them wins."""
+        self.version += 1
+        self._merge([item for item in items if item.id not in self.items])
+
+    def arrays(self) -> GraphArrays:
+        if self._arrays_version != self.version:
+            self._arrays.update(self.items, self.lists)
+            self._arrays_version = self.version
+        return self._arrays
 
     def is_unread(self, item: Item) -> bool:
         """Whether the item has a page on this site that we have not read."""

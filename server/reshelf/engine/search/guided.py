@@ -1,32 +1,35 @@
 """The default search: read the page likeliest to help, and select from all that was seen."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 from reshelf.engine.attributes.categories import Cuts, median_cut
-from reshelf.engine.outcome import Notice, StopReason
-from reshelf.engine.scoring.personal import Taste
-from reshelf.engine.scoring.relevance import Flow, flow
+from reshelf.engine.outcome import StopReason
 from reshelf.engine.search import lookups
 from reshelf.engine.search.balance import category_needs, group_needs
-from reshelf.engine.search.draft import Draft, Drafter, blocked_attributes
+from reshelf.engine.search.draft import Draft, Drafter, checked_attributes
 from reshelf.engine.search.nearby import MEDIAN_SAMPLE, Nearby
-from reshelf.engine.search.needs import Need, quota_needs
+from reshelf.engine.search.needs import Need, needs_met_by_additions, quota_needs
 from reshelf.engine.search.policy import Context
 from reshelf.engine.search.prospects import Prospects
+from reshelf.engine.search.ranking import Ranker, Ranking
+from reshelf.engine.search.refine import DEFAULT_REFINE, pages_to_refine
 from reshelf.engine.search.result import Result
+from reshelf.engine.search.spread import in_proportion
 from reshelf_scrapers import Item
 
 NEAREST_PAGES = 100  # cached pages read in order of relevance, for a quota
-NEAREST_FOR_BALANCE = 30  # and for calibration or independence
+NEAREST_OTHERWISE = 40  # and for calibration, independence or nearer items
 CACHED_PAGES = 400  # in all, with those read for their promise
 PROMISING = 100  # pages, of which any that is cached is read before one is fetched
 PROMISING_AT_ONCE = 16
+# A reader who allows refining values nearness, so near pages are preferred for the rules too.
+NEARNESS_BONUS = 1.0
 STEP_SECONDS = 0.25  # for the solver, between fetches
 WORTH_A_FETCH = 0.02  # of calibration's objective
 FRUITLESS_FOR_A_GROUP = 10  # fetches in a row
-HISTORY_PAGES = 100
 
 
 @dataclass(slots=True)
@@ -34,14 +37,14 @@ class _State:
     """The search as it stands on what is known."""
 
     version: int
-    flow: Flow
-    ranked: list[Item]
+    ranking: Ranking
     draft: Draft
     lookups: list[Item]
     quotas: list[Need]
     groups: list[Need]
     categories: list[Need]
     objective: float
+    added: list[Need]  # what the added items are there for
 
 
 class Guided:
@@ -51,74 +54,111 @@ class Guided:
         self._drafter = Drafter(context)
         self._nearby = Nearby(query, graph)
         self._prospects = Prospects(context)
-        self._taste: Taste | None = None
-        if query.rules.personal:
-            history = query.reader.history[-HISTORY_PAGES:]
-            graph.load_cached(seen.item.id for seen in history if seen.weight > 0)
-            taste = Taste(history, graph.seed_id, graph.lists, graph.items)
-            self._taste = taste if taste.votes else None
+        self._ranker = Ranker(context)
+        self._refinements = DEFAULT_REFINE if query.rules.refine is None else query.rules.refine
+        self.refining = False
         self._free = len(graph.lists)
         self._state: _State | None = None
         self._idle_for_categories = self._idle_for_groups = 0
         self._passed_over: set[str] = set()  # cached, but beyond what one search may read
 
     def wants(self) -> Iterator[str]:
+        query, graph, _ = self._context
+        refinements = self._refinements
         while True:
-            state, pages = self._settle(self._context.query.site.lists_fetchable)
-            id = next(
-                (item.id for item in pages if item.id not in self._context.graph.requested), None
-            )
+            state, pages, nearer = self._settle(query.site.lists_fetchable)
+            id = self._first_new(pages)
+            # Once refining, a look-up for a newly found item is only a refinement too.
+            self.refining = id is None or (self.refining and not state.quotas)
+            if self.refining:
+                id = id or self._first_new(nearer if query.site.lists_fetchable else [])
+                if not refinements or len(graph.requested) > query.rules.budget:
+                    id = None
+                refinements -= 1
             if id is None:
                 return
             yield id
-            if not state.lookups and not state.quotas:
+            if not (state.lookups or state.quotas or self.refining):
                 self._note_progress(state, self._evaluate())
 
     def result(self) -> Result:
-        state, pages = self._settle(lists=True)
-        draft = state.draft
-        if not draft.selection.exact:
-            draft = self._drafter.draft(state.ranked, draft.cuts)
-        unbalanced = state.groups or self._worthwhile(state)
-        for unlinked in self._nearby.unlinked(state.flow) if state.quotas or unbalanced else ():
-            wider = self._drafter.draft(state.ranked, draft.cuts, unlinked=unlinked)
-            if unbalanced or _shortfall(wider) < _shortfall(draft):
+        query = self._context.query
+        state, pages, _ = self._settle(lists=True)
+        ranking, draft = state.ranking, state.draft
+        redraft = partial(
+            self._drafter.draft, ranking.items, draft.cuts, far=ranking.far, final=True
+        )
+        if query.prefer or not draft.selection.exact:
+            draft = redraft()
+        for unlinked in self._nearby.unlinked(ranking.flow) if _any_minimum(state.quotas) else ():
+            if _shortfall(wider := redraft(unlinked=unlinked)) < _shortfall(draft):
                 draft = wider
-            if not quota_needs(self._context, draft):
+            if not _any_minimum(quota_needs(self._context, draft)):
                 break
-        notices = []
-        if self._context.query.rules.personal and not self._taste:
-            text = "Not personal yet: no shelf of an item in your history is cached."
-            notices.append(Notice("no_personal_pages", text))
-        return Result(
-            draft, state.flow, pages, StopReason.LIMIT if self._passed_over else None, notices
+        likely = self._prospects.likely(quota_needs(self._context, draft), pages[:PROMISING])
+        selection = replace(draft.selection, indices=in_proportion(query, draft))
+        ended = StopReason.LIMIT if self._passed_over else None
+        draft = replace(
+            draft, selection=selection, candidates={**ranking.outside, **draft.candidates}
+        )
+        return Result(draft, ranking.flow, likely, ended, self._ranker.notices(), bool(pages))
+
+    def _first_new(self, pages: list[Item]) -> str | None:
+        return next(
+            (item.id for item in pages if item.id not in self._context.graph.requested), None
         )
 
-    def _settle(self, lists: bool) -> tuple[_State, list[Item]]:
-        """Reads what the cache can add, then names the pages worth a fetch, best first."""
+    def _settle(self, lists: bool) -> tuple[_State, list[Item], list[Item]]:
+        """Reads what the cache can add. Then names the pages to fetch, best first: those for the
+        rules, and those for nearer items."""
         graph = self._context.graph
         while True:
             state = self._evaluate()
+            ranking = state.ranking
             read = len(graph.lists) - len(graph.requested) + len(graph.failed) - self._free
             if graph.load_cached(item.id for item in state.lookups):
                 continue
-            wishes = state.groups or state.categories
-            nearest = NEAREST_PAGES if state.quotas else NEAREST_FOR_BALANCE if wishes else -1
-            if read < nearest and self._nearby.widen(state.flow.order):
+            wishes = state.groups or state.categories or state.added
+            nearest = NEAREST_PAGES if state.quotas else NEAREST_OTHERWISE if wishes else -1
+            if read < nearest and self._nearby.widen(ranking.flow.order):
                 continue
             needs = state.quotas or self._worthwhile(state)
-            pages = self._prospects.ranked(needs, state.flow.order, lists)
+            bonus = NEARNESS_BONUS * ranking.near.scores if self._refinements else None
+            pages = self._prospects.ranked(needs, ranking.flow.order, lists, bonus)
+            if not _any_minimum(needs):
+                pages = self._within_reach(pages, needs, ranking)
             pages = pages[: len(graph.requested) + PROMISING]
+            nearer = []
+            if state.added and self._first_new(pages) is None:
+                nearer = pages_to_refine(
+                    self._context, ranking.near, state.added, state.draft.picks
+                )
+            promising = pages + nearer[: len(graph.requested) + PROMISING_AT_ONCE]
             if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
-                ids = [item.id for item in pages if item.id not in self._passed_over]
-                self._passed_over.update(graph.cache.lists(ids))
+                cached = graph.cache.lists(
+                    [item.id for item in promising if item.id not in self._passed_over]
+                )
+                self._passed_over.update(item.id for item in pages if item.id in cached)
                 pages = [item for item in pages if item.id not in self._passed_over]
+                nearer = [
+                    item
+                    for item in promising
+                    if item.id not in cached and item.id not in self._passed_over
+                ]
             elif any(
-                graph.load_cached(item.id for item in pages[start : start + PROMISING_AT_ONCE])
-                for start in range(0, len(pages), PROMISING_AT_ONCE)
+                graph.load_cached(item.id for item in promising[start : start + PROMISING_AT_ONCE])
+                for start in range(0, len(promising), PROMISING_AT_ONCE)
             ):
                 continue
-            return state, list({item.id: item for item in chain(state.lookups, pages)}.values())
+            pages = list({item.id: item for item in chain(state.lookups, pages)}.values())
+            return state, pages, nearer
+
+    def _within_reach(self, pages: list[Item], needs: list[Need], ranking: Ranking) -> list[Item]:
+        """The pages that can supply related items: the site's own picks, and look-ups."""
+        query, _, policy = self._context
+        names = {name for need in needs for name in need.attributes}
+        near = (page for page in pages if page.id not in ranking.far)
+        return [page for page in near if page.id in query.own or policy.page_may_tell(page, names)]
 
     def _worthwhile(self, state: _State) -> list[Need]:
         """The needs worth a fetch. Each fruitless fetch halves the gain expected of the next."""
@@ -139,20 +179,16 @@ class Guided:
         rules = query.rules
         if self._state and self._state.version == graph.version:
             return self._state
-        taste = self._taste
-        found = flow(graph.lists, graph.seed_id, taste.votes if taste else None)
-        if taste:
-            found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
-        ranked = [graph.items[id] for id in found.order if id not in graph.hidden]
-        ranked = lookups.known_first(self._context, ranked)
+        ranking = self._ranker.rank()
+        ranked = ranking.items
         cuts = self._cuts()
-        draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS)
-        tested = blocked_attributes(rules)
+        draft = hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS, far=ranking.far)
+        tested = checked_attributes(rules)
         doubtful = [*ranked, *(each.item for each in draft.candidates.values())]
         if any(not item.title and policy.is_bare(item) for item in doubtful) or (
             tested and any(policy.page_may_tell(item, tested) for item in doubtful)
         ):
-            hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS, hopeful=True)
+            hoped = self._drafter.draft(ranked, cuts, STEP_SECONDS, far=ranking.far, hopeful=True)
         due = [item for item in lookups.due(self._context, hoped) if item.id not in graph.failed]
         groups: list[Need] = []
         categories: list[Need] = []
@@ -162,8 +198,9 @@ class Guided:
         if query.aim and query.aim.strength:
             objective, categories = category_needs(self._context, draft, query.aim)
         quotas = quota_needs(self._context, draft)
+        added = needs_met_by_additions(self._context, draft)
         self._state = _State(
-            graph.version, found, ranked, draft, due, quotas, groups, categories, objective
+            graph.version, ranking, draft, due, quotas, groups, categories, objective, added
         )
         return self._state
 
@@ -177,6 +214,9 @@ class Guided:
         return median_cut(query.columns(list(sample.values()))[rule.attribute])
 
 
-def _shortfall(draft: Draft) -> tuple[int, int]:
-    selection = draft.selection
-    return sum(unmet.needed - unmet.got for unmet in selection.unmet), -len(selection.indices)
+def _any_minimum(needs: list[Need]) -> bool:
+    return any(need.is_minimum for need in needs)
+
+
+def _shortfall(draft: Draft) -> int:
+    return sum(unmet.needed - unmet.got for unmet in draft.selection.unmet)

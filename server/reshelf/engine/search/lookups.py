@@ -6,25 +6,8 @@ import numpy as np
 
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, truth
 from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.policy import Context
-from reshelf.rules import Condition
+from reshelf.engine.search.policy import Context, attributes_of
 from reshelf_scrapers import Item
-
-
-def attributes_of(condition: Condition) -> list[str]:
-    return list(dict.fromkeys(part.attribute for part in condition.walk() if part.attribute))
-
-
-def known_first(context: Context, ranked: list[Item]) -> list[Item]:
-    """Rank added items last if a cap's attribute is unknown for them: they might break it."""
-    query = context.query
-    caps = [quota for quota in query.rules.quotas if quota.at_most]
-    if not caps:
-        return ranked
-    columns, own = query.columns(ranked), set(query.own)
-    unknown = np.any([truth(cap, columns, query.seed) == UNKNOWN for cap in caps], axis=0)
-    last = unknown & np.array([item.id not in own for item in ranked], np.bool_)
-    return [ranked[at] for at in np.argsort(last, kind="stable").tolist()]
 
 
 def due(context: Context, draft: Draft) -> list[Item]:
@@ -43,7 +26,7 @@ def due(context: Context, draft: Draft) -> list[Item]:
     for quota in rules.quotas:
         holds = truth(quota, draft.columns, query.seed)
         doubtful = np.zeros_like(own)
-        if quota.at_most or quota.fails_safe:
+        if quota.at_most is not None and quota.unknown == "block":
             doubtful |= picked
         values = len(quota.values) if isinstance(quota.values, tuple) else 1
         if np.count_nonzero(picked & own & (holds == TRUE)) < (quota.at_least or 0) * values:

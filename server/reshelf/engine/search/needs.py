@@ -9,12 +9,12 @@ import numpy as np
 
 from reshelf.engine.attributes.columns import Columns, Floats, day_of, number_of, values_of
 from reshelf.engine.attributes.conditions import TRUE, Seed, Truth, holds_value, truth
-from reshelf.engine.search.draft import Draft, blocked_attributes
-from reshelf.engine.search.lookups import attributes_of
+from reshelf.engine.search.draft import Draft, checked_attributes
 from reshelf.engine.search.obstacles import blocks_everything, obstacle
-from reshelf.engine.search.policy import Context
+from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.engine.search.query import Query
 from reshelf.rules import Condition, Quota, Scalar, many
+from reshelf_scrapers import Item
 
 MOST_NEEDS = 6  # that steer one fetch
 
@@ -27,24 +27,45 @@ class Need:
     attributes: list[str]
     fits: Callable[[Columns], Truth]
     margin: Callable[[Columns], Floats | None] = lambda columns: None
+    is_minimum: bool = False  # only then may an item be added that is not related to the seed
 
 
 def quota_needs(context: Context, draft: Draft) -> list[Need]:
     """The minimums that the list misses, or failing those, the slots that it leaves empty."""
-    query = context.query
-    needs = []
-    picks = query.columns(draft.picks)
-    for index in dict.fromkeys(unmet.quota for unmet in draft.selection.unmet):
-        quota = query.rules.quotas[index]
-        if obstacle(context, draft, index):
-            continue
+    unmet = dict.fromkeys(unmet.quota for unmet in draft.selection.unmet)
+    possible = [index for index in unmet if not obstacle(context, draft, index)]
+    needs = _minimums(context.query, draft.picks, possible)
+    if (
+        not needs
+        and (empty := context.query.k - len(draft.picks))
+        and not blocks_everything(context)
+    ):
+        return [_room(context.query, draft.picks, empty)]
+    return needs
+
+
+def needs_met_by_additions(context: Context, draft: Draft) -> list[Need]:
+    """What the list would lack without the items that we added to the site's own picks."""
+    query, graph, _ = context
+    own = [item for item in draft.picks if item.site == graph.host and item.id in query.own]
+    if not (added := len(draft.picks) - len(own)):
+        return []
+    unmet = {each.quota for each in draft.selection.unmet}
+    met = [index for index in range(len(query.rules.quotas)) if index not in unmet]
+    return _minimums(query, own, met) or [_room(query, own, added)]
+
+
+def _minimums(query: Query, items: list[Item], indexes: list[int]) -> list[Need]:
+    needs, picks = [], query.columns(items)
+    for quota in (query.rules.quotas[index] for index in indexes):
         for value in (None,) if quota.values is None else many(quota.values):
             fits = partial(_counts, quota, value, query.seed)
-            if (size := (quota.at_least or 0) - np.count_nonzero(fits(picks) == TRUE)) > 0:
+            if (
+                quota.at_least
+                and (size := quota.at_least - np.count_nonzero(fits(picks) == TRUE)) > 0
+            ):
                 margin = partial(margin_of, quota, query.seed)
-                needs.append(Need(float(size), attributes_of(quota), fits, margin))
-    if not needs and (empty := query.k - picks.size) and not blocks_everything(context):
-        needs.append(_room(query, draft, empty))
+                needs.append(Need(float(size), attributes_of(quota), fits, margin, is_minimum=True))
     return sorted(needs, key=lambda need: -need.size)[:MOST_NEEDS]
 
 
@@ -53,9 +74,9 @@ def _counts(quota: Quota, value: Scalar | None, seed: Seed, columns: Columns) ->
     return holds if value is None else np.minimum(holds, holds_value(quota, value, columns))
 
 
-def _room(query: Query, draft: Draft, empty: int) -> Need:
+def _room(query: Query, items: list[Item], empty: int) -> Need:
     """Items that no block or full cap would shut out."""
-    picks = query.columns(draft.picks)
+    picks = query.columns(items)
     closed = [
         quota
         for quota in query.rules.quotas
@@ -72,7 +93,7 @@ def _room(query: Query, draft: Draft, empty: int) -> Need:
         margins = (margin_of(quota, query.seed, columns) for quota in closed)
         return next((-each for each in margins if each is not None), None)
 
-    return Need(empty, sorted(blocked_attributes(query.rules)), fits, margin)
+    return Need(empty, sorted(checked_attributes(query.rules)), fits, margin)
 
 
 def margin_of(condition: Condition, seed: Seed, columns: Columns) -> Floats | None:

@@ -11,8 +11,7 @@ from reshelf.engine.attributes.columns import Columns, date_of, fold, value_of
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, needs_seed, truth
 from reshelf.engine.outcome import StopReason
 from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.lookups import attributes_of
-from reshelf.engine.search.policy import Context
+from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.rules import Quota, Scalar, many
 
 CONFLICT = StopReason.CONFLICT, StopReason.CONFLICT.cause
@@ -33,8 +32,7 @@ def obstacle(context: Context, draft: Draft, index: int) -> tuple[StopReason, st
     others = [each for each in query.rules.quotas if each is not quota]
     if any(each.at_most == picked and _covers(each, quota) for each in others):
         return CONFLICT
-    is_full = len(draft.selection.indices) == query.k
-    return CONFLICT if is_full and holds.sum() > picked and _rivals(context, draft) else None
+    return CONFLICT if _minimums_fill_list(context, draft) else None
 
 
 def untestable(context: Context, quota: Quota) -> tuple[StopReason, str] | None:
@@ -83,15 +81,18 @@ def _covers(cap: Quota, quota: Quota) -> bool:
     return bool((truth(cap, probes)[truth(quota, probes) == TRUE] == TRUE).all())
 
 
-def _rivals(context: Context, draft: Draft) -> bool:
-    """Whether the quotas name groups of one attribute that no item can be in two of."""
-    quotas = [each for each in context.query.rules.quotas if each.at_most != 0]
-    probes = _probes(quotas)
-    if probes is None or any(each.each for each in quotas):
+def _minimums_fill_list(context: Context, draft: Draft) -> bool:
+    """Whether minimums on groups that no item can share have taken every slot between them."""
+    query = context.query
+    quotas = [each for each in query.rules.quotas if each.at_least]
+    picks = query.columns(draft.picks)
+    counts = (int((truth(each, picks, query.seed) == TRUE).sum()) for each in quotas)
+    taken = sum(min(count, each.at_least or 0) for count, each in zip(counts, quotas, strict=True))
+    if taken < query.k or any(each.each for each in quotas) or (probes := _probes(quotas)) is None:
         return False
-    if any(
-        cell and len(cell) > 1 for cell in draft.columns[quotas[0].attribute or ""].distinct()[0]
-    ):
+    name = quotas[0].attribute or ""
+    cells = draft.columns[name].distinct()[0]
+    if query.site.attributes.get(name) == "list" or any(cell and len(cell) > 1 for cell in cells):
         return False
     groups = [truth(each, probes) == TRUE for each in quotas]
     return not any(np.any(one & other) for one, other in combinations(groups, 2))

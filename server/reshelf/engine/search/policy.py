@@ -6,9 +6,14 @@ from typing import NamedTuple
 from reshelf.engine.attributes.columns import value_of
 from reshelf.engine.search.graph import Graph
 from reshelf.engine.search.query import Query
+from reshelf.rules import Condition
 from reshelf_scrapers import Item
 
 PAGES_TO_RULE_OUT = 4  # an undeclared attribute that this many pages lack is taken not to exist
+
+
+def attributes_of(condition: Condition) -> list[str]:
+    return list(dict.fromkeys(part.attribute for part in condition.walk() if part.attribute))
 
 
 class LookupPolicy:

@@ -4,15 +4,13 @@ A site lists similar items together. So we expect a page's list to resemble the 
 the lists that the card appeared in, and to hold more new items the less those resemble the rest.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count, islice
 
 import numpy as np
 
 from reshelf.engine.attributes.columns import Floats, Ints, Mask
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN
-from reshelf.engine.scoring.relevance import Trait, traits
+from reshelf.engine.scoring.arrays import GraphArrays
 from reshelf.engine.search.needs import Need
 from reshelf.engine.search.policy import Context
 from reshelf_scrapers import Item
@@ -31,35 +29,36 @@ FRESH_COMPANY = 1.0  # the lists that hold it hold little else that is known
 # Where cards do not tell, a fetch is a look-up, and yields the item alone.
 LISTERS_FIT = 3.0
 LOOK_UP_RANK = -1.5
+LIKELY_SHARE = 0.3  # of the lists that hold a card; with this many in the group, so may its own be
 
 
 class Prospects:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._places: dict[str, int] = {}
-        self._trait_ids: dict[Trait, int] = defaultdict(count().__next__)
-        self._owners: list[int] = []
-        self._traits: list[int] = []
-        self._pages: list[int] = []
-        self._listed: list[int] = []
-        self._pages_read = 0
 
-    def ranked(self, needs: Sequence[Need], order: Sequence[str], lists: bool = True) -> list[Item]:
+    def ranked(
+        self,
+        needs: Sequence[Need],
+        order: Sequence[str],
+        lists: bool = True,
+        bonus: Floats | None = None,
+    ) -> list[Item]:
         """Unread items, best first. Without `lists`, only those whose look-up could help.
 
-        `order` holds the items linked to the seed, by relevance.
+        `order` holds the items linked to the seed, by relevance. `bonus` is added to
+        each item's promise, in the order of the graph's arrays.
         """
         query, graph, policy = self._context
         if not (graph.items and needs):
             return []
-        self._catch_up()
-        items = list(graph.items.values())
+        arrays = graph.arrays()
+        items, places = arrays.items, arrays.places
         columns = query.columns(items)
-        evidence = _Evidence(len(items), self._pages, self._listed, self._owners, self._traits)
+        evidence = _Evidence(arrays)
         newness = evidence.newness()
         promise = np.full(len(items), -np.inf)
         ranks = np.full(len(items), np.inf)
-        ranks[[self._places[id] for id in order]] = np.arange(1, len(order) + 1)
+        ranks[[places[id] for id in order]] = np.arange(1, len(order) + 1)
         for need in needs:
             fits = need.fits(columns)
             untold = np.zeros(len(items), np.bool_)
@@ -69,46 +68,52 @@ class Prospects:
             yields = evidence.aptness(fits == TRUE, fits != UNKNOWN, margin)
             if untold.any():
                 near = 1.0 * (fits == TRUE) + (0 if margin is None else _quantiles(margin))
-                of_pages = np.array([near[self._places.get(id, 0)] for id in graph.lists])
-                look_up = LISTERS_FIT * evidence.over_listers(of_pages)
+                look_up = LISTERS_FIT * evidence.over_listers(near)
                 yields += np.where(untold, look_up + LOOK_UP_RANK * np.log(ranks), newness)
             else:
                 yields += newness
             if not lists:
                 yields[~untold] = -np.inf
             promise = np.logaddexp(promise, np.log(need.size) + yields)
+        if bonus is not None:
+            promise += bonus[:-1]
         # Where only a browser sees shelves, an item that was looked up is still worth opening.
         to_open = lists and not query.site.lists_fetchable
         read = [id for id, listed in graph.lists.items() if listed or not to_open]
-        promise[[self._places[id] for id in (graph.seed_id, *read) if id in self._places]] = -np.inf
+        promise[[places[id] for id in (graph.seed_id, *read) if id in places]] = -np.inf
         promise[np.isinf(ranks)] = -np.inf  # no link leads there
         best = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
         return [items[at] for at in best.tolist()]
 
-    def _catch_up(self) -> None:
-        places = self._places
-        for item in islice(self._context.graph.items.values(), len(places), None):
-            ids = [self._trait_ids[trait] for trait in traits(item)]
-            self._traits += ids
-            self._owners += [len(places)] * len(ids)
-            places[item.id] = len(places)
-        for listed in islice(self._context.graph.lists.values(), self._pages_read, None):
-            self._pages += [self._pages_read] * len(listed)
-            self._listed += map(places.__getitem__, listed)
-            self._pages_read += 1
+    def likely(self, needs: Sequence[Need], pages: Sequence[Item]) -> list[Item]:
+        """Those of these pages for which there is some sign that they would meet a need."""
+        query, graph, policy = self._context
+        arrays = graph.arrays()
+        columns, signs = query.columns(arrays.items), np.zeros(len(arrays.items), np.bool_)
+        for need in needs:
+            fits = need.fits(columns)
+            signs |= fits == TRUE
+            signs |= (
+                arrays.over_listers(arrays.over_lists(1.0 * (fits == TRUE)))[:-1] >= LIKELY_SHARE
+            )
+            for at in np.flatnonzero(fits == UNKNOWN).tolist():
+                signs[at] |= policy.page_may_tell(arrays.items[at], need.attributes)
+            if (margin := need.margin(columns)) is not None and np.isfinite(margin).any():
+                signs |= margin >= -np.nanstd(margin)
+        return [
+            page for page in pages if page.id not in arrays.places or signs[arrays.places[page.id]]
+        ]
 
 
 class _Evidence:
-    """The lists read and the cards' traits, as pairs of indices."""
+    """What the lists and the cards' attributes say about each item's own list."""
 
-    def __init__(
-        self, size: int, pages: list[int], listed: list[int], owners: list[int], traits: list[int]
-    ) -> None:
-        self._size = size
-        self._pages, self._listed, self._owners, self._traits = (
-            np.array(each, np.intp) for each in (pages, listed, owners, traits)
-        )
-        self._times_listed = np.maximum(np.bincount(self._listed, minlength=size), 1)
+    def __init__(self, arrays: GraphArrays) -> None:
+        self._arrays, self._size = arrays, len(arrays.items)
+        not_words = arrays.attribute_of[arrays.traits] > 0
+        self._owners = arrays.owners[not_words]
+        self._traits = np.unique(arrays.traits[not_words], return_inverse=True)[1]
+        self._times_listed = np.maximum(arrays.times_listed[:-1], 1)
 
     def newness(self) -> Floats:
         counts = np.bincount(self._traits)
@@ -135,10 +140,10 @@ class _Evidence:
 
     def _company(self, values: Floats) -> Floats:
         """For each item, the mean value over the lists that hold it."""
-        return self.over_listers(_means(self._pages, values[self._listed], 0))
+        return self._arrays.over_listers(self._arrays.over_lists(values))[:-1]
 
     def over_listers(self, of_pages: Floats) -> Floats:
-        return _means(self._listed, of_pages[self._pages], self._size)
+        return self._arrays.over_listers(np.append(of_pages, 0))[:-1]
 
     def _over_traits(self, values: Floats) -> Floats:
         return _means(self._owners, values[self._traits], self._size)

@@ -14,12 +14,15 @@ from reshelf_scrapers import Item
 class Result:
     draft: Draft
     flow: Flow
-    pages: list[Item]  # that could still improve the list, best first
+    pages: list[Item]  # that are likely to supply what the list lacks, best first
     ended: StopReason | None = None  # if the method gave up by itself
     notices: Sequence[Notice] = ()
+    has_unread: bool = False  # whether any page is left that could help, likely or not
 
 
 class Method(Protocol):
+    refining: bool  # whether the rules are met, and the last page wanted was only for nearer items
+
     def wants(self) -> Iterator[str]:
         """The pages to fetch. Each may have been given by the time that the next is asked for."""
 

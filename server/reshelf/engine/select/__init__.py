@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reshelf.engine.attributes.categories import MIN_HISTORY, Aim, Categories, Cuts, aim_of
-from reshelf.engine.attributes.columns import Columns, Floats, Ints
+from reshelf.engine.attributes.columns import Columns, Floats, Ints, Mask
 from reshelf.engine.attributes.conditions import Seed, blocked
 from reshelf.engine.outcome import Notice, Unmet
 from reshelf.engine.scoring.repair import groups_of, repair_ranking
@@ -40,6 +40,7 @@ def select(
     aim: Aim | None = None,
     cuts: Cuts | None = None,
     seconds: float = SOLVER_SECONDS,
+    allowed: Mask | None = None,
 ) -> Selection:
     """Choose up to k candidates within the caps: first minimise the shortfall from the minimums,
     then maximise the length, then the objective. Ties go to the earlier candidate.
@@ -56,6 +57,8 @@ def select(
         order = _descending(scores)
         low, high = scores.item(order[-1]), scores.item(order[0])
     out = blocked(rules, columns, seed)
+    if allowed is not None:
+        out = ~allowed if out is None else out | ~allowed
     if out is not None:
         order = order[~out[order]]
     ranked = scores[order]

@@ -137,6 +137,8 @@ class _Pass:
 
 
 class Published:
+    refining = False
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._drafter = Drafter(context)
@@ -161,7 +163,7 @@ class Published:
         ids = tally.accepted if settled else tally.accepted | tally.met
         ranked = [graph.items[id] for id in ids if id not in graph.hidden]
         cuts = median_cut(query.columns(ranked)[rule.attribute]) if rule else None
-        draft = self._drafter.draft(ranked, cuts)
+        draft = self._drafter.draft(ranked, cuts, final=True)
         pages, found = [], flow(graph.lists, graph.seed_id, both_ways=False)
         if needs := quota_needs(self._context, draft):
             unread = [graph.items[id] for id in dict.fromkeys([*self._last.wanted, *graph.failed])]
@@ -171,4 +173,4 @@ class Published:
                 else Prospects(self._context).ranked(needs, found.order)
             )
         ended = StopReason.METHOD if self._last.gave_up else None
-        return Result(draft, found, pages, ended)
+        return Result(draft, found, pages, ended, has_unread=bool(pages))

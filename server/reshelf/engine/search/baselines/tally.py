@@ -8,8 +8,7 @@ import numpy as np
 
 from reshelf.engine.attributes.columns import fold, value_of, values_of
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, holds_value, truth
-from reshelf.engine.search.lookups import attributes_of
-from reshelf.engine.search.policy import Context
+from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.rules import many
 from reshelf_scrapers import Item
 
