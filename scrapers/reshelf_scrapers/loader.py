@@ -2,7 +2,7 @@
 
 import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +15,7 @@ from reshelf_scrapers import spec
 from reshelf_scrapers.errors import BadScraper
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.sites._youtube.scraper import YouTube
 from reshelf_scrapers.urls import UrlTemplate, split_url
 
 BUNDLED = Path(__file__).parent / "sites"
@@ -28,6 +29,7 @@ _TABLES = (
     spec.PresetSpec,
     spec.Feed,
 )
+_READER_TABLES = ("selectors", "paths", "patterns")
 _KEYS = {field.alias or name for table in _TABLES for name, field in table.model_fields.items()}
 
 
@@ -58,10 +60,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 def scraper_from(table: Mapping[str, Any], source: str = "scraper") -> FileScraper:
     """The scraper that a file's tables describe. `source` names the file in errors."""
     try:
-        scraper = FileScraper(spec.ScraperSpec.model_validate(_extended(table, source)), source)
+        parsed = spec.ScraperSpec.model_validate(_extended(table, source))
     except ValidationError as error:
         faults = (_explain(each, table) for each in error.errors())
         raise BadScraper(f"{source}: {'; '.join(faults)}") from None
+    scraper = (YouTube if parsed.reader else FileScraper)(parsed, source)
     _check_own_hosts(scraper)
     return scraper
 
@@ -104,6 +107,11 @@ def _extended(table: Mapping[str, Any], source: str) -> Mapping[str, Any]:
     if str(table["extends"]) not in files:
         raise BadScraper(f"{source}: extends: must be one of {', '.join(sorted(files))}")
     base = read_toml(files[table["extends"]])
+    for key in _READER_TABLES:
+        known = base.get(key, {})
+        for name in table[key] if isinstance(table.get(key), dict) else ():
+            if name not in known:
+                raise BadScraper(f"{source}: {key}.{name}: {_unknown_key(name, known)}")
     # These two keys describe the bundled file itself, so they are not inherited.
     return _merge_tables(
         {k: v for k, v in base.items() if k not in ("recognise", "checked")}, table
@@ -121,7 +129,7 @@ def _merge_tables(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str,
             if (name := str(feed.get("name"))) in feeds:
                 feeds[name] = _merge_tables(feeds[name], feed)
         merged["feeds"] = [*feeds.values(), *added]
-    for key in ("page", "shelf", "fields", "hide", "facts"):
+    for key in ("page", "shelf", "fields", "hide", "facts", "lends", *_READER_TABLES):
         if isinstance(base.get(key), dict) and isinstance(over.get(key), dict):
             merged[key] = _merge_tables(base[key], over[key])
     return merged
@@ -155,6 +163,10 @@ def _explain(error: ErrorDetails, table: Any) -> str:
     if error["type"] == "missing":
         message = "is missing"
     elif error["type"] == "extra_forbidden":
-        near = get_close_matches(str(error["loc"][-1]).lower(), _KEYS - {error["loc"][-1]}, 1)
-        message = "is not a key here" + (f"; did you mean `{near[0]}`?" if near else "")
+        message = _unknown_key(str(error["loc"][-1]), _KEYS)
     return f"{key[1:]}: {message}" if key else message
+
+
+def _unknown_key(key: str, known: Iterable[str]) -> str:
+    near = get_close_matches(key.lower(), set(known) - {key}, 1)
+    return "is not a key here" + (f"; did you mean `{near[0]}`?" if near else "")

@@ -14,6 +14,7 @@ KIND_BY_TYPE: dict[type, AttributeKind] = {
     str: "text", int: "number", float: "number", list: "list", bool: "flag",
 }  # fmt: skip
 ADVERT = "advert"  # a flag of a card's place on one shelf, not of its item
+ALIASES = "_aliases"  # `channel_aliases` lists other names for an item's `channel`
 # A date worked out from "2 months ago" comes with another attribute: `published_precision`.
 PRECISION = "_precision"
 DAYS_BY_PRECISION = {"week": 7, "month": 31, "year": 366}

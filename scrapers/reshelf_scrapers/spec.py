@@ -279,6 +279,14 @@ class ScraperSpec(_Table):
     feeds: list[Feed] = []
     """The site's other lists of cards. A card belongs to the first feed that matches it."""
     presets: list[PresetSpec] = []
+    reader: Literal["youtube"] | None = None
+    """Bundled code that reads the site by the next three tables, in place of fields."""
+    selectors: dict[str, Selector] = {}
+    """CSS selectors for `reader`, by name."""
+    paths: dict[str, Annotated[list[str], _ONE_OR_MANY]] = {}
+    """Paths into JSON for `reader`, by name."""
+    patterns: dict[str, Pattern] = {}
+    """Regular expressions for `reader`, by name."""
 
     @model_validator(mode="after")
     def _has_lists(self) -> Self:

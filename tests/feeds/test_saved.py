@@ -19,6 +19,8 @@ def facts(item):
     by = next(
         (found[key] for key in ("channel", "subreddit", "brand", "domain") if key in found), None
     )
+    # The index has a collaboration's byline as it is printed, such as "A and 3 more".
+    by = next((name for name in found.get("channel_aliases", ()) if name.endswith(" more")), by)
     return item.id, item.title, by, found.get("advert", False), found.get("short", False)
 
 

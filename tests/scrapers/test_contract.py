@@ -100,7 +100,7 @@ def test_parsing_only_the_parts_loses_no_card(saved):
     scraper, entry, text = saved
     document = Document(entry["url"], text)
     page = read_saved(*saved)
-    if isinstance(scraper, FileScraper):
+    if type(scraper) is FileScraper:
         whole = FileScraper(scraper.spec.model_copy(update={"parts": []}))
         assert read_page(whole, document).related == page.related
     drawn = entry["kind"] == "rendered" or scraper.name not in ("youtube", "steam")

@@ -1,1 +1,1 @@
-"""The two places where a watch page describes its videos: inline JSON and rendered markup."""
+"""Reads YouTube's inline JSON and rendered markup, by the data in `youtube.toml`."""

@@ -1,151 +1,160 @@
-"""The JSON that a watch page is built from, in its scripts or as a reply of its own."""
+"""The JSON that a page is built from, in its scripts or as a reply of its own."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from reshelf_scrapers import Document, Gone, Wall
-from reshelf_scrapers.parts import json_value
-from reshelf_scrapers.sites._youtube.video import Video, dig, list_at, text_at
+from reshelf_scrapers.document import Document
+from reshelf_scrapers.errors import Gone, Wall
+from reshelf_scrapers.sites._youtube.channel import Channel
+from reshelf_scrapers.sites._youtube.layout import Layout, words
+from reshelf_scrapers.sites._youtube.video import Text, Video
 from reshelf_scrapers.values import read_date, read_number
 
-_ASSIGNED = re.compile(r"""["'\]]*\s*=\s*(\{|'\\x7b)""")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|(.))")
-_OLDER_CARDS = ("compactVideoRenderer", "compactMovieRenderer", "videoWithContextRenderer")
 
 
 class Inline:
     """Decodes only the values that it needs, which are a small part of the whole."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._data = self._script("ytInitialData")
-        self.id = text_at(
-            json_value(self._data, "currentVideoEndpoint"), "watchEndpoint.videoId"
-        ) or text_at(self._details, "videoId")
+    def __init__(self, layout: Layout, document: Document) -> None:
+        self._layout, self._document = layout, document
+        self._data = self._script("data")
+        own = words(self._decode(self._data, "own_id"))
+        self.id = own or layout.text(self._details, "details_id")
 
     @cached_property
     def cards(self) -> list[Video]:
-        shelf = json_value(self._data, "secondaryResults")
-        entries = list_at(shelf, "secondaryResults.results") or list_at(
-            json_value(self._data, "singleColumnWatchNextResults"), "results.results.contents"
-        )
-        return list(self._cards(entries))
+        """The shelf's videos."""
+        return list(self._listed(self._layout.decode(self._data, "shelf")))
+
+    def feed(self) -> list[Video]:
+        """The videos of a home, channel or search page, however deep its sections are."""
+        owner = words(self._decode(self._data, "feed_owner"))
+        videos, waiting = [], self._layout.decode(self._data, "feed")
+        card_keys = {path[0] for path in self._layout.paths["card"]}
+        while waiting:
+            entry = waiting.pop()
+            if isinstance(entry, list):
+                waiting += reversed(entry)
+            elif isinstance(entry, dict) and card_keys.isdisjoint(entry):
+                waiting += reversed(entry.values())
+            elif video := self._card(self._layout.value(entry, "card")):
+                video.channel = video.channel or (Channel(owner) if owner else None)
+                videos.append(video)
+        return videos
 
     def video(self, id: str) -> Video:
-        locale, now = self._document.locale, self._document.now
-        primary = json_value(self._data, "videoPrimaryInfoRenderer")
-        owner = json_value(self._data, "videoOwnerRenderer")
-        count = dig(primary, "viewCount.videoViewCountRenderer")
-        # For a live stream, the count is of current viewers.
-        views = None if dig(count, "isLive") else _words(dig(count, "viewCount"))
+        layout, locale, now = self._layout, self._document.locale, self._document.now
+        primary, owner = self._decode(self._data, "primary"), self._decode(self._data, "owner")
         shown = Video(
             id,
-            title=_words(dig(primary, "title")),
-            channel=_words(dig(owner, "title")) or text_at(owner, "attributedTitle.content"),
-            views=read_number(views, locale),
-            published=read_date(_words(dig(primary, "dateText")), locale, now),
-            subscribers=read_number(_words(dig(owner, "subscriberCountText")), locale),
+            title=layout.text(primary, "primary_title"),
+            published=read_date(layout.text(primary, "primary_date"), locale, now),
+            subscribers=read_number(layout.text(owner, "owner_subscribers"), locale),
         )
-        if text_at(self._details, "videoId") != id:
+        if not layout.value(primary, "primary_live"):  # or the count is of current viewers
+            shown.views = read_number(layout.text(primary, "primary_views"), locale)
+        if name := layout.text(owner, "owner_name"):
+            shown.channel = Channel(name)
+            dialog = layout.value(owner, "owner_members")
+            self._complete(shown.channel, layout.value(owner, "owner_channel"), dialog)
+        details = self._details
+        if layout.text(details, "details_id") != id:
             return shown
-        extra = json_value(self._player, "playerMicroformatRenderer")
+        extra, author = (
+            self._decode(self._player, "microformat"),
+            layout.text(details, "details_channel"),
+        )
         played = Video(
             id,
-            title=shown.title or text_at(self._details, "title"),
-            channel=shown.channel or text_at(self._details, "author"),
-            views=read_number(text_at(self._details, "viewCount")),
-            duration=read_number(text_at(self._details, "lengthSeconds")) or None,
-            published=read_date(text_at(extra, "publishDate"), locale, now),
-            category=text_at(extra, "category"),
+            title=shown.title or layout.text(details, "details_title"),
+            channel=shown.channel or (Channel(author) if author else None),
+            views=read_number(layout.text(details, "details_views")),
+            duration=read_number(layout.text(details, "details_seconds")) or None,
+            published=read_date(layout.text(extra, "microformat_date"), locale, now),
+            category=layout.text(extra, "microformat_category"),
         )
         return played.or_else(shown)
 
     def check_playable(self) -> None:
         """Raise if the player reports a missing video or a bot check."""
-        status = json_value(self._player, "playabilityStatus")
-        if (
-            dig(status, "status") == "LOGIN_REQUIRED"
-            and "bot" in str(dig(status, "reason")).lower()
-        ):
-            raise Wall(
-                "challenge", "YouTube asks the visitor to sign in and prove they are no bot."
-            )
-        if dig(status, "status") == "ERROR":
-            raise Gone("The video is unavailable.")
+        match self._decode(self._player, "playability"):
+            case {"status": "LOGIN_REQUIRED", "reason": reason} if "bot" in str(reason).lower():
+                text = "YouTube asks the visitor to sign in and prove they are no bot."
+                raise Wall("challenge", text)
+            case {"status": "ERROR"}:
+                raise Gone("The video is unavailable.")
 
     @cached_property
     def _player(self) -> str:
-        return self._script("ytInitialPlayerResponse")
+        return self._script("player")
 
     @cached_property
     def _details(self) -> Any:
-        return json_value(self._player, "videoDetails")
+        return self._decode(self._player, "details")
 
-    def _script(self, variable: str) -> str:
-        text = self._document.text
+    def _decode(self, script: str, name: str) -> Any:
+        return next(iter(self._layout.decode(script, name)), None)
+
+    def _script(self, name: str) -> str:
+        text, patterns = self._document.text, self._layout.patterns
         if text[:100].lstrip().startswith("{"):
             return text
-        position = 0
-        while (position := text.find(variable, position) + 1) > 0:
-            if assigned := _ASSIGNED.match(text, position + len(variable) - 1):
-                script = text[assigned.end() : text.find("</script>", position)]
-                # The mobile site has its JSON inside a JavaScript string.
-                return script if assigned[1] == "{" else _ESCAPE.sub(_unescaped, script)
-        return ""
+        start = patterns[f"{name}_variable"].search(text) or patterns[f"{name}_script"].search(text)
+        script = text[start.end() : text.find("</script>", start.end())] if start else ""
+        # The mobile site has its JSON inside a JavaScript string.
+        return _ESCAPE.sub(_unescaped, script) if script.startswith("'") else script
 
-    def _cards(self, entries: list[Any]) -> Iterator[Video]:
+    def _listed(self, entries: list[Any]) -> Iterator[Video]:
         for entry in entries:
-            if dig(entry, "lockupViewModel.contentType") == "LOCKUP_CONTENT_TYPE_VIDEO":
-                yield self._lockup(entry["lockupViewModel"])
-            elif card := next(filter(None, (dig(entry, kind) for kind in _OLDER_CARDS)), None):
-                yield self._compact(card)
+            if video := self._card(self._layout.value(entry, "card")):
+                yield video
             else:
-                yield from self._cards(
-                    list_at(entry, "itemSectionRenderer.contents")
-                    or list_at(entry, "compactAutoplayRenderer.contents")
-                )
+                yield from self._listed(self._layout.values(entry, "section"))
 
-    def _lockup(self, card: Any) -> Video:
-        metadata = dig(card, "metadata.lockupMetadataViewModel")
-        rows = list_at(metadata, "metadata.contentMetadataViewModel.metadataRows")
-        texts = [
-            text_at(part, "text.content") for row in rows for part in list_at(row, "metadataParts")
+    def _card(self, card: Any) -> Video | None:
+        layout = self._layout
+        id, kind = layout.text(card, "id"), layout.text(card, "type")
+        if id is None or (kind and not layout.matches("video_type", kind)):
+            return None
+        video = Video(id, layout.text(card, "title"))
+        video.short = bool(layout.value(card, "short")) or (kind or "").endswith("_SHORT")
+        styles = str(layout.values(card, "badge_styles"))
+        video.live = layout.matches("live_style", styles)
+        video.members_only = layout.matches("members_style", styles)
+        if byline := layout.text(card, "byline"):
+            video.channel = Channel(byline)
+        rows = [
+            [
+                Text(text, layout.text(part, "text_label"))
+                for part in layout.values(row, "row_texts")
+                if (text := layout.text(part, "text"))
+            ]
+            for row in layout.values(card, "rows")
         ]
-        video = Video(
-            text_at(card, "contentId") or "", text_at(metadata, "title.content"), dig(texts, "0")
-        )
-        video.short = bool(
-            dig(card, "rendererContext.commandContext.onTap.innertubeCommand.reelWatchEndpoint")
-        )
-        badges = (
-            text_at(badge, "thumbnailBadgeViewModel.text")
-            for overlay in list_at(card, "contentImage.thumbnailViewModel.overlays")
-            for badge in list_at(overlay, "thumbnailBottomOverlayViewModel.badges")
-            or list_at(overlay, "thumbnailOverlayBadgeViewModel.thumbnailBadges")
-        )
-        video.read_card(self._document, next(filter(None, badges), None), texts[1:])
+        rows.append([Text(text) for name in ("views", "age") if (text := layout.text(card, name))])
+        badges = filter(None, map(words, layout.values(card, "badge")))
+        video.read_card(layout, self._document, badges, rows)
+        if video.channel:
+            self._complete(
+                video.channel, layout.value(card, "channel"), layout.value(card, "members")
+            )
         return video
 
-    def _compact(self, card: Any) -> Video:
-        byline = _words(dig(card, "longBylineText") or dig(card, "shortBylineText"))
-        title = _words(dig(card, "title") or dig(card, "headline"))
-        video = Video(text_at(card, "videoId") or "", title, byline)
-        video.short = bool(dig(card, "navigationEndpoint.reelWatchEndpoint"))
-        live = "LIVE" in str(dig(card, "badges.0.metadataBadgeRenderer.style"))
-        views = dig(card, "viewCountText") or dig(card, "shortViewCountText")
-        facts = map(_words, (views, dig(card, "publishedTimeText")))
-        video.read_card(self._document, "LIVE" if live else _words(dig(card, "lengthText")), facts)
-        return video
+    def _complete(self, channel: Channel, link: Any, dialog: Any) -> None:
+        """Add what a link to the channel, or the dialog that lists a collaboration, says."""
+        layout = self._layout
+        if members := layout.values(dialog, "member"):
+            channel.members = list(filter(None, (layout.text(m, "member_name") for m in members)))
+            keys = ("member_handle", "member_id")
+            channel.identify(layout.text(member, key) for member in members for key in keys)
+        elif link:
+            channel.identify([layout.text(link, "channel_links"), layout.text(link, "channel_id")])
+        elif not channel.members:
+            channel.split(layout, self._document.locale, certain=dialog is not None)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16)) if escape[1] else escape[2]
-
-
-def _words(text: Any) -> str | None:
-    runs = list_at(text, "runs")
-    return (
-        text_at(text, "simpleText") or "".join(text_at(run, "text") or "" for run in runs) or None
-    )

@@ -1,85 +1,132 @@
-"""Reads a rendered watch page. It selects by tag name, as class names change more often."""
+"""Reads rendered markup: a watch page, and a card wherever it stands."""
 
 import re
 from functools import cached_property
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from reshelf_scrapers import Document
-from reshelf_scrapers.document import parse_json
-from reshelf_scrapers.sites._youtube.video import Video, dig, text_at
+from reshelf_scrapers.document import Document, parse_json
+from reshelf_scrapers.sites._youtube.channel import Channel
+from reshelf_scrapers.sites._youtube.layout import Layout, words
+from reshelf_scrapers.sites._youtube.video import Text, Video
 from reshelf_scrapers.values import read_date, read_duration, read_number, text_of
 
-SHELF = "ytd-watch-next-secondary-results-renderer"
-CARD = "yt-lockup-view-model, ytd-compact-video-renderer, ytd-compact-movie-renderer"
-
-_PARTS = (SHELF, "ytd-video-owner-renderer", "h1", "#microformat")
-_PLAYER_ID = re.compile(r'<ytd-watch-(?:flexy|grid)\s[^<>]*?\bvideo-id="([\w-]+)"')
-_HEADING_ID = re.compile(r'<ytd-watch-metadata\s[^<>]*?\bvideo-id="([\w-]+)"')
 _LINKED_ID = re.compile(r"(?:[?&]v=|/shorts/|/embed/)([\w-]{11})(?![\w-])")
-_CONTENT_ID = re.compile(r"content-id-([\w-]+)")
-_TEXTS = (
-    "yt-content-metadata-view-model span:is([role=text], [class*=MetadataText]),"
-    " ytd-channel-name #text, #metadata-line > span"
-)
-_BADGE = (
-    "yt-thumbnail-view-model badge-shape, ytd-thumbnail-overlay-time-status-renderer #text,"
-    " .badge-style-type-live-now-alternate"
-)
+_BULLET = " • "
 
 
 class Rendered:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, layout: Layout, document: Document) -> None:
+        self._layout, self._document = layout, document
         # Skip what comes earlier: a megabyte of styles, and previously visited pages.
-        start = document.text.find("<ytd-watch-")
-        self._markup = document.text[start:] if start >= 0 else ""
-        player = _PLAYER_ID.search(self._markup)
-        self.id = player[1] if player else None
-        self._tree = Document(document.url, self._markup).only(_PARTS)
+        start = layout.patterns["watch_page"].search(document.text)
+        self._markup = document.text[start.start() :] if start else ""
+        self.id = layout.group("playing_id", self._markup)
+        self._tree: LexborHTMLParser = Document(document.url, self._markup).only(layout.parts)
 
     @cached_property
     def cards(self) -> list[Video]:
-        adverts = {each.mem_id for each in self._tree.css(f"ytd-ad-slot-renderer :is({CARD})")}
-        nodes = (each for each in self._tree.css(CARD) if each.mem_id not in adverts)
-        return list(filter(None, map(self._card, nodes)))
+        layout = self._layout
+        slots = self._tree.css(layout.selectors["advert"])
+        adverts = {card.mem_id for slot in slots for card in slot.css(layout.card)}
+        nodes = (each for each in self._tree.css(layout.card) if each.mem_id not in adverts)
+        return list(filter(None, (read_card(layout, self._document, node) for node in nodes)))
 
     def video(self, id: str, *, trusted: bool) -> Video:
         """Read the parts of the page that carry this id and, if `trusted`, those with no id."""
-        script = self._tree.css_first("#microformat script")
-        data = parse_json(script.text()) if script else None
-        video = Video(id)
-        if id in _LINKED_ID.findall(f"{dig(data, '@id')} {dig(data, 'embedUrl')}"):
-            video = Video(
-                id, text_at(data, "name"), text_at(data, "author"), category=text_at(data, "genre")
-            )
-            video.views = read_number(str(dig(data, "interactionCount")))
-            video.duration = read_duration(text_at(data, "duration"))
-            video.published = read_date(text_at(data, "uploadDate"), "en", self._document.now)
-        heading = _HEADING_ID.search(self._markup)
-        if not (heading[1] == id if heading else trusted):
+        video = self._linked_data(id)
+        heading = self._layout.group("heading_id", self._markup)
+        if not (heading == id if heading else trusted):
             return video
-        title = self._tree.css_first("h1.ytd-watch-metadata, h1.ytd-video-primary-info-renderer")
-        shown = Video(id, text_of(title), text_of(self._tree.css_first("#upload-info #text a")))
-        subscribers = text_of(self._tree.css_first("#owner-sub-count"))
-        if video.channel in (None, shown.channel):
+        shown, owner = Video(id, text_of(self._node("heading"))), self._node("owner")
+        if owner and (name := text_of(owner)):
+            shown.channel = Channel(name)
+            shown.channel.identify([owner.attributes.get("href")])
+        if video.channel is None or (
+            shown.channel and video.channel.byline == shown.channel.byline
+        ):
+            video.channel = shown.channel
+            subscribers = text_of(self._node("subscribers"))
             shown.subscribers = read_number(subscribers, self._document.locale)
         return video.or_else(shown)
 
-    def _card(self, node: LexborNode) -> Video | None:
-        link = node.css_first('a[href*="/watch"], a[href*="/shorts/"]')
-        address = (link and link.attributes.get("href")) or ""
-        if not (found := _LINKED_ID.search(address)):
-            return None
-        heading = node.css_first("#video-title") or node.css_first("h3")
-        video = Video(
-            found[1], text_of(heading) or (heading.attributes.get("title") if heading else None)
+    def _node(self, name: str) -> LexborNode | None:
+        return self._tree.css_first(self._layout.selectors[name])
+
+    def _linked_data(self, id: str) -> Video:
+        """What the page says of the video in schema.org's terms."""
+        script = self._node("microformat")
+        data = parse_json(script.text()) if script else None
+        about = data if isinstance(data, dict) else {}
+        if id not in _LINKED_ID.findall(f"{about.get('@id')} {about.get('embedUrl')}"):
+            return Video(id)
+        author = words(about.get("author"))
+        return Video(
+            id,
+            words(about.get("name")),
+            Channel(author) if author else None,
+            views=read_number(str(about.get("interactionCount"))),
+            duration=read_duration(words(about.get("duration"))),
+            published=read_date(words(about.get("uploadDate")), "en", self._document.now),
+            category=words(about.get("genre")),
         )
-        video.short = "/shorts/" in address
-        content = node.css_first("[class*=content-id-]")
-        content_id = content and _CONTENT_ID.search(content.attributes["class"] or "")
-        video.playlist = bool(content_id and content_id[1] != video.id and "list=" in address)
-        if not video.playlist:
-            video.channel, *facts = [text_of(each) for each in node.css(_TEXTS)] or [None]
-            video.read_card(self._document, text_of(node.css_first(_BADGE)), facts)
+
+
+def read_card(layout: Layout, document: Document, card: LexborNode) -> Video | None:
+    link = layout.node(card, "link")
+    address = (link and link.attributes.get("href")) or ""
+    if not (found := _LINKED_ID.search(address)):
+        return None
+    titles = (node for name in ("title", "card_heading") for node in layout.nodes(card, name))
+    texts = (text_of(node) or node.attributes.get("title") for node in titles)
+    video = Video(found[1], next(filter(None, texts), None))
+    video.short = "/shorts/" in address
+    if "list=" in address and (content := layout.node(card, "content_id")):
+        video.playlist = layout.group("content_id", content.attributes["class"] or "") != video.id
+    if video.playlist:
         return video
+    video.live = layout.node(card, "live") is not None
+    video.members_only = layout.node(card, "members_only") is not None
+    rows = _rows(layout.nodes(card, "text"))
+    # On the end screen, one element holds the channel's name and the views.
+    if byline := next(filter(None, map(text_of, layout.nodes(card, "byline"))), None):
+        name, *rest = byline.split(_BULLET)
+        video.channel = Channel(name)
+        rows.append(list(map(Text, rest)))
+    badges = filter(None, map(text_of, layout.nodes(card, "badge")))
+    video.read_card(layout, document, badges, rows)
+    if video.channel:
+        _complete(video.channel, layout, document.locale, card)
+    return video
+
+
+def _rows(texts: list[LexborNode]) -> list[list[Text]]:
+    rows: dict[int, list[Text]] = {}
+    read: set[int] = set()
+    for node in texts:
+        parent = node.parent.mem_id if node.parent else 0
+        read.add(node.mem_id)
+        if parent not in read and (text := text_of(node)):
+            parts = text.split(_BULLET)
+            label = node.attributes.get("aria-label") if len(parts) == 1 else None
+            rows.setdefault(parent, []).extend(Text(part, label) for part in parts)
+    return list(rows.values())
+
+
+def _complete(channel: Channel, layout: Layout, locale: str, card: LexborNode) -> None:
+    """Add what the card shows of its channel besides the name."""
+    links = layout.nodes(card, "channel_link")
+    if links:
+        texts = layout.nodes(card, "description")
+        mentioned = {each.mem_id for text in texts for each in layout.nodes(text, "channel_link")}
+        links = [link for link in links if link.mem_id not in mentioned]
+        channel.identify(link.attributes.get("href") for link in links)
+    if channel.members:
+        return
+    channel.split(layout, locale, certain=False)
+    if not channel.possible_members:
+        return
+    if layout.node(card, "several_channels"):
+        channel.split(layout, locale, certain=True)
+    elif layout.node(card, "one_channel") or channel.byline in map(text_of, links):
+        channel.possible_members = []

@@ -169,6 +169,12 @@ class Columns(dict[str, Column]):
     def of_items(cls, items: Sequence[Item], flags: Collection[str] = ()) -> "Columns":
         return cls(items, len(items), flags)
 
+    def has(self, name: str) -> bool:
+        """Whether any item has this attribute. Quicker than making its column."""
+        if name in self or isinstance(self._source, dict):
+            return name in self or name in self._source
+        return any(name in item.attributes for item in self._source)
+
     def __missing__(self, name: str) -> Column:
         if isinstance(self._source, dict):
             cells = self._source.get(name)

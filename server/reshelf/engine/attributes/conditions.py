@@ -23,6 +23,7 @@ from reshelf.errors import BadInput
 from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
 from reshelf.text import Keywords
 from reshelf_scrapers import SlowPattern, compile_pattern
+from reshelf_scrapers.model import ALIASES
 
 # In this order, "and" is the minimum and "not" is TRUE minus the value.
 FALSE, UNKNOWN, TRUE = 0, 1, 2
@@ -63,7 +64,7 @@ def holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Colu
     """Which items have any of these values of an `each` quota's attribute."""
     name = quota.attribute or ""
     absent_is_false = name in columns.flags or isinstance(values, bool)
-    return _among(columns[name], many(values), absent_is_false)
+    return _named(columns[name], many(values), columns, absent_is_false)
 
 
 def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:
@@ -84,7 +85,7 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
     flag = column.name in columns.flags or tests_flag(condition)
     results = []
     if condition.is_ is not None:
-        results.append(_among(column, many(condition.is_), flag))
+        results.append(_named(column, many(condition.is_), columns, flag))
     if condition.contains is not None:
         results.append(_containing(many(condition.contains), column, flag))
     if condition.matches is not None:
@@ -150,6 +151,14 @@ def _seed_tests(
         # In floating point, 7.4 - 7.1 is a hair over 0.3.
         results.append(_where_measured(gaps <= condition.within * (1 + 1e-9), gaps, flag))
     return results
+
+
+def _named(column: Column, values: tuple[Scalar, ...], columns: Columns, flag: bool) -> Truth:
+    """Which items have one of the values, or have it as another name for theirs."""
+    found = _among(column, values, flag)
+    if flag or not columns.has(aliases := column.name + ALIASES):
+        return found
+    return np.maximum(found, _among(columns[aliases], values, flag=True))
 
 
 def _among(column: Column, values: tuple[Scalar, ...], flag: bool) -> Truth:
