@@ -28,6 +28,8 @@ const DECIMAL = new Intl.NumberFormat(undefined, {
   maximumFractionDigits: 1,
 });
 const MONEY = new Intl.NumberFormat(undefined, { minimumFractionDigits: 2 });
+const AGE = new Intl.RelativeTimeFormat();
+const DAYS_IN = { week: 7, month: 30, year: 365 };
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
 /** @param {number} seconds */
@@ -38,6 +40,36 @@ function clock(seconds) {
     .slice(parts[0] ? 0 : 1)
     .map((part, index) => String(part).padStart(index ? 2 : 1, "0"))
     .join(":");
+}
+
+/**
+ * A date that the site gave only as an age, such as "1 month ago", is printed as one.
+ * @param {string} day
+ * @param {string} precision
+ */
+export function describeRoughDate(day, precision) {
+  if (!(precision in DAYS_IN) || Number.isNaN(Date.parse(day))) return day;
+  const unit = /** @type {keyof DAYS_IN} */ (precision);
+  const days = (Date.now() - Date.parse(day)) / 86_400_000;
+  return AGE.format(-Math.max(1, Math.round(days / DAYS_IN[unit])), unit);
+}
+
+/**
+ * A price with the currency as the site wrote it, placed as the reader's language places one.
+ * @param {number} price
+ * @param {string} currency a sign or a code
+ */
+export function describePrice(price, currency) {
+  return new Intl.NumberFormat(undefined, {
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: /\p{L}$/u.test(currency) ? "code" : "narrowSymbol",
+    minimumFractionDigits: Number.isInteger(price) ? 0 : 2,
+    maximumFractionDigits: 3,
+  })
+    .formatToParts(price)
+    .map(({ type, value }) => (type === "currency" ? currency : value))
+    .join("");
 }
 
 /**

@@ -15,7 +15,7 @@ from reshelf.fetch.page_ref import PageRef
 from reshelf.rules import Rules
 from reshelf.store import Store
 from reshelf_scrapers import Item, Scraper, origin_of
-from reshelf_scrapers.model import KIND_BY_TYPE
+from reshelf_scrapers.model import KIND_BY_TYPE, PRECISION
 
 ITEMS_SAMPLED = 2000
 VALUES_SHOWN = 100
@@ -150,7 +150,8 @@ def _attributes_of(items: Sequence[Item], kinds: dict[str, str]) -> list[Attribu
     seen: defaultdict[str, list[Any]] = defaultdict(list, {name: [] for name in kinds})
     for item in items:
         for name, value in item.attributes.items():
-            seen[name].append(value)
+            if not name.endswith(PRECISION):
+                seen[name].append(value)
     seen.pop("estimated", None)
     return [_attribute(name, values, kinds.get(name), len(items)) for name, values in seen.items()]
 

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from reshelf.engine.embedding import Points
 from reshelf.map import Leak
 from reshelf_scrapers import Item
-from reshelf_scrapers.model import KIND_BY_TYPE
+from reshelf_scrapers.model import KIND_BY_TYPE, PRECISION
 
 FOLDS = 5
 NEIGHBOURS = 15
@@ -31,6 +31,8 @@ def leak_report(
     """The attributes that enough items have, best predicted first. Absent `flags` are false."""
     leaks = []
     for name in sorted({name for item in items for name in item.attributes} - {"estimated"}):
+        if name.endswith(PRECISION):
+            continue
         column = [item.attributes.get(name, False if name in flags else None) for item in items]
         kinds = [KIND_BY_TYPE.get(type(value)) for value in column]
         kind = Counter(filter(None, kinds)).most_common(1)[0][0]
