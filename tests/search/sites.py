@@ -63,9 +63,7 @@ class Web:
         return cache
 
     def search(self, seed, rules, cache=None, who=None):
-        site = Site(
-            self.off_cards, self.facts, lists_fetchable=self.lists_fetchable, refine=self.refine
-        )
+        site = Site(self.off_cards, self.facts, lists_fetchable=self.lists_fetchable)
         page = seed if isinstance(seed, Page) else self.page(seed)
         rules = parse_rules({"refine": self.refine} | rules)
         return Search(page, rules, cache or MemoryCache(), who or reader(), site)
