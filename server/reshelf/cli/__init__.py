@@ -48,7 +48,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        app()
+        if not recommend.run_if_simple(sys.argv[1:]):
+            app()
     except (ReshelfError, OSError) as error:
         print(f"reshelf: {plain(str(error))}", file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)  # as Typer does

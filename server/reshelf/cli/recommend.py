@@ -1,5 +1,6 @@
 """Restocking and reading single pages."""
 
+import argparse
 import logging
 import sys
 import threading
@@ -45,6 +46,28 @@ def recommend(
         print_json(result["shelf"])
     else:
         _print_shelf(result["shelf"], result["attributes"])
+
+
+def run_if_simple(words: Sequence[str]) -> bool:
+    """Run a plain `recommend` without Typer, which loads pydantic to convert any argument.
+
+    That takes a third of the command's time. Help, mistakes and other options are left to Typer.
+    """
+    if words[:1] != ["recommend"]:
+        return False
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("url", nargs="?")
+    parser.add_argument("--rules", dest="rules_file", type=Path)
+    parser.add_argument("--file", dest="saved", type=Path)
+    parser.add_argument("--json", dest="as_json", action="store_true")
+    try:
+        given, others = parser.parse_known_args(words[1:])
+    except argparse.ArgumentError:
+        return False
+    if others or given.url is None:
+        return False
+    recommend(**vars(given))
+    return True
 
 
 def _given_file(path: Path | None) -> Json | None:
