@@ -61,6 +61,22 @@ Ada,2024-03-08 20:00:00,00:02:58,Trailer: Heist,TRAILER
 Ada,2024-03-07 20:00:00,00:00:21,Glimpse,
 Kids,2024-03-01 15:00:00,01:33:10,Sledge,
 """
+SUBSCRIPTIONS = """\
+Kanal-ID,Kanal-URL,Kanaltitel
+UCaaaaaaaaaaaaaaaaaaaaaa,http://www.youtube.com/channel/UCaaaaaaaaaaaaaaaaaaaaaa,Clay Barn
+UCbbbbbbbbbbbbbbbbbbbbbb,http://www.youtube.com/channel/UCbbbbbbbbbbbbbbbbbbbbbb,"Käse, Brot"
+"""
+MYANIMELIST = """\
+<?xml version="1.0" encoding="UTF-8" ?>
+<myanimelist>
+<myinfo><user_name>ada</user_name></myinfo>
+<anime><series_animedb_id>11</series_animedb_id><series_title><![CDATA[Tea & Kites]]></series_title>
+<my_finish_date>2020-05-00</my_finish_date><my_score>8</my_score><my_status>Completed</my_status></anime>
+<anime><series_animedb_id>12</series_animedb_id><series_title>Later</series_title>
+<my_finish_date>0000-00-00</my_finish_date><my_score>0</my_score><my_status>Plan to Watch</my_status></anime>
+<manga><manga_mangadb_id>11</manga_mangadb_id><manga_title>Ink</manga_title><my_status>Dropped</my_status></manga>
+</myanimelist>
+"""
 TABLES = {
     "imdb": IMDB,
     "imdb-watchlist": IMDB_WATCHLIST,

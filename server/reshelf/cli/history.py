@@ -40,7 +40,7 @@ def import_(
     dates: Annotated[Dates | None, typer.Option(help="For dates such as 01/02/24.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Read an export from IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm or Amazon."""
+    """Read an export from IMDb, Letterboxd, Goodreads, YouTube, Netflix and other sites."""
     from reshelf.app import history
     from reshelf.history.harvest import Choices
 
@@ -167,14 +167,19 @@ def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
 
 
 def _print_summary(summary: "Summary") -> None:
-    print(
-        f"{', '.join(summary.kinds)}: {summary.rows:,} rows; {summary.added:,} added,"
-        f" {summary.updated:,} updated, {summary.unchanged:,} already there"
+    counts = (
+        f": {summary.rows:,} rows; {summary.added:,} added, {summary.updated:,} updated,"
+        f" {summary.unchanged:,} already there"
     )
+    print(", ".join(summary.kinds) + (counts if summary.rows or not summary.subscriptions else ""))
     if summary.watchlist:
         print(f"  {summary.watchlist:,} of them on the watchlist, and not counted as seen")
     for reason, count in summary.skipped.items():
         print(f"  skipped {count:,}: {reason}")
+    for name, count in summary.unread.items():
+        print(f"  left out {count:,} values of {name} that could not be read")
+    if summary.subscriptions:
+        print(f"  {summary.subscriptions:,} channels now have the label `subscribed`")
     for found in summary.coverage:
         _print_coverage(found)
 

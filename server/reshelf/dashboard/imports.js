@@ -22,6 +22,8 @@ import { currentRoute, go, refresh } from "./route.js";
  * @property {number} updated
  * @property {number} unchanged
  * @property {number} watchlist
+ * @property {number} subscriptions
+ * @property {Record<string, number>} unread how many values, by the attribute
  * @property {Record<string, number>} skipped how many rows, by the reason
  */
 
@@ -31,7 +33,8 @@ const POLL_MS = 300;
 export const importReports = h("div", { className: "stack", ariaLive: "polite" });
 
 /** @param {ImportSummary} summary */
-function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) {
+function report(summary) {
+  const { kinds, rows, added, updated, unchanged, watchlist, subscriptions, skipped } = summary;
   const outcomes = [
     `${added.toLocaleString()} added`,
     updated && `${updated.toLocaleString()} updated`,
@@ -44,10 +47,15 @@ function report({ kinds, rows, added, updated, unchanged, watchlist, skipped }) 
     h(
       "p",
       { className: "note good" },
-      `${kinds.join(", ")}: ${counted(rows, "row")}, ${outcomes.join(", ")}.`,
+      kinds.join(", ") + (rows ? `: ${counted(rows, "row")}, ${outcomes.join(", ")}.` : "."),
     ),
     watchlist > 0 &&
       quiet(`${counted(watchlist, "item")} on your watchlist may now be offered to you.`),
+    subscriptions > 0 &&
+      quiet(`The label “subscribed” is on ${counted(subscriptions, "channel")}.`),
+    ...Object.entries(summary.unread).map(([name, count]) =>
+      quiet(`Left out ${counted(count, "value")} of ${name} that could not be read.`),
+    ),
     reasons.length > 0 && div("Skipped:", h("ul", {}, ...reasons)),
   );
 }

@@ -1,5 +1,6 @@
 """Finds the exports in a file or a zip, by their content."""
 
+import gzip
 import io
 import re
 import zipfile
@@ -9,8 +10,9 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from reshelf.errors import BadInput, TooLarge
-from reshelf.history.exports import TABLE_READERS, lastfm, youtube
+from reshelf.history.exports import TABLE_READERS, lastfm, myanimelist, youtube
 from reshelf.history.harvest import Harvest
+from reshelf.labels.subscriptions import read_subscriptions
 from reshelf.tabular import Table
 
 MAX_EXPORT_BYTES = 2**30  # a file, or a zip's text files once unpacked
@@ -19,10 +21,10 @@ MAX_MEMBERS = 5000  # text files in a zip
 
 Progress = Callable[[str, int, int], None]  # the step, how much is done, and of how much
 
-_TABLES = (".csv", ".tsv", ".txt")
+_TABLES = (".csv", ".tsv", ".txt", ".xml")
 _PAGES = (".json", ".html")
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"')
-_SITES = "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, Amazon or Reshelf"
+_SITES = "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, MyAnimeList, Amazon or Reshelf"
 
 
 def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress) -> list[str]:
@@ -31,9 +33,12 @@ def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress
     file.seek(0)
     if not size:
         raise BadInput(f"{name} is empty")
-    is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    signature = file.read(4)
     file.seek(0)
-    if is_zip:
+    if signature.startswith(b"\x1f\x8b"):
+        data = _gunzipped(file, name)
+        file, size = io.BytesIO(data), len(data)
+    if signature in (b"PK\x03\x04", b"PK\x05\x06"):
         try:
             with zipfile.ZipFile(file) as archive:
                 kinds = _read_zip(archive, name, harvest, progress)
@@ -58,6 +63,15 @@ def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress
             "unknown_export",
         )
     return found
+
+
+def _gunzipped(file: IO[bytes], name: str) -> bytes:
+    try:
+        data = gzip.GzipFile(fileobj=file, mode="rb").read(MAX_TABLE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput(f"{name} is a damaged gzip file: {error}") from None
+    _refuse_over(MAX_TABLE_BYTES, len(data), f"{name}, unpacked,")
+    return data
 
 
 def _read_zip(
@@ -107,18 +121,26 @@ def _read_file(
         _refuse_over(MAX_TABLE_BYTES, size, name)
         file.seek(0)
         data = file.read(size)
-        if _JSON.match(data):  # such as rules or a backup
-            return None
-        try:
-            table = Table(data, name)
-        except BadInput:
-            if alone:
-                raise
-            return None
-        readers = (*TABLE_READERS, lastfm.read_headerless) if alone else TABLE_READERS
-        kind = next(filter(None, (read(table, harvest) for read in readers)), None)
+        kind = myanimelist.read(data, name, harvest) or _read_table(data, name, harvest, alone)
     advance()
     return kind
+
+
+def _read_table(data: bytes, name: str, harvest: Harvest, alone: bool) -> str | None:
+    if _JSON.match(data):  # such as rules or a backup
+        return None
+    try:
+        table = Table(data, name)
+        subscriptions = read_subscriptions(table)
+    except BadInput:
+        if alone:
+            raise
+        return None
+    if subscriptions:
+        harvest.subscriptions += subscriptions
+        return "YouTube subscriptions"
+    readers = (*TABLE_READERS, lastfm.read_headerless) if alone else TABLE_READERS
+    return next(filter(None, (read(table, harvest) for read in readers)), None)
 
 
 def _refuse_over(limit: int, size: int, name: str) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reshelf.errors import TooLarge
 from reshelf.store.entry import LAST_SECOND, MAX_TEXT, Entry, State
+from reshelf.store.labels import Label
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Registry, Scraper, Value
 
@@ -29,6 +30,8 @@ class Harvest:
         self.entries: dict[tuple[object, ...], Entry] = {}
         self.rows = 0
         self.skipped: Counter[str] = Counter()
+        self.unread: Counter[str] = Counter()  # cells left out, by attribute
+        self.subscriptions: list[Label] = []
         self.scrapers = scrapers
         self._own_links: dict[tuple[object, ...], str] = {}
         self._hosts: dict[str, tuple[str, Scraper] | None] = {}

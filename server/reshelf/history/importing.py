@@ -25,6 +25,8 @@ class Summary:
     watchlist: int
     skipped: dict[str, int]
     coverage: list[Coverage]
+    unread: dict[str, int]  # by attribute, values left out of rows that were imported
+    subscriptions: int  # channels that now have the label `subscribed`
 
 
 def import_export(
@@ -43,6 +45,7 @@ def import_export(
     with store.db.write():
         counts = store.history.add(entries)
         progress("Storing", len(entries), len(entries))
+        left_out = store.labels.import_(harvest.subscriptions)
         for site in sites:
             store.history.meet(store.pages.site(site).latest_items(_CACHED_ITEMS))
     return Summary(
@@ -55,4 +58,6 @@ def import_export(
         counts["watchlist"],
         dict(harvest.skipped.most_common()),
         [coverage(store, scrapers, site) for site in sites],
+        dict(harvest.unread),
+        len(harvest.subscriptions) - left_out,
     )

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from reshelf.store.titles import title_key
-from reshelf.tabular.dates import DAY
 from reshelf_scrapers import Item, Value
 
 State = Literal["opened", "finished"]
@@ -16,6 +15,7 @@ State = Literal["opened", "finished"]
 RECENT = 1000  # the entries of a site that make up the reader's taste
 MAX_TEXT = 8192
 TOP_RATING = 10
+DAY = 86_400
 LAST_SECOND = 253_402_214_400  # in the year 9999
 LIKED_FROM = 5  # two and a half stars
 USUAL_RATING = 7  # weighs as much as an item that was not rated

@@ -14,12 +14,23 @@ DAY = 86_400
 _EPOCH = date(1970, 1, 1)
 _EPOCH_SERIAL = 25_569  # spreadsheets count days from 1899
 _LANGUAGES = "en en_GB de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el id ca".split()  # noqa: SIM905
-# Hours from UTC. A time in any other named zone is taken as UTC, which is less than a day out.
-_ZONES = {
-    **{"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5, "EDT": -4},
-    **{"BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3},
-    **{"BRT": -3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
+# By hours from UTC. A time in any other named zone is taken as UTC, which is less than a day out.
+_ZONES_BY_HOURS: dict[float, str] = {
+    -10: "HST", -9: "AKST", -8: "AKDT PST", -7: "MST PDT", -6: "CST MDT", -5: "CDT COT EST PET",
+    -4: "AST CLT EDT", -3.5: "NST", -3: "ADT ART BRT CLST UYT", -2.5: "NDT",
+    1: "BST CET MEZ WAT WEST WESZ", 2: "CAT CEST EET MESZ OEZ SAST", 3: "EAT EEST IDT MSK OESZ TRT",
+    4: "GST", 5: "PKT", 5.5: "IST", 7: "ICT WIB", 8: "AWST HKT MYT PHT SGT WITA", 9: "JST KST WIT",
+    9.5: "ACST", 10: "AEST", 10.5: "ACDT", 11: "AEDT", 12: "NZST", 13: "NZDT",
+}  # fmt: skip
+_ZONES = {zone: hours for hours, zones in _ZONES_BY_HOURS.items() for zone in zones.split()}
+# Words for the two halves of the day, where a language does not write AM and PM.
+_HALVES = {
+    **dict.fromkeys(["오전", "午前", "上午", "清晨", "凌晨", "ÖÖ", "π.μ.", "ص"], "AM"),
+    **dict.fromkeys(["오후", "午後", "下午", "中午", "晚上", "ÖS", "μ.μ.", "م"], "PM"),
 }
+_HALF = "|".join(map(re.escape, _HALVES))
+_LOCAL_HALF = re.compile(rf"({_HALF})\s*(\d\d?:[\d:]+)|(\d\d?:[\d:]+)\s*({_HALF})")
+_DOTTED_CLOCK = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)\.(\d\d)(?=\s[A-Z]{3})")
 _COUNT = re.compile(r"\d{1,13}([.,]\d+)?([eE]\+?\d\d?)?")
 _GROUPED_COUNT = re.compile(r"\d(\D\d{3}){3,4}")
 _COMPACT_DATE = re.compile(r"(19|20)\d{6}")
@@ -81,9 +92,17 @@ def _seconds(cell: str, day_first: bool) -> int | None:
         moment = datetime.fromisoformat(text)
         return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
     except (ValueError, OverflowError):
+        if "." in text:
+            text = _DOTTED_CLOCK.sub(r"\1:\2:\3", text)
+        if not text.isascii():
+            text = _LOCAL_HALF.sub(_with_am_or_pm, text.replace("−", "-"))
         clock = _CLOCK.search(text)
         day = _day(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text, day_first)
         return day if day is None or not clock else day + _time_of_day(clock)
+
+
+def _with_am_or_pm(time: re.Match[str]) -> str:
+    return f" {time[2] or time[3]} {_HALVES[time[1] or time[4]]}"
 
 
 def _counted(count: float) -> int:
@@ -97,7 +116,7 @@ def _time_of_day(clock: re.Match[str]) -> int:
     hour, minute, second, half, zone, sign, zone_hours, zone_minutes = clock.groups("")
     hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
     offset = int(zone_hours or 0) * 60 + int(zone_minutes or 0)
-    minutes = (hours - _ZONES.get(zone, 0)) * 60 + int(minute)
+    minutes = round((hours - _ZONES.get(zone, 0)) * 60) + int(minute)
     minutes += offset if sign == "-" else -offset
     return minutes * 60 + int(second or 0)
 

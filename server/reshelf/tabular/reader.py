@@ -12,8 +12,6 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from reshelf.errors import BadInput, TooLarge
 from reshelf.tabular.dates import read_dates
 from reshelf.tabular.numbers import UnreadableCell, read_numbers
@@ -26,8 +24,9 @@ HEADER_WITHIN = 50  # rows
 Names = str | Sequence[str]  # a column's name, or all that it may be called
 
 _SEPARATORS = ("::", "\t", ";", ",", "|")
-# Offered every encoding, the detector takes a few accents for those of a rare one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# No language of Windows-1252 has such runs, but Cyrillic or Japanese read as it does.
+_GARBLED = re.compile(r"[À-ÿ]{3}|[^\x00-\x7f]{5}|Ã[\x80-¿]")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|totaal|totale|итого", re.IGNORECASE)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -51,11 +50,7 @@ class Table:
         self.ragged = False  # whether a row may run past the header
         if data.startswith(_WORKBOOKS):
             raise BadInput(f"{name} is a workbook or an archive: save the table as CSV")
-        readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-        text = min(readings, key=lambda found: found.encoding != "utf_8", default=None)
-        if text is None:
-            raise BadInput(f"{name} is not text: save it as CSV in UTF-8")
-        self._utf8 = str(text).encode()
+        self._utf8 = _decoded(data, name).encode()
         self._tops = {separator: self._top(separator) for separator in _SEPARATORS}
         self._separator = max(self._tops, key=lambda separator: _evenness(self._tops[separator]))
         top = self._tops[self._separator]
@@ -88,6 +83,10 @@ class Table:
     def index(self, names: Names) -> int | None:
         header = _keys(self.header)
         return next((header.index(key) for key in _keys(names) if key in header), None)
+
+    def first_rows(self) -> list[list[str]]:
+        """The top of the file, with any title and header."""
+        return self._tops[self._separator]
 
     def rows(self) -> Iterator[list[str]]:
         """Each row that is not empty, as `width` cells just as they are written."""
@@ -152,12 +151,15 @@ class Table:
         reader, width, header = self._split(self._separator), self.width, self.header
         row: list[str] = []
         line = begun = 0
+        last: tuple[int, list[str]] | None = None
         try:
             for row in islice(reader, self._start, None):
                 begun, line = line + 1, reader.line_num  # type: ignore[attr-defined]
                 if not (row and (row[0].strip() or "".join(row).strip())):
                     continue
                 if len(row) != width:
+                    if row[0].startswith(("```", "~~~")):  # the table was pasted from Markdown
+                        continue
                     if not self.ragged and "".join(row[width:]).strip():
                         raise BadInput(
                             f"{self.name}, line {line}: {len(row)} cells where {width} are"
@@ -165,12 +167,16 @@ class Table:
                         )
                     row = row[:width] + [""] * (width - len(row))
                 if row != header:
-                    yield line, row
+                    if last:
+                        yield last
+                    last = line, row
         except csv.Error as error:
             raise BadInput(f"{self.name}, line {line + 1}: {error}") from None
         if row:
             where = max(begun, self._start + 1)
             raise BadInput(f"{self.name}, line {where}: a quotation mark is never closed")
+        if last and not _is_total(last[1]):
+            yield last
 
 
 class _Texts(dict[str, str]):
@@ -179,6 +185,24 @@ class _Texts(dict[str, str]):
     def __missing__(self, cell: str) -> str:
         text = self[cell] = as_text(cell)
         return text
+
+
+def _decoded(data: bytes, name: str) -> str:
+    """Detectors misread most Windows-1252 tables of titles, so any other encoding is refused."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
+    is_unicode = encoding.startswith("utf") and not read.contains_replacement_characters
+    if not is_unicode and (encoding != "windows-1252" or _GARBLED.search(text)):
+        raise BadInput(f"{name} is in an encoding other than UTF-8: save it as CSV UTF-8")
+    return text
+
+
+def _is_total(row: Sequence[str]) -> bool:
+    """Whether a spreadsheet's row of sums could look like this."""
+    label, *sums = [cell.strip() for cell in row if cell.strip()]
+    return bool(_TOTAL.fullmatch(label)) and all(re.fullmatch(r"[-\d\s.,]+", each) for each in sums)
 
 
 def _keys(names: Names) -> list[str]:

@@ -3,8 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
+from reshelf.history.harvest import Harvest
 from reshelf.store.entry import TOP_RATING
 from reshelf.tabular import Table
+from reshelf.tabular.numbers import MISSING
 from reshelf_scrapers import Value
 
 Facts = dict[str, Sequence[Value | None]]  # each attribute's column
@@ -23,6 +25,14 @@ def counts(table: Table, column: Sequence[str]) -> list[int | None]:
     """Years, votes or pages; unknown where they cannot be read."""
     numbers = table.numbers(column, whole=True, lenient=True)
     return [round(number) if number and abs(number) < 2**53 else None for number in numbers]
+
+
+def note_unread(harvest: Harvest, facts: Facts, **columns: Sequence[str]) -> None:
+    """Counts the cells that gave no value, such as a 7.5 that a spreadsheet took for a date."""
+    for name, cells in columns.items():
+        unread = (cell for cell, value in zip(cells, facts[name], strict=True) if value is None)
+        if count := sum(cell.lower() not in MISSING and cell != "0" for cell in unread):
+            harvest.unread[name] += count
 
 
 def tidied(column: Sequence[str]) -> list[str]:

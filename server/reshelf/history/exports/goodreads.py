@@ -1,6 +1,6 @@
 """A Goodreads library. The exclusive shelf says whether a book was read."""
 
-from reshelf.history.exports.cells import Facts, counts, names, ratings
+from reshelf.history.exports.cells import Facts, counts, names, note_unread, ratings
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import State
 from reshelf.tabular import Table
@@ -25,6 +25,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
         "rating": table.numbers(scores, lenient=True),
         "pages": counts(table, pages),
     }
+    note_unread(harvest, facts, year=years, rating=scores, pages=pages)
     given = ratings(table, stars, 5)
     times = table.times(finished, added, day_first=harvest.choices.day_first)
     for row, id in enumerate(counts(table, ids)):

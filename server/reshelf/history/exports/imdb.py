@@ -2,7 +2,7 @@
 
 import re
 
-from reshelf.history.exports.cells import Facts, counts, names, ratings
+from reshelf.history.exports.cells import Facts, counts, names, note_unread, ratings
 from reshelf.history.harvest import NO_ID, Harvest
 from reshelf.tabular import Table
 
@@ -36,6 +36,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
         "directors": [names(cell) for cell in directors],
         "type": [_TYPES.get(cell.lower().replace(" ", "")) for cell in types],
     }
+    note_unread(harvest, facts, year=years, rating=scores, votes=votes, runtime=runtimes)
     given = ratings(table, stars, 10)
     times = table.times(rated, created, day_first=harvest.choices.day_first)
     for row, id in enumerate(ids):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from urllib.parse import quote_plus
 
+from reshelf.errors import BadInput
 from reshelf.history.exports.cells import tidied
 from reshelf.history.harvest import Harvest
 from reshelf.tabular import Table
@@ -12,6 +13,7 @@ from reshelf.tabular.dates import read_dates
 _KIND = "Last.fm scrobbles"
 _UNIX_TIME = ["uts", "Timestamp"]
 _DATE = ["utc_time", "Date"]
+_ADD_HEADER = "add a first row that names them Artist, Album, Track and Date"
 _FIRST_REAL_TIME = 10**9  # plays with no known time are numbered from 1
 
 
@@ -24,16 +26,33 @@ def read(table: Table, harvest: Harvest) -> str | None:
 
 
 def read_headerless(table: Table, harvest: Harvest) -> str | None:
-    """Artist, album, track and date."""
+    """Artist, album, track and date, usually in that order."""
     if table.width < 4:
         return None
-    top = [row[3] for row in islice(table.rows(), 20) if row[3].strip()]
-    times = read_dates([top], lenient=True)
-    if not top or not all(":" in cell and times[cell] is not None for cell in top):
+    top = list(zip(*islice(table.rows(), 20), strict=True))
+    dated = next((at for at, cells in enumerate(top[:4]) if _are_times(cells)), None)
+    if dated is None:
         return None
-    artists, dates = table.columns(0, 3)
+    *texts, dates = table.columns(*(at for at in range(4) if at != dated), dated)
+    artists = _artists(texts, table.name, dated == 3)
     _add(table, artists, dates, harvest)
     return _KIND
+
+
+def _are_times(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    times = read_dates([filled], lenient=True)
+    return bool(filled) and all(":" in cell and times[cell] is not None for cell in filled)
+
+
+def _artists(columns: Sequence[list[str]], name: str, date_is_last: bool) -> list[str]:
+    """There are fewer artists than albums, and fewer albums than tracks, and none is blank."""
+    sizes = [len(column) + 1 if "" in column else len(set(column)) for column in columns]
+    if date_is_last and len(set(columns[0])) <= len(set(columns[2])):
+        return columns[0]
+    if sizes.count(min(sizes)) > 1:
+        raise BadInput(f"{name} does not show which column has the artists: {_ADD_HEADER}")
+    return columns[sizes.index(min(sizes))]
 
 
 def _add(table: Table, artists: Sequence[str], dates: Sequence[str], harvest: Harvest) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from html import unescape
 from itertools import chain, islice, takewhile
@@ -26,6 +27,7 @@ _PHRASES = (
     ("Je hebt naar ", " gekeken"),
     ("", " を視聴しました"),
 )
+_WATCHED = "watched"
 _VIDEO = re.compile(r"https?://(?:\w+\.)?youtube\.com/(?:watch\?v=|shorts/)([\w-]{11})")
 _BETWEEN_ENTRIES = re.compile(r"[\s,]*")
 _CELL = 'class="outer-cell'
@@ -42,6 +44,7 @@ class _Viewing(NamedTuple):
     channel: str
     time: str
     is_advert: bool
+    verb: str = _WATCHED  # "My Activity" also has likes, shares and comments
 
 
 def read(file: IO[bytes], name: str, harvest: Harvest, advance: Callable[[], None]) -> str | None:
@@ -55,7 +58,7 @@ def read(file: IO[bytes], name: str, harvest: Harvest, advance: Callable[[], Non
         if head.lstrip().startswith("[") and re.search(r'"header"\s*:\s*"\s*YouTube', head):
             viewings = _unwrapped(map(_from_json, _objects(pieces, name)))
         elif _CELL in head and re.search(r'--title">\s*YouTube', head):
-            viewings = map(_from_html, _cells(pieces, name))
+            viewings = _with_verbs_read(map(_from_html, _cells(pieces, name)))
         else:
             return None
         _add(viewings, harvest, advance)
@@ -67,10 +70,14 @@ def read(file: IO[bytes], name: str, harvest: Harvest, advance: Callable[[], Non
 def _add(viewings: Iterator[_Viewing], harvest: Harvest, advance: Callable[[], None]) -> None:
     while batch := list(islice(viewings, _BATCH)):
         times = read_dates([[each.time for each in batch]], harvest.choices.day_first, lenient=True)
-        for url, title, channel, time, is_advert in batch:
+        for url, title, channel, time, is_advert, verb in batch:
             if is_advert:
                 harvest.skip("adverts")
-            elif video := _VIDEO.match(url):
+            elif not (video := _VIDEO.match(url)):
+                harvest.skip("not videos" if url else "removed videos")
+            elif verb != _WATCHED:
+                harvest.skip("likes, shares and the like")
+            else:
                 harvest.add(
                     f"https://www.youtube.com/watch?v={video[1]}",
                     "" if title == url else title,  # as for a video that is now private
@@ -78,8 +85,6 @@ def _add(viewings: Iterator[_Viewing], harvest: Harvest, advance: Callable[[], N
                     {"channel": channel},
                     id=video[1],
                 )
-            else:
-                harvest.skip("not videos" if url else "removed videos")
         advance()
 
 
@@ -125,21 +130,40 @@ def _text(value: Any, *path: str | int) -> str:
 def _unwrapped(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
     first = list(islice(viewings, 200))
     before, after = _phrase(list({each.title for each in first if _VIDEO.match(each.url)}))
-    for url, title, *rest in chain(first, viewings):
-        yield _Viewing(url, title.removeprefix(before).removesuffix(after), *rest)  # type: ignore[arg-type]
+    for url, title, channel, time, is_advert, _ in chain(first, viewings):
+        verb = _WATCHED if title.startswith(before) and title.endswith(after) else ""
+        title = title.removeprefix(before).removesuffix(after)
+        yield _Viewing(url, title, channel, time, is_advert, verb)
+
+
+def _with_verbs_read(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
+    """HTML has its verb beside the link. "Watched" is a known phrase, or else the commonest."""
+    first = list(islice(viewings, 200))
+    verbs = Counter(each.verb for each in first if _VIDEO.match(each.url))
+    known = {(before + after).replace(" ", "") for before, after in _PHRASES}
+    watched = {verb for verb in verbs if "".join(unescape(verb).split()) in known}
+    watched = watched or {verb for verb, _ in verbs.most_common(1)}
+    for each in chain(first, viewings):
+        yield _Viewing(*each[:5], _WATCHED if each.verb in watched else "")
 
 
 def _phrase(titles: Sequence[str]) -> tuple[str, str]:
-    for before, after in _PHRASES:
-        if (
-            sum(each.startswith(before) and each.endswith(after) for each in titles)
-            > len(titles) / 2
-        ):
-            return before, after
+    def uses(phrase: tuple[str, str]) -> int:
+        return sum(each.startswith(phrase[0]) and each.endswith(phrase[1]) for each in titles)
+
+    if uses(known := max(_PHRASES, key=uses)) > len(titles) / 4:
+        return known
     if len(titles) < 5:
         return "", ""
-    before, after = _shared_start(titles), _shared_start([each[::-1] for each in titles])[::-1]
+    before, after = _usual_start(titles), _usual_start([each[::-1] for each in titles])[::-1]
     return before[: before.rfind(" ") + 1], after[max(after.find(" "), 0) :]
+
+
+def _usual_start(texts: Sequence[str]) -> str:
+    """What nearly all begin with. A few may have another verb."""
+    [(word, count)] = Counter(each.partition(" ")[0] for each in texts).most_common(1)
+    usual = [each for each in texts if each.partition(" ")[0] == word]
+    return _shared_start(usual if count > 0.8 * len(texts) else texts)
 
 
 def _shared_start(texts: Sequence[str]) -> str:
@@ -170,4 +194,5 @@ def _from_html(cell: str) -> _Viewing:
         unescape(channel).strip(),
         unescape(lines[-1]) if lines else "",
         bool(_ADVERT.search(caption)),
+        first[: link.start()] + first[link.end() :] if link else "",
     )
