@@ -115,8 +115,8 @@ def test_forgetting_erases_an_id_from_earlier_versions_and_nothing_else(stored):
 
 def test_old_versions_are_dropped_except_the_one_before_a_preset(stored):
     stored.set(SITE, Rules(k=1))
-    stored.set(SITE, Rules(k=2), preset="Two")
+    stored.set(SITE, Rules(k=2), preset=("Two", Rules(k=2)))
     for budget in range(VERSIONS_KEPT + 5):
         stored.set(SITE, Rules(k=2, budget=budget))
     assert len(stored.earlier(SITE)) == VERSIONS_KEPT + 1
-    assert stored.before_preset(SITE, "Two").k == 1
+    assert stored.preset_uses(SITE)["Two"].before.k == 1

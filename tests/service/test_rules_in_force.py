@@ -86,6 +86,18 @@ def test_quotas_keep_their_indexes_when_one_does_not_apply(live, site):
     assert "quotas[1]" in [item["why"]["rule"] for item in shelf["items"]]
 
 
+def test_a_notice_names_the_quota_that_allow_unknown_must_change(live, site):
+    cap = {"attribute": "director", "each": True, "at_most": 1}
+    live.client.put("/v1/rules/*", json={"quotas": [cap]})
+    path = f"/v1/rules/{site.host}"
+    live.client.put(path, json={"budget": 0} | quota(attribute="advret", at_most=0))
+    notices = live.recommend(site.url(1), html=site.html(1))["notices"]
+    [index] = [each["quota"] for each in notices if each["code"] == "left_out"]
+    live.client.post(f"{path}/quotas/{index}/allow-unknown").raise_for_status()
+    assert live.client.get("/v1/rules/*").json() == {"quotas": [cap | {"unknown": "allow"}]}
+    assert len(live.recommend(site.url(1))["items"]) == 6
+
+
 def test_the_command_names_a_mistaken_rule(site, reshelf, tmp_path):
     file = tmp_path / "rules.json"
     file.write_text(json.dumps(quota(attribute="yaer", max=1989, at_most=0)))

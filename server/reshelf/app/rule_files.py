@@ -21,5 +21,5 @@ def import_file(
     scraper = service.scrapers.for_site(host)
     if scraper is None or not {"channel", "duration"} <= scraper.attributes.keys():
         raise BadInput("this is a BlockTube backup: import it into YouTube's rules", "bad_rules")
-    blocks, left_out = blocktube.convert(data, scraper.attributes)
+    blocks, left_out = blocktube.convert(data)
     return rules.change(service, host, lambda own: updated(own, blocks), expected), left_out

@@ -45,7 +45,7 @@ def change(
     host: str,
     edit: Callable[[Rules], Rules],
     expected: Expected = None,
-    preset: str | None = None,
+    preset: tuple[str, Rules] | None = None,
 ) -> Saved:
     """Read, edit and save in one transaction, so that no other change can come between."""
     with service.store.db.write():

@@ -58,12 +58,16 @@ class InForce:
             replace(item, why=replace(item.why, rule=self.rule_name(item.why.rule)))
             for item in shelf.items
         ]
+        notices = [
+            each if each.quota is None else replace(each, quota=self.place_of(each.quota))
+            for each in shelf.notices
+        ]
         k = self.rules.k or len(shelf.original)
         return replace(
             shelf,
             items=items,
             unmet=self.checked.unmet(shelf.unmet, self.own, k),
-            notices=[*self.notices(), *shelf.notices],
+            notices=[*self.notices(), *notices],
             active=shelf.active or bool(self.problems),
         )
 

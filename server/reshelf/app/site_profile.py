@@ -14,6 +14,7 @@ from reshelf.fetch.health import Health
 from reshelf.fetch.page_ref import PageRef
 from reshelf.rules import Rules
 from reshelf.store import Store
+from reshelf.store.rules import ALL_SITES
 from reshelf_scrapers import Item, Scraper, origin_of
 from reshelf_scrapers.model import KIND_BY_TYPE, PRECISION
 
@@ -82,6 +83,7 @@ def summaries(service: Service) -> list[Summary]:
     pages = store.pages.counts()
     used = {*pages, *store.rules.dump(), *store.history.counts(), *store.notes.sites()}
     used.update(store.exposure.sites())
+    used.discard(ALL_SITES)
     ordered = sorted(used, key=lambda site: (-pages.get(site, 0), site))
     return [_summary(service, site, pages.get(site, 0)) for site in ordered]
 

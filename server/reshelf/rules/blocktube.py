@@ -1,7 +1,7 @@
 """Turns a backup of the BlockTube extension into rules for YouTube."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,7 +82,7 @@ def is_backup(data: object) -> bool:
     return isinstance(data, dict) and "filterData" in data
 
 
-def convert(data: object, attributes: Collection[str]) -> tuple[Rules, list[str]]:
+def convert(data: object) -> tuple[Rules, list[str]]:
     """The blocks, and a line for each thing that could not be carried over."""
     try:
         backup = _Backup.model_validate(data)
@@ -94,13 +94,9 @@ def convert(data: object, attributes: Collection[str]) -> tuple[Rules, list[str]
     blocks.add_words("title filter", "title", filters.title)
     blocks.add_words("channel filter", "channel", filters.channel_name)
     blocks.add_values("video", "id", "is", [id for id, _ in _entries(filters.video_id)])
-    channels = dict(_entries(filters.channel_id))
-    blocks.add_values("channel", "channel", "is", [name for name in channels.values() if name])
-    if "channel_id" in attributes:
-        blocks.add_values("channel", "channel_id", "is", list(channels))
-    else:
-        unnamed = (id for id, name in channels.items() if not name)
-        blocks.left_out += [f"channel {id}: block it by its name instead" for id in unnamed]
+    # `is` on a channel matches its id too. The name covers cards that do not give the id.
+    channels = [key for entry in _entries(filters.channel_id) for key in entry if key]
+    blocks.add_values("channel", "channel", "is", channels)
     for bounds in _blocked_lengths(*filters.length, options.get("vidLength_type")):
         blocks.add("length filter", {"attribute": "duration", **bounds})
     if options.get("shorts"):

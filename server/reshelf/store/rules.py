@@ -23,6 +23,14 @@ class EarlierVersion:
     undone: bool
 
 
+@dataclass(frozen=True, slots=True)
+class PresetUse:
+    """The last time that a preset was switched on: its rules, and the reader's before that."""
+
+    rules: Rules
+    before: Rules
+
+
 class StoredRules:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -35,8 +43,8 @@ class StoredRules:
         text, version = self._current(site)
         return parse_rules(orjson.loads(text)), version
 
-    def set(self, site: str, rules: Rules, preset: str | None = None) -> None:
-        """Save a new version. `preset` names the preset that this change switches on."""
+    def set(self, site: str, rules: Rules, preset: tuple[str, Rules] | None = None) -> None:
+        """Save a new version. `preset` is the name and rules of one that this switches on."""
         self._replace(site, rules.as_data(), preset)
 
     def undo(self, site: str) -> bool:
@@ -59,10 +67,17 @@ class StoredRules:
         """The newest first."""
         return self._earlier("site = ?", (site,), limit)
 
-    def before_preset(self, site: str, name: str) -> Rules:
-        """The rules as they were before this preset was last switched on."""
-        found = self._earlier("site = ? AND preset = ?", (site, name), 1)
-        return parse_rules(found[0].rules if found else {})
+    def preset_uses(self, site: str) -> dict[str, PresetUse]:
+        with self._db.read() as connection:
+            rows = connection.execute(
+                "SELECT preset, preset_rules, rules, max(version) FROM rule_versions"
+                " WHERE site = ? AND preset NOT NULL GROUP BY preset",
+                [site],
+            ).fetchall()
+        return {
+            name: PresetUse(parse_rules(orjson.loads(own)), parse_rules(orjson.loads(before)))
+            for name, own, before, _ in rows
+        }
 
     def forget(self, site: str | None, keys: Collection[str] | None) -> None:
         """Erase these ids and addresses, or all, from earlier versions for one site, or for all.
@@ -113,14 +128,19 @@ class StoredRules:
             ).fetchone()
         return text or "{}", 0 if last is None else last + 1
 
-    def _replace(self, site: str, rules: dict[str, Any], preset: str | None = None) -> None:
+    def _replace(
+        self, site: str, rules: dict[str, Any], preset: tuple[str, Rules] | None = None
+    ) -> None:
         with self._db.write() as connection:
             before, version = self._current(site)
             if orjson.loads(before) == rules:
                 return
+            name, added = (
+                (preset[0], orjson.dumps(preset[1].as_data()).decode()) if preset else (None, None)
+            )
             connection.execute(
-                "INSERT INTO rule_versions VALUES (?, ?, ?, ?, ?, 0)",
-                (site, version, before, time.time(), preset),
+                "INSERT INTO rule_versions VALUES (?, ?, ?, ?, ?, ?, 0)",
+                (site, version, before, time.time(), name, added),
             )
             # The version from before a preset is needed for as long as the preset may be on.
             connection.execute(
