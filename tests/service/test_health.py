@@ -11,7 +11,7 @@ import pytest
 
 import reshelf_scrapers
 from tests.service.test_fetching import health, related
-from tests.service.test_shelves import THREE_OLD, codes
+from tests.service.test_shelves import OLD, THREE_OLD, codes
 from tests.service.test_values import clock
 
 FAULTS = {
@@ -83,6 +83,23 @@ def test_pages_after_a_redesign_report_a_broken_scraper(live, site):
         return codes(live.recommend(site.url(film), THREE_OLD | {"budget": 0}, html=html))
 
     assert ["scraper_broken" in visit(film) for film in (1, 1, 1, 2, 3)] == [False] * 4 + [True]
+
+
+def test_one_closed_page_is_not_the_reason_for_stopping(live, site):
+    site.lists = {1: [2, 3, 4, 6], 2: [1], 3: [1], 4: [1], 6: [1]}
+    site.robots = "User-agent: *\nDisallow: /film/2$\n"
+    shelf = live.recommend(site.url(1), {"quotas": [OLD | {"at_least": 1}]}, html=site.html(1))
+    assert (shelf["fetches"], shelf["unmet"][0]["reason"]) == (3, "unreachable")
+
+
+def test_the_reason_stays_true_when_expired_pages_stand_in(live, site):
+    with clock(-30):
+        for film in site.lists:
+            related(live, site.url(film))
+    site.robots = "User-agent: *\nDisallow: /\n"
+    rules = {"quotas": [{"attribute": "year", "max": 1900, "at_least": 1}]}
+    shelf = live.recommend(site.url(1), rules, html=site.html(1))
+    assert shelf["unmet"][0]["reason"] == "robots"
 
 
 @pytest.mark.parametrize(("contact", "fetched"), [("", 10), ("reader@mail.example", 12)])

@@ -64,6 +64,7 @@ class Restock:
         self._given: dict[str, Page | None] = {}
         self._seed: Page | None = None
         self._wanted: str | None = None
+        self._why_stale: StopReason | None = None  # why an expired page stood in for a fetch
 
         if request.html is not None:
             response = PageResponse(request.url, 200, {}, request.html)
@@ -96,8 +97,10 @@ class Restock:
                 if refusals >= MAX_REFUSALS or await self._ends_fetching(error):
                     break
             await asyncio.to_thread(self._give, self._wanted, page)
+        if stopped is StopReason.ROBOTS and self._wanted is None and self.session.fetches:
+            stopped = None  # it closed some pages, but the search went on to its own end
         if not self.shelf.complete:
-            await asyncio.to_thread(self._conclude, stopped)
+            await asyncio.to_thread(self._conclude, stopped or self._why_stale)
 
     async def _fetch(self, ref: PageRef) -> Page:
         if self._source.is_gone(ref):
@@ -224,6 +227,7 @@ class Restock:
             if self._store.pages.expired(result.cached, self._ref.revision):
                 text = "An older copy of a page was used, as a new one could not be had."
                 self._notices["stale"] = Notice("stale", text)
+                self._why_stale = _stop_reason(result.error)
         return result.cached.page
 
     def _report(self, error: ReshelfError) -> None:
