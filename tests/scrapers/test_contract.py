@@ -36,7 +36,9 @@ def test_fixtures_give_nothing_more_than_expected(scraper):
         assert expectation(document, page, feeds) == expected
         in_feeds = [item for _, items in feeds for item in items]
         for item in filter(None, [page.item, *page.related, *in_feeds]):
-            assert item.attributes.keys() <= scraper.attributes.keys()
+            assert {name.removesuffix("_precision") for name in item.attributes} <= set(
+                scraper.attributes
+            )
 
 
 @each_scraper

@@ -3,9 +3,11 @@
 import json
 from datetime import UTC, datetime
 
+import httpx
 import pytest
 
 from reshelf_scrapers import BadScraper, Registry, scraper_from
+from reshelf_scrapers.values import read_age
 from tests.scrapers.films import read
 
 URL = "https://www.youtube.com/watch?v=seed-000001"
@@ -151,3 +153,33 @@ def test_a_file_can_mend_a_selector_a_path_and_a_feed():
     assert mended.revision != YOUTUBE.revision
     with pytest.raises(BadScraper, match=r"selectors\.bylin: .* did you mean `byline`"):
         scraper_from({"name": "youtube", "extends": "youtube", "selectors": {"bylin": "b"}})
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "days"),
+    [
+        ("de", "vor 2 J.", 730),
+        ("pt-BR", "3 dias atrás", 3),
+        ("et", "2 nädalat tagasi", 14),
+        ("ru", "Неделю назад", 7),
+        ("ru", "5 дней назад", 5),
+        ("ro", "Acum o lună", 30),
+    ],
+)
+def test_ages_in_youtubes_own_words(lang, text, days):
+    assert read_age(text, lang) == days * 86400
+
+
+@pytest.mark.parametrize("how", ["redirect", "form"])
+def test_a_consent_page_points_to_fetching_in_the_browser(live, how):
+    def answer(request):
+        if request.url.path == "/robots.txt":
+            return httpx.Response(200, text="")
+        if how == "redirect":
+            return httpx.Response(302, headers={"location": "https://consent.youtube.com/m"})
+        return httpx.Response(200, html='<form action="https://consent.youtube.com/s"></form>')
+
+    live.network.outside = answer
+    detail = live.client.get("/v1/related", params={"url": URL}).json()["detail"]
+    for text in (detail, live.service.health("www.youtube.com").text):
+        assert ("consent" in text, "in my browser" in text, "bot" in text) == (True, True, False)

@@ -1,5 +1,11 @@
-"""Finds the shelf on a page of any site, and drafts a scraper for it."""
+"""Finds the shelf or feed on a page of any site, and drafts a scraper for it."""
 
-from reshelf_scrapers.finder.draft import Draft, draft_extension, draft_scraper, find_page
+from reshelf_scrapers.finder.draft import (
+    Draft,
+    draft_extension,
+    draft_feed,
+    draft_scraper,
+    find_page,
+)
 
-__all__ = ["Draft", "draft_extension", "draft_scraper", "find_page"]
+__all__ = ["Draft", "draft_extension", "draft_feed", "draft_scraper", "find_page"]

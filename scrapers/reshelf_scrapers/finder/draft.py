@@ -1,16 +1,20 @@
-"""Turns a page's shelf into a scraper file, or into a Page."""
+"""Turns a page's shelf or feed into a scraper file, or into a Page."""
 
 import re
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, WrongItem
 from reshelf_scrapers.extraction import read_page
+from reshelf_scrapers.feeds import read_feeds
 from reshelf_scrapers.fields import Scope, read_item
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.card_fields import card_fields
+from reshelf_scrapers.finder.feed_draft import feed_table, is_main_matter, likely_feeds
 from reshelf_scrapers.finder.links import Links, parameters
 from reshelf_scrapers.finder.page_fields import page_fields
 from reshelf_scrapers.finder.ranking import likely_shelves
@@ -21,6 +25,7 @@ from reshelf_scrapers.limits import MAX_RELATED
 from reshelf_scrapers.loader import scraper_from
 from reshelf_scrapers.model import Address, Page
 from reshelf_scrapers.scraper import Scraper
+from reshelf_scrapers.spec import Feed
 from reshelf_scrapers.urls import split_url, unquote_path
 from reshelf_scrapers.walls import check_body, check_response
 
@@ -29,11 +34,15 @@ MAX_TRIES = 3  # blocks to draft a scraper for
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A scraper file, the scraper that it describes, and what that reads from the page."""
+    """A scraper file, the scraper that it describes, and what that reads from the page.
+
+    For a draft of a `feed`, `page.related` holds that feed's items.
+    """
 
     toml: str
     scraper: FileScraper
     page: Page
+    feed: Feed | None = None
 
 
 def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
@@ -48,6 +57,31 @@ def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
             table = _table(block, links, document)
             if (page := _try_read(table, document)) and page.related:
                 return Draft(scraper_text(table), scraper_from(table), page)
+    return None
+
+
+def draft_feed(
+    document: Document, card: str | None = None, known: Scraper | None = None, *, sure: bool = True
+) -> Draft | None:
+    """A scraper with a feed for the page's main list, or None if it has none.
+
+    The feed is added to `known`, the site's scraper. Unless `sure` that a feed is wanted, it is
+    drafted only for a page that is plainly a list, and not about an item.
+    """
+    links = _links(document)
+    for block in likely_feeds(document, links, card)[:MAX_TRIES]:
+        if not (sure or is_main_matter(block, links)):
+            break
+        table = feed_table(block, links, document, known)
+        start = _text_of(known) if known else scraper_text(_site_table(block, links, document))
+        text = start + scraper_text({"feeds": [table]})
+        try:
+            scraper = scraper_from(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            raise ScrapeError(f"No feed can be added to the site's scraper: {error}") from None
+        found = {feed.name: items for feed, items in read_feeds(scraper, document)}
+        if items := found.get(table["name"]):
+            return Draft(text, scraper, Page(None, items), scraper.feeds[-1])
     return None
 
 
@@ -82,16 +116,37 @@ def find_page(document: Document) -> Page | None:
     return Page(read_item(address(document.url), whole, scraper.spec.page, document.url), related)
 
 
+def _text_of(known: Scraper) -> str:
+    """The file to which a feed is added: the reader's own, or one that extends a bundled one."""
+    if not isinstance(known, FileScraper):
+        raise ScrapeError(f"The scraper {known.name!r} is in Python: add the feed to its `feeds`.")
+    if known.source == "bundled":
+        return scraper_text({"name": known.name, "extends": known.name})
+    return Path(known.source).read_text(encoding="utf-8-sig").rstrip("\n") + "\n"
+
+
+def _site_table(block: Block, links: Links, document: Document) -> dict[str, Any]:
+    """The keys of a scraper for a site that is known only by a page with a list."""
+    host, here = _host(document.url), links.page.netloc
+    items = [card.link.url for card in block.distinct() if card.link.url.netloc == here]
+    others = [link.url for link in links.all if link.to_item and link.url.netloc == here]
+    return {"name": _scraper_name(host), "hosts": [host], **address_keys(items, others)}
+
+
 def _scraper_name(host: str) -> str:
     """Make a scraper name that is also a valid file name."""
     return re.sub(r"[^a-z0-9.]+", "-", host.removeprefix("www.")).strip("-.")[:100]
 
 
-def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
+def _links(document: Document) -> Links:
     if split_url(document.url) is None:
         raise ScrapeError(f"{document.url[:200]!r} is not a web address")
     check_response(document)
-    links = Links(document.tree, document.url)
+    return Links(document.tree, document.url)
+
+
+def _shelves(document: Document, card: str | None) -> tuple[Links, list[Block]]:
+    links = _links(document)
     shelves = likely_shelves(document, links, card)
     if not shelves:
         check_body(document)

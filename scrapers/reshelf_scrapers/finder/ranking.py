@@ -77,7 +77,7 @@ def score(block: Block, links: Links, language: str) -> float:
     points -= 2 * (cards[0].link.order < links.before_title)
     points -= 1.5 * (len(cards) < len(block.distinct()))  # menus list the page itself
     points -= 0.5 * any(map(_is_hidden, block.wrappers))
-    frame = _site_frame(block)
+    frame = site_frame(block)
     if frame is not None:
         # Small blogs put the list, and nothing else, in a `footer` or a `nav`.
         alone = any(node.mem_id == frame.mem_id for node in block.wrappers) and like_page > 0.85
@@ -140,7 +140,7 @@ def _is_hidden(node: Node) -> bool:
     return "hidden" in node.attrs or "display:none" in attribute(node, "style").replace(" ", "")
 
 
-def _site_frame(block: Block) -> Node | None:
+def site_frame(block: Block) -> Node | None:
     """Return the site-wide menu, header or footer that contains the block, if any."""
     around = list(ancestors(block.wrappers[0]))[:-2]
     in_content = any(node.tag in ("article", "main") for node in around)

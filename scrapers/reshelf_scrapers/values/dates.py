@@ -1,14 +1,19 @@
 """Parses dates, ages ("3 days ago") and durations, using the formats in Unicode's CLDR data."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any
 
 from babel import Locale
 from babel.dates import TIMEDELTA_UNITS, parse_date
 
+from reshelf_scrapers.model import DAYS_BY_PRECISION, RoughDate
 from reshelf_scrapers.values.locales import ENGLISH, WORD_END, any_of, locale_for, tidy, word_key
 
 _SECONDS = dict(TIMEDELTA_UNITS)
@@ -25,13 +30,19 @@ _DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
 
 def read_age(text: str | None, locale: str = "en") -> int | None:
     """The seconds in a phrase such as "3 days ago"."""
+    age = _age_in(tidy(text or ""), locale)
+    return age[0] * age[1] if age else None
+
+
+def _age_in(text: str, locale: str) -> tuple[int, int] | None:
+    """An age's count, and the seconds in its unit."""
     pattern, units = _ages(locale)
-    found = pattern.search(tidy(text or ""))
+    found = pattern.search(text)
     if not found:
         return None
     count = _COUNT.search(found[0])
     unit = units.get(word_key(_COUNT.sub("{0}", found[0])))
-    return unit and unit * (int(count[0]) if count else 1)
+    return (int(count[0]) if count else 1, unit) if unit else None
 
 
 def without_ages(text: str, locale: str) -> str:
@@ -45,8 +56,8 @@ def read_date(text: str | None, locale: str, now: datetime) -> str | None:
     with suppress(ValueError, OverflowError):
         if found := _YEAR_FIRST.search(text):
             return date(*map(int, found.groups())).isoformat()
-        if (age := read_age(text, locale)) is not None:
-            return (now - timedelta(seconds=age)).date().isoformat()
+        if age := _age_in(text, locale):
+            return _counted_back(now, *age)
         if found := _YEAR_LAST.search(text):
             return parse_date(found[0], locale_for(locale), "short").isoformat()
         pattern, months = _months(locale)
@@ -75,6 +86,16 @@ def month_names(locale: Locale, context: str = "format") -> dict[str, int]:
     return {name: n for width in ("wide", "abbreviated") for n, name in widths[width].items()}
 
 
+def _counted_back(now: datetime, count: int, unit: int) -> str:
+    day = (now - timedelta(seconds=count * unit)).date().isoformat()
+    for precision in reversed(DAYS_BY_PRECISION):
+        if unit >= _SECONDS[precision]:
+            rough = RoughDate(day)
+            rough.precision = precision
+            return rough
+    return day
+
+
 def _with_english(tag: str) -> tuple[Locale, Locale]:
     """English plus the page's locale, which takes priority. Sites leave some text in English."""
     return ENGLISH, locale_for(tag)
@@ -82,7 +103,8 @@ def _with_english(tag: str) -> tuple[Locale, Locale]:
 
 @lru_cache(maxsize=64)
 def _ages(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
-    phrases = dict(phrase for locale in _with_english(tag) for phrase in _age_phrases(locale))
+    phrases = dict(_further_age_phrases(locale_for(tag)))
+    phrases.update(phrase for locale in _with_english(tag) for phrase in _age_phrases(locale))
     # The space next to the count is optional: "3 日前", "3日前".
     spaced = (phrase.replace("{0}", " {0} ") for phrase in phrases)
     pattern = any_of(spaced).replace(r"\{0\}", r"(?<![\d.,])\d{1,5}")
@@ -90,6 +112,21 @@ def _ages(tag: str) -> tuple[re.Pattern[str], dict[str, int]]:
         re.compile(rf"(?<![a-z]){pattern}{WORD_END}", re.IGNORECASE),
         {word_key(phrase): seconds for phrase, seconds in phrases.items()},
     )
+
+
+@cache
+def _further_ages() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("ages.toml").read_text(encoding="utf-8"))
+
+
+def _further_age_phrases(locale: Locale) -> Iterator[tuple[str, int]]:
+    table = _further_ages().get(locale.language, {})
+    for unit, seconds in _SECONDS.items() if table else ():
+        forms = locale._data["unit_patterns"].get(f"duration-{unit}", {}).get("long", {})
+        counted = [form for form in forms.values() if re.fullmatch(r"\{0\} ?[^\s/]+", form)]
+        words = [form.removeprefix("{0}").strip() for form in counted] + table.get(unit, [])
+        for count, word, ago in product(["{0}", *table.get("one", ())], words, table["ago"]):
+            yield ago.replace("{}", f"{count} {word}".strip()), seconds
 
 
 def _age_phrases(locale: Locale) -> Iterator[tuple[str, int]]:

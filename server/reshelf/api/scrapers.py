@@ -30,6 +30,9 @@ class PageToSearch(OpenPage):
         max_length=MAX_SELECTOR,
         description="A CSS path to the card that the reader pointed at",
     )
+    feed: bool | None = Field(
+        None, description="Whether to look for a feed or a shelf. Default: what the page has"
+    )
 
 
 class PageToDraft(PageToSearch, PageToSave):
@@ -38,6 +41,7 @@ class PageToDraft(PageToSearch, PageToSave):
 
 class Found(BaseModel):
     found: bool
+    feed: bool = False
     shelf: str | None = None
     card: str | None = None
     related: list[Item] = []
@@ -63,9 +67,9 @@ def list_scrapers(service: ServiceDep) -> list[authoring.Listed]:
 
 @router.post("/finder")
 def find(page: PageToSearch, service: ServiceDep) -> Found:
-    """Look for a shelf on any page, and draft its scraper. Nothing is stored."""
+    """Look for a shelf or a feed on any page, and draft its scraper. Nothing is stored."""
     with authoring.page_errors():
-        draft = authoring.draft(service, Document(page.url, page.html), page.card)
+        draft = authoring.draft(service, Document(page.url, page.html), page.card, page.feed)
     return _found(draft) if draft else Found(found=False)
 
 
@@ -74,7 +78,7 @@ def create(page: PageToDraft, service: ServiceDep) -> Created:
     """Draft the page's scraper and save it in the reader's folder, with a fixture."""
     with authoring.page_errors():
         document = Document(page.url, page.html)
-        draft, path = authoring.create(service, document, page.card, page.replace)
+        draft, path = authoring.create(service, document, page.card, page.replace, page.feed)
     scraper = draft.scraper
     return Created(**dict(_found(draft)), name=scraper.name, site=scraper.hosts[0], path=path)
 
@@ -96,6 +100,8 @@ def remove(name: str, service: ServiceDep) -> None:
 
 def _found(draft: Draft) -> Found:
     scraper, related = draft.scraper, draft.page.related
+    # A feed's selector finds its cards anywhere in the page.
+    shelf, card = ("body", draft.feed.card) if draft.feed else (scraper.shelf, scraper.card)
     return Found(
-        found=True, shelf=scraper.shelf, card=scraper.card, related=related, toml=draft.toml
+        found=True, feed=bool(draft.feed), shelf=shelf, card=card, related=related, toml=draft.toml
     )

@@ -7,14 +7,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import tomli_w
+
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound, TooLarge, Unavailable
 from reshelf.fetch.health import Health
 from reshelf.home import write_private
-from reshelf_scrapers import Document, PastLimit, ScrapeError, Scraper
-from reshelf_scrapers.finder import Draft, draft_extension, draft_scraper
+from reshelf_scrapers import Document, PastLimit, ScrapeError, Scraper, split_url
+from reshelf_scrapers.feeds import is_private_page
+from reshelf_scrapers.finder import Draft, draft_extension, draft_feed, draft_scraper
+from reshelf_scrapers.finder.feed_draft import is_front_or_search
 from reshelf_scrapers.fixtures import ADDRESSES
 from reshelf_scrapers.kit import SCHEMA_FILE, addresses_text, fixture_files, schema_text
+from reshelf_scrapers.loader import read_toml
 
 _WORST_FIRST = ("broken", "blocked", "failing", "resting", "ok", "untried")
 _saving = threading.Lock()
@@ -71,7 +76,24 @@ def listing(service: Service) -> list[Listed]:
     return broken + found
 
 
-def draft(service: Service, document: Document, card: str | None = None) -> Draft | None:
+def draft(
+    service: Service, document: Document, card: str | None = None, feed: bool | None = False
+) -> Draft | None:
+    """Draft the page's shelf, or its `feed`. If that is None, whichever the page seems to have."""
+    host, _ = split_url(document.url) or ("", "")
+    known = service.scrapers.for_site(host)
+    if feed:
+        return draft_feed(document, card, known)
+    listed = None
+    if feed is None and not is_private_page(document.url):
+        with suppress(ScrapeError):  # it may still have a shelf
+            listed = draft_feed(document, card, known, sure=False)
+    if listed and (card or is_front_or_search(document.url)):
+        return listed
+    return _draft_shelf(service, document, card) or listed
+
+
+def _draft_shelf(service: Service, document: Document, card: str | None) -> Draft | None:
     """A bundled scraper for the site's software knows more than the finder can work out."""
     known = None if card else service.scrapers.recognise(document)
     if known and known.source == "bundled":
@@ -82,10 +104,22 @@ def draft(service: Service, document: Document, card: str | None = None) -> Draf
 
 
 def create(
-    service: Service, document: Document, card: str | None = None, replace: bool = False
+    service: Service,
+    document: Document,
+    card: str | None = None,
+    replace: bool = False,
+    feed: bool | None = False,
 ) -> tuple[Draft, Path]:
-    """Draft a scraper, and save it with a fixture."""
-    drafted = draft(service, document, card)
+    """Draft a scraper and save it: a shelf's with a fixture, a feed into the site's own file."""
+    drafted = draft(service, document, card, feed)
+    if drafted and drafted.feed:
+        return drafted, _save_feed(service, drafted, document)
+    if drafted is None and feed:
+        raise BadInput(
+            f"no new feed here: {document.url} has no list of cards that lead to items on its own "
+            "host, other than those that are read already. If it has one, point at a card.",
+            "no_feed",
+        )
     if drafted is None:
         raise BadInput(
             f"no shelf here: {document.url} has no list of related pages on its own host that "
@@ -100,10 +134,30 @@ def create(
     }
     files[fixtures / ADDRESSES] = addresses_text(drafted.page)
     # Last, so that a scraper is never in use without its fixtures.
-    files[path] = f"#:schema {SCHEMA_FILE}\n{drafted.toml}"
+    files[path] = f"#:schema {SCHEMA_FILE}\n{drafted.toml}{_feeds_in(path)}"
     _save(files, replace)
     _save({folder / SCHEMA_FILE: schema_text()}, replace=True)
     return drafted, path
+
+
+def _save_feed(service: Service, drafted: Draft, document: Document) -> Path:
+    folder = service.home.scrapers
+    known = service.scrapers.for_site(drafted.scraper.site_at(document.url))
+    if known and known.source != "bundled":
+        _save({Path(known.source): drafted.toml}, replace=True)  # the draft starts with its text
+        return Path(known.source)
+    path = folder / f"{drafted.scraper.name}.toml"
+    _save({path: f"#:schema {SCHEMA_FILE}\n{drafted.toml}"}, replace=False)
+    _save({folder / SCHEMA_FILE: schema_text()}, replace=True)
+    return path
+
+
+def _feeds_in(path: Path) -> str:
+    """The feeds of a file that is about to be replaced, so that a new shelf does not lose them."""
+    with suppress(ScrapeError):
+        if feeds := read_toml(path).get("feeds"):
+            return "\n" + tomli_w.dumps({"feeds": feeds})
+    return ""
 
 
 def add_fixture(service: Service, document: Document, replace: bool = False) -> list[Path]:

@@ -46,19 +46,21 @@ def new(
     card: Annotated[
         str | None, typer.Option(metavar="SELECTOR", help="One card, if the guess is wrong.")
     ] = None,
+    feed: Annotated[
+        bool, typer.Option("--feed", help="Read the page's list as a feed, not as a shelf.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Draft a scraper from one page, save it with a fixture, and print its path."""
     from reshelf.app.authoring import create
 
     with _opened(url, saved) as (service, document):
-        draft, path = create(service, document, card, force)
+        draft, path = create(service, document, card, force, feed)
         used = service.scrapers.for_site(draft.scraper.hosts[0])
     print(plain(str(path)))
     scraper, related = draft.scraper, draft.page.related
-    say(
-        f"Found {len(related)} items in `{scraper.shelf}`: {related[0].title or related[0].id}, ..."
-    )
+    where = draft.feed.card if draft.feed else scraper.shelf
+    say(f"Found {len(related)} items in `{where}`: {related[0].title or related[0].id}, ...")
     say(f"Attributes: {', '.join(scraper.attributes) or 'none'}")
     if used and used.source != str(path):
         say(f"It is not in use, since {used.source} reads this site too.")

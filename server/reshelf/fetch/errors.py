@@ -46,6 +46,17 @@ class Blocked(SiteError):
     backoff_seconds, cause = 600, "it served a bot wall or a refusal"
 
 
+class ConsentNeeded(Blocked):
+    cause = (
+        "it asks visitors without cookies for their consent; "
+        "switch on “Fetch pages in my browser” for this site"
+    )
+
+    @classmethod
+    def at(cls, url: str) -> "ConsentNeeded":
+        return cls(f"{url} was not read: {cls.cause}.")
+
+
 class RateLimited(SiteError):
     code, stop_reason, ends_search = "rate_limited", StopReason.BLOCKED, True
     backoff_seconds, cause = 60, "it asked for fewer requests"

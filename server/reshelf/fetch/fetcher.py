@@ -11,6 +11,7 @@ from reshelf.fetch.errors import (
     BadRedirect,
     Blocked,
     BrowserTimeout,
+    ConsentNeeded,
     Disallowed,
     SiteError,
     Unreachable,
@@ -136,6 +137,8 @@ class Fetcher:
 
 def not_followed(url: str, target: str) -> SiteError:
     if wall := wall_at(target):
+        if wall.kind == "consent":
+            return ConsentNeeded.at(url)
         return Blocked(f"{url}: {wall}")
     return BadRedirect(f"{url} redirects to {target[:200]}, which its scraper does not read")
 

@@ -7,6 +7,7 @@ from reshelf.errors import BadInput, ReshelfError, StoreError, TooLarge
 from reshelf.fetch.errors import (
     BadRedirect,
     Blocked,
+    ConsentNeeded,
     FetchError,
     PageGone,
     RateLimited,
@@ -48,6 +49,8 @@ def translate(error: ScrapeError, url: str, from_site: bool = False) -> ReshelfE
     match error:
         case Wall(kind="rate_limit"):
             return RateLimited(text, status=503)
+        case Wall(kind="consent"):
+            return ConsentNeeded.at(url)
         case Wall():
             return Unreachable(text) if error.kind == "unavailable" else Blocked(text)
         case Gone():
