@@ -25,6 +25,15 @@ def test_netflixs_old_stars_are_ratings(load, store):
     assert listed(store, "title", "rating") == [("New", 8), ("Old", 10)]
 
 
+def test_a_netflix_profile_is_one_however_its_accents_are_stored(load):
+    rows = "Zo\xeb,Old,1\nZoe\u0308,New,2\n"
+    assert load("Profile Name,Title Name,Thumbs Value\n" + rows).added == 2
+
+
+def test_a_no_break_space_after_takeouts_verb_hides_no_viewing(load):
+    assert load(samples.takeout_json(TITLES).replace("Watched B", "Watched\xa0B")).added == 6
+
+
 @pytest.mark.parametrize(
     "spelling",
     [

@@ -35,6 +35,11 @@ def test_a_key_matches_whatever_its_spaces_and_accents(live, site, put):
     assert live.service.store.labels.apply([item])[0].attributes["favourite"] is True
 
 
+def test_a_label_on_an_attribute_that_the_site_lacks_is_refused(put):
+    assert "director" in put(on="directer", key="Ann", name="liked").json()["detail"]
+    assert put(on="ID", key="2", name="liked").json()["on"] == "id"
+
+
 def test_an_item_may_be_named_by_its_title_or_a_bare_address(live, site, put):
     live.recommend(site.url(1))
     assert put(key="film 2", name="calm").json()["key"] == "2"

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from reshelf.errors import BadInput
 from reshelf.store import Store
 from reshelf.store.labels import Label, host_of
-from reshelf.store.titles import title_key
+from reshelf.store.titles import letters, title_key
 from reshelf.text import fold
 from reshelf_scrapers import Address, Registry, Scraper
 
@@ -32,18 +32,21 @@ class LabelMaker:
         self._scrapers = scrapers
         self._site = cache(self._site_and_scraper)
         self._attribute = cache(self._own_attribute)
+        self._subject = cache(self._spelt_subject)
         self._cached_titles = cache(self._read_cached_titles)
 
     def make(self, site: str, on: str, key: str, name: str, value: object) -> Label:
         """Refuses a label that would match nothing, or would hide what the site says."""
-        site, key = self._site(site)[0], key.strip()
+        (site, scraper), key = self._site(site), key.strip()
+        on = self._subject(site, on)
         if on == "id":
             site, key = self._item(site, key) or (site, self._titled(site, key))
         elif on == "domain":
             if not _DOMAIN.fullmatch(host_of(key)):
                 raise BadInput(f"{key[:200]!r} is not a domain, such as example.com")
-        else:
-            on = self._attribute(site, on) or on
+        elif scraper and scraper.attributes and on not in scraper.attributes:
+            known = ", ".join(["id", "domain", *scraper.attributes])
+            raise BadInput(f"on {site}, a label goes on one of {known}; not on {on[:200]!r}")
         if own := self._attribute(site, name):
             raise BadInput(f"{site} gives its own {own}: choose another name, such as my_{own}")
         return _validated(site, on, key, name, value)
@@ -51,6 +54,7 @@ class LabelMaker:
     def as_stored(self, site: str, on: str, key: str, name: str, value: object) -> Label:
         """For a label that exists or was exported, which only an address can still misname."""
         site, key = self._site(site)[0], key.strip()
+        on = self._subject(site, on)
         if on == "id" and "://" in key:
             site, key = self._item(site, key) or (site, key)
         return _validated(site, on, key, name, value)
@@ -63,6 +67,10 @@ class LabelMaker:
         scraper = self._site(site)[1]
         names = scraper.attributes if scraper else ()
         return next((own for own in names if fold(own) == fold(name)), None)
+
+    def _spelt_subject(self, site: str, on: str) -> str:
+        plain = letters(on)
+        return plain if plain in ("id", "domain") else self._attribute(site, on) or on
 
     def _item(self, site: str, key: str) -> tuple[str, str] | None:
         """The site and id for an address or an id. None for anything else."""

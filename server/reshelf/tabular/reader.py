@@ -48,6 +48,8 @@ class Table:
         self.name = name
         self.header: list[str] = []
         self.ragged = False  # whether a row may run past the header
+        if not data:
+            raise BadInput(f"{name} is empty")
         if data.startswith(_WORKBOOKS):
             raise BadInput(f"{name} is a workbook or an archive: save the table as CSV")
         self._utf8 = _decoded(data, name).encode()

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from reshelf.errors import BadInput
 from reshelf.history.harvest import NO_ID, Harvest
 from reshelf.store.entry import TOP_RATING, State
+from reshelf.text import fold
 
 _ROOT = re.compile(rb"<myanimelist\b")
 _FIELDS = {
@@ -50,7 +51,7 @@ def _add(kind: str, fields: dict[str, str], name: str, harvest: Harvest) -> None
         title,
         _seconds(fields.get("my_finish_date", "")) or _seconds(fields.get("my_start_date", "")),
         {"type": fields.get("series_type")},
-        state=_STATES.get(fields.get("my_status", "").lower(), "opened"),
+        state=_STATES.get(fold(fields.get("my_status", "")), "opened"),
         rating=float(score) or None,
     )
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from reshelf.errors import BadInput
-from reshelf.history.exports.cells import counts, tidied
+from reshelf.history.exports.cells import tidied
 from reshelf.history.harvest import Harvest
 from reshelf.tabular import Table
+from reshelf.text import fold
 
 SHORTEST_VIEWING = 120  # seconds
-_THUMBS: dict[int | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double
+_THUMBS: dict[float | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double
 _OTHER_PROFILE = "of another profile"
 
 # "Dark: Season 1: Secrets" in any language, and "Dark: Secrets (Episode 1)". Any other title is
@@ -61,10 +62,10 @@ def read_thumbs(table: Table, harvest: Harvest) -> str | None:
     # Until 2017 Netflix had stars, with negative numbers for "not interested" and the like.
     given = [
         _THUMBS.get(thumb) or (2 * star if star and 1 <= star <= 5 else None)
-        for thumb, star in zip(counts(table, thumbs), counts(table, stars), strict=True)
+        for thumb, star in zip(table.numbers(thumbs), table.numbers(stars), strict=True)
     ]
     for is_readers, title, rating, at in zip(
-        _of_the_reader(profiles, harvest), titles, given, times, strict=True
+        _of_the_reader(profiles, harvest), tidied(titles), given, times, strict=True
     ):
         if is_readers and rating:
             _add(harvest, title, at, rating)
@@ -79,14 +80,15 @@ def _add(harvest: Harvest, title: str, at: int, rating: float | None = None) -> 
 
 
 def _of_the_reader(profiles: Sequence[str], harvest: Harvest) -> list[bool]:
-    present = {name.casefold(): name for name in profiles if name}
-    chosen = (harvest.choices.profile or next(iter(present), "")).casefold()
+    folded = {name: fold(name) for name in dict.fromkeys(profiles)}
+    present = {key: name for name, key in folded.items() if name}
+    chosen = fold(harvest.choices.profile or next(iter(present), ""))
     # The reader may have given no thumbs, so only the first file read must hold their profile.
     unknown = present and chosen not in present and not harvest.rows
     if unknown or (len(present) > 1 and not harvest.choices.profile):
         names = ", ".join(list(present.values())[:20])
         raise BadInput(f"say which Netflix profile is yours: {names}", "choose_profile")
-    return [name.casefold() == chosen for name in profiles]
+    return [folded[name] == chosen for name in profiles]
 
 
 def _is_brief(duration: str) -> bool:

@@ -111,7 +111,7 @@ def _objects(pieces: Iterator[str], name: str) -> Iterator[Any]:
 def _from_json(entry: Any) -> _Viewing:
     return _Viewing(
         _text(entry, "titleUrl"),
-        _text(entry, "title"),
+        _text(entry, "title").replace("\xa0", " "),
         _text(entry, "subtitles", 0, "name"),
         _text(entry, "time"),
         "Google" in _text(entry, "details", 0, "name"),
@@ -131,7 +131,7 @@ def _unwrapped(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
     first = list(islice(viewings, 200))
     before, after = _phrase(list({each.title for each in first if _VIDEO.match(each.url)}))
     for url, title, channel, time, is_advert, _ in chain(first, viewings):
-        verb = _WATCHED if title.startswith(before) and title.endswith(after) else ""
+        verb = _WATCHED if not title or (title.startswith(before) and title.endswith(after)) else ""
         title = title.removeprefix(before).removesuffix(after)
         yield _Viewing(url, title, channel, time, is_advert, verb)
 
