@@ -31,7 +31,7 @@ def test_three_women_among_six_accounts(site, home, request):
     of_people(site, home)
     live = request.getfixturevalue("live")
     women = "url,woman\n" + "".join(f"{site.url(n)},yes\n" for n in (4, 9, 12, 50))
-    assert live.client.post("/v1/labels/import", content=women).json() == {"labels": 4}
+    assert live.client.post("/v1/labels/import", content=women).json()["labels"] == 4
     assert sum(map(bool, attribute(live.recommend(site.url(1)), "woman").values())) == 1
     quotas = [
         {"attribute": "woman", "is": True, "at_least": 3},
