@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.sites import card, shelf_of
 from tests.browser.tab import eventually
+from tests.scrapers.test_precision import FIELDS
 from tests.service.test_fetching import related
 from tests.service.test_values import clock
 
@@ -85,3 +87,20 @@ def test_find_on_the_map_ignores_accents_and_punctuation(dashboard, live, site):
         dashboard.page.get_by_label("Title to find").fill(typed)
         dashboard.press("Find")
         expect(dashboard.panel("Find an item").get_by_role("listitem").first).to_contain_text(title)
+
+
+def test_cards_print_a_date_and_a_price_as_the_site_gave_them(dashboard, live, site, home):
+    [scraper] = (home / "scrapers").glob("*.toml")
+    scraper.write_text(scraper.read_text() + FIELDS)
+    shelf = shelf_of(
+        card(2, "<time>1 month ago</time><b>$9.99</b>"),
+        card(3, "<time>3 Dec 2020</time><b>49,99 zł</b>"),
+        card(4, "<time>2 weeks ago</time><b>$99.00</b>"),
+    )
+    site.answers["/film/1"] = (200, {}, f"<h1>Film 1</h1>{shelf}")
+    dashboard.compare(site.url(1))
+    for text in ("$9.99", "1 month ago", "zł 49.99", "Dec 3, 2020", "2 weeks ago"):
+        dashboard.shows(text)
+    blocks = [{"attribute": "price", "min": 50}, {"attribute": "published", "max": "2021-01-01"}]
+    rules = {"budget": 0, "quotas": [block | {"at_most": 0} for block in blocks]}
+    assert [item["id"] for item in live.recommend(site.url(1), rules)["items"]] == ["2"]
