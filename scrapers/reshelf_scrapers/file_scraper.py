@@ -29,7 +29,7 @@ class FileScraper(Scraper):
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
         self.people, self.checked = spec.people, spec.checked
-        self.automated_access = spec.automated_access
+        self.automated_access, self.catalogue = spec.automated_access, spec.catalogue
         self.canonical = "alias" if spec.lasting_id else spec.canonical
         self.lists_fetchable = bool(spec.shelf) and not spec.rendered_only
         self.id_prefixes = spec.id_prefixes
@@ -80,7 +80,11 @@ class FileScraper(Scraper):
         return shown
 
     def _definition(self) -> bytes:
-        unread = {"presets", "feeds"}  # they play no part in reading the pages that are cached
+        unread = {
+            "catalogue",
+            "presets",
+            "feeds",
+        }  # they play no part in reading the pages that are cached
         return self.spec.model_dump_json(exclude=unread, exclude_defaults=True).encode()
 
     def _scope(self, document: Document) -> Scope:

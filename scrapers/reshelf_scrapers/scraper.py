@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypedDict
 
+from reshelf_scrapers.catalogue import CatalogueUse
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError
 from reshelf_scrapers.fields import Scope, as_links, read_item
@@ -91,6 +92,7 @@ class Scraper:
     cards_have_fields: bool | None = None
     # The requests a minute that the site allows a client whose User-Agent has no contact.
     anonymous_rate: int | None = None
+    catalogue: CatalogueUse | None = None
     people: bool = False
     automated_access: AutomatedAccess = "unstated"
     checked: str | None = None

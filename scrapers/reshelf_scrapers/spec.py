@@ -6,6 +6,7 @@ import jmespath
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+from reshelf_scrapers.catalogue import CatalogueUse
 from reshelf_scrapers.model import AttributeKind, AutomatedAccess, Canonical, FeedKind
 from reshelf_scrapers.parts import compile_part
 from reshelf_scrapers.patterns import compile_pattern
@@ -225,6 +226,10 @@ class PresetSpec(_Table):
     rules: dict[str, Any]
 
 
+def _by_name(given: Any) -> Any:
+    return {"name": given} if isinstance(given, str) else given
+
+
 class ScraperSpec(_Table):
     """A Reshelf scraper file."""
 
@@ -258,6 +263,11 @@ class ScraperSpec(_Table):
     """What marks a page of this software on any host."""
     parts: list[Annotated[str, AfterValidator(_check_part)]] = []
     """For speed: the only elements to parse, each a tag, #id, .class or [attribute=value]."""
+    catalogue: Annotated[
+        CatalogueUse | None,
+        BeforeValidator(_by_name, json_schema_input_type=str | CatalogueUse),
+    ] = None
+    """The catalogue that describes this site's items: its name, or a table."""
     people: bool = False
     """Whether the items are people, about whom nothing may be estimated."""
     automated_access: AutomatedAccess = "unstated"

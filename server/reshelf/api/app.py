@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 
 from reshelf.api import (
     browsers,
+    catalogues,
     feeds,
     history,
     labels,
@@ -31,6 +32,7 @@ from reshelf.api import (
 from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
 from reshelf.app import extension as packing
+from reshelf.app.catalogues import resume_download
 from reshelf.app.service import Service
 
 _DASHBOARD = Path(__file__).parents[1] / "dashboard"
@@ -51,6 +53,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        resume_download(service)
         yield
         await service.stop()
 
@@ -80,6 +83,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         rules,
         history,
         labels,
+        catalogues,
         scrapers,
         map,
         storage,

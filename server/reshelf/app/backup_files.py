@@ -1,4 +1,4 @@
-"""The reader's scrapers and rating models, as files inside a backup."""
+"""The reader's scrapers, rating models and own catalogues, as files inside a backup."""
 
 import base64
 import re
@@ -9,13 +9,15 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from reshelf.catalogues import films
 from reshelf.home import Home, write_private
 
 _NAME = r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]{0,200}"
-_PATH = rf"^(scrapers(/{_NAME}){{1,8}}|models/{_NAME}\.npz)$"
+_CATALOGUE = r"catalogues/[a-z0-9_-]{1,40}/(catalogue\.db|status\.json)"
+_PATH = rf"^(scrapers(/{_NAME}){{1,8}}|models/{_NAME}\.npz|{_CATALOGUE})$"
 # Any other file among the scrapers is Python, or is there for Python to use.
 _DATA = re.compile(
-    r"scrapers/([^/]+\.(toml|json)|fixtures/[^/]+/[^/]+\.(toml|json|html))|models/.*"
+    r"scrapers/([^/]+\.(toml|json)|fixtures/[^/]+/[^/]+\.(toml|json|html))|models/.*|catalogues/.*"
 )
 
 
@@ -48,7 +50,9 @@ class RestoredFiles:
 
 def dump(home: Home) -> list[dict[str, str]]:
     files = []
-    for path in sorted([*home.scrapers.rglob("*"), *home.models.glob("*.npz")]):
+    # The films catalogue can be downloaded again, and its terms forbid passing it on.
+    tables = [path for path in home.root.glob("catalogues/*/*") if path.parent.name != films.NAME]
+    for path in sorted([*home.scrapers.rglob("*"), *home.models.glob("*.npz"), *tables]):
         name = path.relative_to(home.root).as_posix()
         if path.is_file() and re.fullmatch(_PATH, name) and "__pycache__" not in name:
             content = path.read_bytes()

@@ -191,7 +191,8 @@ class Restock:
 
     def _show(self, stopped: StopReason | None) -> None:
         outcome = self._search.outcome(stopped)
-        notices = [*outcome.notices, *self._data.notices(), *self._notices.values()]
+        of_data = self._data.notices(unmet=bool(outcome.unmet))
+        notices = [*outcome.notices, *of_data, *self._notices.values()]
         ours = [(pick.item.site, pick.item.id) for pick in outcome.picks]
         theirs = [(item.site, item.id) for item in self.shelf.original]
         self.shelf = replace(

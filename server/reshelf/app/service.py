@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from reshelf.app.jobs import ShelfJobs
 from reshelf.app.schemas import ShelfRequest
+from reshelf.catalogues.builder import Builder
+from reshelf.catalogues.installed import root_of
+from reshelf.catalogues.posters import Posters
 from reshelf.fetch.client import HttpClient
 from reshelf.fetch.health import Health
 from reshelf.fetch.session import Session
@@ -35,6 +38,8 @@ class Service:
         self.scrapers = Registry(home.scrapers)
         self.source = PageSource(self.store, self.scrapers, HttpClient(transport))
         self.shelves = ShelfJobs(self._begin, self.store.pages.forgotten_at)
+        self.builder = Builder()
+        self.posters = Posters(root_of(self.store))
         self.clients = self.store.clients
         self.import_progress: dict[str, object] | None = None
         self.enrichments: dict[str, asyncio.Task[str | None]] = {}  # by site
@@ -75,5 +80,6 @@ class Service:
         return Restock(request, session, self.store, self.source, self.scrapers, self.home)
 
     async def stop(self) -> None:
+        await asyncio.to_thread(self.builder.stop)
         await self.shelves.discard()
         await self.source.fetcher.aclose()

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import ShelfRequest
+from reshelf.app.site_catalogues import SiteCatalogues
 from reshelf.candidates.feeds import MetInFeeds
 from reshelf.candidates.other_sites import OtherSites
 from reshelf.candidates.watchlist import Watchlist
@@ -23,7 +23,7 @@ from reshelf_scrapers import Item, Page, Registry
 from reshelf_scrapers.model import is_advert, merged, placed
 
 if TYPE_CHECKING:
-    from reshelf.candidates.rating_model import RatingModel
+    from reshelf.app.site_model import SiteModel
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,7 @@ class SiteData:
         self._on_seed_page: dict[str, Item] = {}
         self._on_other_pages: dict[str, Item] = {}
         self._annotate = Annotator(store, home.models, ref.site, rules, ref.scraper.people)
+        self._catalogues = SiteCatalogues(store, ref, rules)
         self._notices: list[Notice] = []
 
     def use_expired_pages(self) -> None:
@@ -82,7 +83,7 @@ class SiteData:
         return self._pages.latest(limit)
 
     def describe(self, items: Sequence[Item]) -> list[Item]:
-        items = [self._updated(item) for item in items]
+        items = self._catalogues.lend([self._updated(item) for item in items])
         return self._annotate(self._pages.with_facts(items, self._ref.scraper.facts))
 
     def _updated(self, item: Item) -> Item:
@@ -103,9 +104,10 @@ class SiteData:
             for item in items
         ]
 
-    def notices(self) -> list[Notice]:
+    def notices(self, unmet: bool = False) -> list[Notice]:
+        notices = self._notices + self._catalogues.notices(unmet)
         about_topics = self._annotate.notice
-        return self._notices + ([Notice("topics", about_topics)] if about_topics else [])
+        return notices + ([Notice("topics", about_topics)] if about_topics else [])
 
     def site(self) -> Site:
         scraper = self._ref.scraper
@@ -149,6 +151,7 @@ class SiteData:
             sources.append(_Described(MetInFeeds(self._store, seed.item), self.as_known))
         if request.use_history and rules.attributes():
             sources.append(_Described(Watchlist(stored, site), self.as_known))
+        sources += self._catalogues.sources(seed, hidden, self.as_known)
         if model := self._rating_model(seed, request.use_history):
             sources.append(_Described(model, self.as_known))
         return Reader(history, hidden, sources, model.liking if model else None)
@@ -161,17 +164,15 @@ class SiteData:
         seen = self._store.history.seen(site, [*items, *as_before], finished_only)
         return seen | {id for alias, id in former.items() if alias in seen}
 
-    def _rating_model(self, seed: Page, use_history: bool) -> "RatingModel | None":
+    def _rating_model(self, seed: Page, use_history: bool) -> "SiteModel | None":
         if (rule := self._rules.model) is None:
             return None
-        from reshelf.candidates.rating_model import RatingModel  # it loads scipy
+        from reshelf.app.site_model import SiteModel  # it loads scipy
 
         ref, hide_rated = self._ref, self._rules.hide_seen != "never"
         entries = self._store.history.search(ref.site, "", 5 * RECENT) if use_history else []
-        ratings = {e.id: e.rating for e in entries if e.id and e.rating is not None}
         try:
-            url = partial(ref.scraper.item_url, ref.site)
-            return RatingModel(self._home.models, rule, seed, ratings, url, hide_rated)
+            return SiteModel(self._store, self._home.models, ref, rule, seed, entries, hide_rated)
         except ReshelfError as error:
             self._notices = [Notice("model", str(error))]
             return None

@@ -9,6 +9,7 @@ from typing import Any
 from reshelf.app.rules_in_force import in_force
 from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
+from reshelf.catalogues.installed import lent_attributes
 from reshelf.errors import NotFound
 from reshelf.fetch.health import Health
 from reshelf.fetch.page_ref import PageRef
@@ -129,7 +130,8 @@ def _attributes_seen(service: Service, ref: PageRef, rules: Rules) -> list[Attri
     scraper, store = ref.scraper, service.store
     data = SiteData(store, service.home, ref, Rules())
     items = data.describe(_known_items(store, ref.site))
-    kinds: dict[str, str] = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
+    kinds = lent_attributes(store, scraper, ref.site)
+    kinds |= {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
     kinds |= {
         name: "flag" if flag else "text" for name, flag in store.labels.names(ref.site).items()
     }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from reshelf.catalogues.installed import lent_attributes
 from reshelf.engine.attributes.applicability import Schema, kind_of
 from reshelf.engine.attributes.columns import value_of, values_of
 from reshelf.labels.naming import site_named
@@ -57,6 +58,10 @@ def _declared(store: Store, scraper: Scraper | None, site: str) -> _Kinds:
     kinds: _Kinds = {}
     if scraper:
         kinds |= dict.fromkeys([*scraper.facts, *(scraper.on_item_page or ())])
+        # A catalogue keeps dates as text.
+        kinds |= {
+            n: None if k == "text" else k for n, k in lent_attributes(store, scraper, site).items()
+        }
         kinds |= {**dict.fromkeys(scraper.flags, "flag"), **scraper.attributes}
     labels = store.labels.names(site)
     return kinds | {name: "flag" if is_flag else None for name, is_flag in labels.items()}

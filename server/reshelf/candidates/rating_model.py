@@ -19,6 +19,12 @@ NEAREST = 0.6  # the site's own first picks stay ahead of the model's
 OFF_PAGE = 0.6  # closeness counts for less when the model knows nothing on the page
 
 
+def installed_index(folder: Path, name: str) -> ItemIndex:
+    path = path_of(folder, name)
+    status = path.stat()
+    return _index(path, (status.st_ino, status.st_mtime_ns))
+
+
 @lru_cache(maxsize=4)
 def _index(path: Path, version: tuple[int, int]) -> ItemIndex:
     return ItemIndex(load(path))
@@ -35,9 +41,7 @@ class RatingModel:
         hide_rated: bool = True,
     ) -> None:
         """`ratings` are the reader's on this site, out of 10."""
-        path = path_of(folder, rule.name)
-        status = path.stat()
-        self._index = index = _index(path, (status.st_ino, status.st_mtime_ns))
+        self._index = index = installed_index(folder, rule.name)
         self._likings = likings = index.likings(ratings)
         self._closeness, self._text = _closeness(index, page, ratings)
         on_page = [item for item in (page.item, *page.related) if item]

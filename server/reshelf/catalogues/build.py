@@ -18,7 +18,6 @@ from reshelf.store.titles import title_key
 MAX_CANDIDATES = 50_000  # the best known; every one is scored for every list
 DIRECTIONS = 48
 POWER_STEPS = 4
-HALF_TRUSTED = 5  # ratings
 LUKEWARM = 0.5  # the weight of a rating below the average
 MIN_SHARERS = 2
 
@@ -84,7 +83,7 @@ def build(records: Iterable[Record], audiences: Audiences) -> Catalogue:
     arrays = {
         "renown": _renown(candidates),
         "years": [year_of(each.attributes) for each in candidates],
-        "confidence": [each.ratings / (each.ratings + HALF_TRUSTED) for each in rated],
+        "ratings": [each.ratings for each in rated],
         "audiences": [each.vector for each in rated],
     }
     db = sqlite3.connect(":memory:", check_same_thread=False)

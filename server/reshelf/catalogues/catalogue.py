@@ -18,6 +18,7 @@ from reshelf.home import write_private
 from reshelf_scrapers import Value
 
 FORMAT_VERSION = 1
+HALF_TRUSTED = 5  # ratings
 SCHEMA = f"""
 PRAGMA user_version = {FORMAT_VERSION};
 -- Rows run from the best known down. Those in the arrays are the candidates.
@@ -26,6 +27,7 @@ CREATE TABLE names (name TEXT, row INTEGER, PRIMARY KEY (name, row)) WITHOUT ROW
 CREATE TABLE traits (trait TEXT PRIMARY KEY, rarity REAL, rows BLOB, weights BLOB);
 CREATE TABLE arrays (name TEXT PRIMARY KEY, data BLOB NOT NULL);
 """
+_KINDS = {"array": "list", "text": "text", "true": "flag", "false": "flag"}
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 Vector = NDArray[np.float32]
@@ -54,7 +56,8 @@ class Catalogue:
         stored = self._query("SELECT name, data FROM arrays")
         arrays = {name: np.frombuffer(data, np.float32) for name, data in stored}
         self.renown, self.years = arrays["renown"], arrays["years"]
-        self.confidence = arrays["confidence"]  # in the audience, from 0 to 1
+        self.ratings = arrays["ratings"]  # how many each has
+        self.confidence = self.ratings / (self.ratings + HALF_TRUSTED)  # in its audience
         self.audiences = arrays["audiences"].reshape(len(self.renown), -1)
         self.views: dict[object, Any] = {}  # what each site's view has worked out
 
@@ -77,8 +80,11 @@ class Catalogue:
     def size(self) -> int:
         return int(self._query("SELECT count(*) FROM records")[0][0])
 
-    def records(self) -> list[Record]:
-        return self._records("1")
+    def kinds(self) -> dict[str, str]:
+        """The kind of each attribute that the candidates have."""
+        query = "SELECT DISTINCT key, type FROM records, json_each(record, '$.attributes')"
+        found = self._query(f"{query} WHERE row < ?", len(self.renown))
+        return {name: _KINDS.get(json_type, "number") for name, json_type in found}
 
     def at(self, rows: Iterable[int]) -> list[Record]:
         wanted = list(rows)

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from reshelf.catalogues.catalogue import Catalogue, Record
+from reshelf.catalogues.installed import BY_CATALOGUE_ID, PLACEHOLDER
 from reshelf.catalogues.similarity import year_of
 from reshelf.engine.attributes.columns import Column, Columns, Mask, value_of
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Item, Value
 from reshelf_scrapers.catalogue import CatalogueUse
 
-PLACEHOLDER = "?"  # starts the id of an item whose id on the site is not known
-BY_CATALOGUE_ID = f"{PLACEHOLDER}catalogue/"
 CLEAR_LEAD = 10  # times the votes of a namesake of the same year
 
 
@@ -51,6 +50,9 @@ class SiteView:
             by_id.get(id) if id else self._namesake(item, by_name.get(name, ()))
             for item, id, name in zip(items, ids, names, strict=True)
         ]
+
+    def ids_of(self, items: Sequence[Item]) -> list[str | None]:
+        return [record.id if record else None for record in self.find(items)]
 
     def lend(self, items: Sequence[Item]) -> list[Item]:
         """The items, each with those of its record's attributes that it lacks."""

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from reshelf.cli import (
+    catalogue,
     crawl,
     demo,
     extension,
@@ -38,7 +39,7 @@ def options(verbose: Verbose = False) -> None:
 
 
 _FOR_READERS = (setup, demo, serve, extension, recommend, history, labels, scrapers, upkeep)
-for _module in (*_FOR_READERS, ratings, crawl, lab):
+for _module in (*_FOR_READERS, catalogue, ratings, crawl, lab):
     app.add_typer(_module.app)
 
 

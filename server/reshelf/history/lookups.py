@@ -5,9 +5,10 @@ import random
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from reshelf.catalogues.installed import lend, views
 from reshelf.errors import NotFound, ReshelfError
 from reshelf.fetch.errors import (
     BadRedirect,
@@ -20,7 +21,7 @@ from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.store import Store
 from reshelf.store.entry import RECENT, Entry
-from reshelf_scrapers import Registry, Scraper
+from reshelf_scrapers import Item, Registry, Scraper
 
 SAMPLE = 50  # fetches
 
@@ -44,8 +45,9 @@ class Coverage:
 
 def coverage(store: Store, scrapers: Registry, site: str) -> Coverage:
     recent = store.history.search(site, "", RECENT)
-    counts = Counter(name for entry in recent for name in entry.attributes)
     scraper = scrapers.for_site(site)
+    items = _described(store, scraper, site, recent)
+    counts = Counter(name for item in items for name in item.attributes if name != "estimated")
     if recent and scraper and (wanted := _wanted(store, scraper, site)):
         counts.setdefault(wanted, 0)
     return Coverage(
@@ -60,11 +62,21 @@ def coverage(store: Store, scrapers: Registry, site: str) -> Coverage:
 def lacking(store: Store, site: PageRef) -> list[Entry]:
     """The recent entries that a look-up could give the wanted attribute."""
     wanted = _wanted(store, site.scraper, site.site)
+    entries = store.history.not_looked_up(site.site, RECENT)
+    items = _described(store, site.scraper, site.site, entries)
     return [
         entry
-        for entry in store.history.not_looked_up(site.site, RECENT)
-        if wanted and wanted not in entry.attributes and entry.weight and _guess_pages(site, entry)
+        for entry, item in zip(entries, items, strict=True)
+        if wanted and wanted not in item.attributes and entry.weight and _guess_pages(site, entry)
     ]
+
+
+def _described(
+    store: Store, scraper: Scraper | None, site: str, entries: Sequence[Entry]
+) -> Sequence[Item]:
+    """With the attributes that the site's catalogues lend."""
+    catalogues = views(store, scraper, site)[0] if scraper else []
+    return lend(catalogues, [entry.item() for entry in entries])
 
 
 async def look_up(

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reshelf.catalogues.installed import item_at
 from reshelf.errors import BadInput, Changed, NotFound
 from reshelf.store import Store
 from reshelf.store.entry import Entry, State
@@ -23,6 +24,8 @@ def entry_at(store: Store, scrapers: Registry, url: str) -> Entry:
     found = scrapers.find(url)
     if not (found and found[1].id):
         if (stored := store.history.at_url(url)) is None:
+            if added := item_at(store, scrapers, url):
+                return Entry(added.site, None, url, added.title, None, attributes=added.attributes)
             raise NotFound("no scraper knows that address as an item", "no_scraper")
         return Entry(stored.site, stored.id, url, stored.title, None, attributes=stored.attributes)
     site, id = found[1].site, found[1].id

@@ -9,6 +9,7 @@ from reshelf.ratings import files as reading
 from reshelf.ratings.files import File
 from reshelf.ratings.model import Listing, Model
 from reshelf.ratings.saving import save
+from reshelf.tabular import Table
 from reshelf_scrapers import Value
 
 _NAME = re.compile(r"\w[\w.-]{0,79}")
@@ -72,10 +73,7 @@ def _site_ids(path: File, column: str | None) -> dict[str, str]:
         raise BadInput(f"Say which column of {table.name} holds the site's ids (--link-column).")
     ids, linked = table.columns(id_place, place)
     if place == table.index("imdbId"):
-        # MovieLens drops the "tt", and a spreadsheet the zeros.
-        digits = [one.removeprefix("tt") for one in linked]
-        numbers = table.numbers(digits, whole=True)
-        linked = [f"tt{number:07.0f}" if number else "" for number in numbers]
+        linked = imdb_ids(table, linked)
     return {one: there for one, there in zip(ids, linked, strict=True) if there}
 
 
@@ -91,14 +89,26 @@ def _details(path: File) -> dict[str, tuple[str | None, dict[str, Value]]]:
     for one, cell, year, listed in zip(
         ids, titles, table.numbers(years, whole=True), genres, strict=True
     ):
-        title, title_year = reading.split_title(cell)
-        if moved := _ARTICLE_LAST.fullmatch(title):
-            title = f"{moved[2]} {moved[1]}{moved[3] or ''}".replace("L' ", "L'", 1)
-        attributes: dict[str, Value] = {}
-        if known_year := year or title_year:
-            attributes["year"] = int(known_year)
-        parts = (part.strip() for part in re.split("[|,;]", listed))
-        if named := [name for part in parts if (name := _GENRES.get(part, part))]:
-            attributes["genres"] = named
+        title, attributes = details_of(cell, year, listed)
         details[one] = title or None, attributes
     return details
+
+
+def details_of(cell: str, year: float | None, genres: str) -> tuple[str, dict[str, Value]]:
+    """A title and attributes as film sites give them, from MovieLens's "Matrix, The (1999)"."""
+    title, title_year = reading.split_title(cell)
+    if moved := _ARTICLE_LAST.fullmatch(title):
+        title = f"{moved[2]} {moved[1]}{moved[3] or ''}".replace("L' ", "L'", 1)
+    attributes: dict[str, Value] = {}
+    if known_year := year or title_year:
+        attributes["year"] = int(known_year)
+    parts = (part.strip() for part in re.split("[|,;]", genres))
+    if named := [name for part in parts if (name := _GENRES.get(part, part))]:
+        attributes["genres"] = named
+    return title, attributes
+
+
+def imdb_ids(table: Table, cells: list[str]) -> list[str]:
+    """Empty where there is none. MovieLens drops the "tt", and a spreadsheet the zeros."""
+    numbers = table.numbers([one.removeprefix("tt") for one in cells], whole=True)
+    return [f"tt{number:07.0f}" if number else "" for number in numbers]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from reshelf.engine.attributes.columns import Columns, fold, values_of
 from reshelf.ratings.data import look_up
 from reshelf.ratings.events import UNKNOWN, Codes, Floats
 from reshelf.ratings.model import Listing, Model
+from reshelf.store.titles import title_key
 from reshelf_scrapers import Item
 
 BEST_RATING = 10  # of the reader's history
@@ -38,6 +40,18 @@ class ItemIndex:
     def item(self, row: int, site: str, url: str) -> Item:
         listing = self.listings[row]
         return Item(site, self.ids[row], url, listing.title, None, dict(listing.attributes))
+
+    @cached_property
+    def has_imdb_ids(self) -> bool:
+        return all(id.startswith("tt") and id[2:].isdecimal() for id in self.ids)
+
+    def id_by_title(self, item: Item) -> str | None:
+        return self._ids_by_title.get(_title_and_year(item))
+
+    @cached_property
+    def _ids_by_title(self) -> dict[tuple[str, str], str]:
+        items = (self.item(row, "", "") for row in range(len(self.ids)))
+        return {_title_and_year(item): item.id for item in items if item.title}
 
     def find(self, ids: Sequence[str]) -> Codes:
         return np.array([self.rows[one] for one in ids if one in self.rows], np.intp)
@@ -91,3 +105,8 @@ class ItemIndex:
     def _listed(self, item: Item, attribute: str) -> object:
         row = self.rows.get(item.id)
         return None if row is None else self.listings[row].attributes.get(attribute)
+
+
+def _title_and_year(item: Item) -> tuple[str, str]:
+    """Without what follows the title in brackets: the year, or the title in another language."""
+    return title_key((item.title or "").partition(" (")[0]), str(item.attributes.get("year"))
