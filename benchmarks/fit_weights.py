@@ -35,8 +35,7 @@ class Recorder:
     def __call__(self, pages, seed, rules, cache, reader, site):
         search, fetches = Search(cache.add(pages(seed)), rules, cache, reader, site), 0
         while (id := search.want()) is not None and fetches < rules.budget:
-            if search.refining:
-                self.record(search, seed, last=False)
+            self.record(search, seed, last=False)
             fetches += 1
             search.give(id, cache.add(pages(int(id))))
         self.record(search, seed, last=True)
@@ -50,11 +49,11 @@ class Recorder:
         worth = np.isin(np.arange(self.columns.size), self.lists[seed]) * 1.0
         worth = worth if real else self.site.similarities(seed)
         near, picks = state.ranking.near, [int(item.id) for item in state.draft.picks]
-        for need, signals in page_signals(context, near, state.added, state.draft.picks):
+        for need in state.added + state.quotas * (not last):
             usable = need.fits(self.columns) == TRUE
             usable[[int(id) for id in (*graph.hidden, *query.own)]] = False
             rows, added = np.flatnonzero(usable[ids]), [id for id in picks if usable[id]]
-            if not (need.is_minimum and added):
+            if not (need.is_minimum and (added or real)) or (last and not added):
                 continue
             if last:
                 best = worth[ids[rows]]
@@ -64,8 +63,9 @@ class Recorder:
                 gains = usable * np.maximum(worth - (0 if real else worth[added].mean()), 0)
                 new = np.append(gains, 0)
                 new[added] = 0
+                signals = page_signals(context, near, need)
                 rows = np.flatnonzero([str(id) not in graph.lists for id in ids])
-                target = new[self.lists[ids[rows]]].sum(axis=1) + gains[ids[rows]] / 2
+                target = new[self.lists[ids[rows]]].sum(axis=1) + new[ids[rows]] / 2
                 self.add(self.pages, signals, weights.NEXT_PAGE, rows, target**2)
 
     @staticmethod

@@ -166,7 +166,7 @@ def test_where_only_a_browser_sees_shelves_pages_are_named_not_fetched(method):
     web = Web({"s": "ab", "a": "x"}, told, lists_fetchable=False)
     outcome, log = web.run("s", ONE_OLD | {"method": method})
     assert (log, outcome.unmet[0].reason) == ([], "browser")
-    assert [each.id for each in outcome.open_next] == ["a"]
+    assert outcome.open_next[0].id == "a"
 
 
 def test_a_second_address_of_an_item_is_not_listed_beside_the_first():

@@ -19,7 +19,6 @@ SEED_WEIGHT = 1.5  # beside 1 for the site's first pick
 USUAL_SIMILARITY = 0.3  # a catalogue's, for an item that is just related
 GOOD_CORRELATION = 0.3
 ITEMS_TO_JUDGE = 30  # with this many, a catalogue's agreement with the site counts for half
-FEW_LINKS = 50
 SHARED_TO_BE_NEAR = 2  # items that a page must share with the seed's shelf
 
 
@@ -47,7 +46,6 @@ def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
     shared[seed] = 0
     lists_seed = arrays.to_pages(weights * (listed == seed))
     from_others = weights * (pages != seed)
-    few_links = 1 / np.sqrt(1 + len(pages) / FEW_LINKS)  # attributes matter more until links do
     signals = {
         "diffusion": np.log(_diffusion(arrays, weights, seed) + 1e-4),
         "support": np.log(arrays.to_listed(weights * shared[pages]) + 0.02),
@@ -56,8 +54,8 @@ def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
         "lists_seed": lists_seed * _reciprocity(arrays),
         "shared_list": np.log1p(30 * shared) * (arrays.lengths > 0),
         "attributes": content.attributes,
-        "attributes_early": content.attributes * few_links,
-        "seed_attributes": content.seed_attributes * few_links,
+        "is_read": np.minimum(arrays.lengths, 1.0),
+        "seed_attributes": content.seed_attributes,
         "company": arrays.over_listers(arrays.over_lists(content.attributes)),
         "title": content.title,
     }

@@ -15,7 +15,7 @@ from reshelf.engine.search.needs import Need, needs_met_by_additions, quota_need
 from reshelf.engine.search.policy import Context
 from reshelf.engine.search.prospects import Prospects
 from reshelf.engine.search.ranking import Ranker, Ranking
-from reshelf.engine.search.refine import DEFAULT_REFINE, pages_to_refine
+from reshelf.engine.search.refine import DEFAULT_REFINE, page_promise, pages_to_refine
 from reshelf.engine.search.result import Result
 from reshelf.engine.search.spread import in_proportion
 from reshelf_scrapers import Item
@@ -26,7 +26,7 @@ CACHED_PAGES = 400  # in all, with those read for their promise
 PROMISING = 100  # pages, of which any that is cached is read before one is fetched
 PROMISING_AT_ONCE = 16
 # A reader who allows refining values nearness, so near pages are preferred for the rules too.
-NEARNESS_BONUS = 1.0
+NEARNESS_BONUS = 2.0
 STEP_SECONDS = 0.25  # for the solver, between fetches
 WORTH_A_FETCH = 0.02  # of calibration's objective
 FRUITLESS_FOR_A_GROUP = 10  # fetches in a row
@@ -123,7 +123,11 @@ class Guided:
             if read < nearest and self._nearby.widen(ranking.flow.order):
                 continue
             needs = state.quotas or self._worthwhile(state)
-            bonus = NEARNESS_BONUS * ranking.near.scores if self._refinements else None
+            bonus = (
+                NEARNESS_BONUS * page_promise(self._context, ranking.near, needs)
+                if self._refinements and needs
+                else None
+            )
             pages = self._prospects.ranked(needs, ranking.flow.order, lists, bonus)
             if not _any_minimum(needs):
                 pages = self._within_reach(pages, needs, ranking)

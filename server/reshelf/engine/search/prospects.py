@@ -67,7 +67,7 @@ class Prospects:
             margin = need.margin(columns)
             yields = evidence.aptness(fits == TRUE, fits != UNKNOWN, margin)
             if untold.any():
-                near = 1.0 * (fits == TRUE) + (0 if margin is None else _quantiles(margin))
+                near = 1.0 * (fits == TRUE) + (0 if margin is None else quantiles(margin))
                 look_up = LISTERS_FIT * evidence.over_listers(near)
                 yields += np.where(untold, look_up + LOOK_UP_RANK * np.log(ranks), newness)
             else:
@@ -133,7 +133,7 @@ class _Evidence:
         aptness = FITS * chance + COMPANY * self._company(chance)
         aptness += LIKENESS * self._over_traits(np.log(lift))
         if margin is not None:
-            near = _quantiles(margin)
+            near = quantiles(margin)
             aptness += NEAR_CUT * near - NEAREST_CUT * np.log(1 - near + 0.5 / self._size)
             aptness += COMPANY_NEAR_CUT * self._company(near)
         return np.asarray(aptness)
@@ -154,7 +154,7 @@ def _means(groups: Ints, values: Floats, size: int) -> Floats:
     return np.asarray(np.bincount(groups, values, size) / counts)
 
 
-def _quantiles(values: Floats) -> Floats:
+def quantiles(values: Floats) -> Floats:
     told = np.sort(values[~np.isnan(values)])
     places = told.searchsorted(values) + told.searchsorted(values, "right")
     return np.where(np.isnan(values), 0.5, places / (2 * len(told) or 1))
