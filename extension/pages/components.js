@@ -3,7 +3,7 @@
 import { button, h } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
 import { capital } from "../shared/words.js";
-import { serviceAccess } from "../worker/api.js";
+import { send, serviceAccess, serviceAddress } from "../worker/api.js";
 import { accessTo, switchOff } from "../worker/permissions.js";
 
 export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -51,4 +51,21 @@ export function switchSite(hosts, on) {
 export async function grantButton(granted) {
   const access = await serviceAccess();
   return primary("Grant access", () => chrome.permissions.request(access).then(granted));
+}
+
+/**
+ * Opens the dashboard, signed in.
+ * @param {string} text
+ */
+export function dashboardLink(text) {
+  const link = h("a", { href: "#" }, text);
+  link.onclick = async (event) => {
+    event.preventDefault();
+    // Without a code, the dashboard's own page says what is wrong.
+    const reply = await send("POST", "/v1/signin-codes").catch(() => null);
+    await chrome.tabs.create({
+      url: `${await serviceAddress()}/${reply ? `#code=${reply.code}` : ""}`,
+    });
+  };
+  return link;
 }

@@ -8,7 +8,9 @@ import { poll } from "../shared/poll.js";
 import { get, send, serviceAddress, siteAt } from "../worker/api.js";
 import { isLocal, isSwitchedOn, messageTab, refreshTabs } from "../worker/permissions.js";
 import { setTabValue } from "../worker/tab-storage.js";
+import { accessControls } from "./access.js";
 import {
+  dashboardLink,
   grantButton,
   main,
   primary,
@@ -98,15 +100,15 @@ function siteSwitch(hosts) {
   return toggle(url.host, true, (on) => switchSite(hosts, on).finally(show));
 }
 
-async function contents() {
+/** @param {boolean} justSwitchedOn */
+async function contents(justSwitchedOn) {
   if (tab.incognito) {
     const text = "Nothing is recorded in a private window. Change your rules in an ordinary one.";
     return [state, notes, quiet(text)];
   }
   const address = await serviceAddress();
-  const dashboard = h("a", { href: address, target: "_blank" }, "Dashboard");
   const sites = h("a", { href: "welcome.html", target: "_blank" }, "All sites");
-  const links = h("nav", {}, sites, dashboard);
+  const links = h("nav", {}, sites, dashboardLink("Dashboard"));
   if (!/^https?:$/.test(url.protocol) || url.origin === address) {
     await get("/v1/pairings");
     return [paragraph("Open a page that has related items, then come back here."), links];
@@ -125,13 +127,16 @@ async function contents() {
     return [
       h("h2", {}, url.host),
       paragraph("Reshelf is off on this site. ", site.bundled && !site.checked && UNCHECKED),
-      primary("Switch on", () => switchSite(hosts, true).then(show)),
+      // Before the button too, as the browser's question may close the popup.
+      ...(await accessControls(url.host, false, () => {})),
+      primary("Switch on", () => switchSite(hosts, true).then((on) => show(on))),
       links,
     ];
   }
   const broken = site.health.state === "broken" && problem(site.health.text);
   return [
     siteSwitch(hosts),
+    ...(justSwitchedOn ? await accessControls(url.host, true, show) : []),
     state,
     await createEditor(send, site, () => messageTab(tabId, "refresh")),
     siteSettings(site),
@@ -143,19 +148,19 @@ async function contents() {
 
 /** @param {unknown} error */
 async function recoveryButtons(error) {
-  if (codeOf(error) === "no_access") return grantButton(() => refreshTabs().then(show));
+  if (codeOf(error) === "no_access") return grantButton(() => refreshTabs().then(() => show()));
   if (codeOf(error) === "unpaired") return primary("Pair", () => chrome.runtime.openOptionsPage());
   return h(
     "div",
     { className: "buttons" },
-    primary("Try again", () => messageTab(tabId, "refresh").then(show)),
+    primary("Try again", () => messageTab(tabId, "refresh").then(() => show())),
     button("Set up", () => chrome.runtime.openOptionsPage()),
   );
 }
 
-async function show() {
+async function show(justSwitchedOn = false) {
   try {
-    fill(main, ...(await contents()));
+    fill(main, ...(await contents(justSwitchedOn)));
   } catch (error) {
     fill(main, problem(error), await recoveryButtons(error));
   }

@@ -1,11 +1,14 @@
-// The first-run page, and later the list of sites: start the service, pair, switch a site on.
+// The first-run page, and later the list of sites: connect, choose sites, take a rule.
 
-import { fill, h, paragraph, quiet, submitForm } from "../shared/dom.js";
+import { button, div, fill, h, paragraph, quiet, submitForm } from "../shared/dom.js";
 import { codeOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
-import { get, serviceAddress, setServiceAddress } from "../worker/api.js";
+import { get, resetServiceAddress, serviceAddress, setServiceAddress } from "../worker/api.js";
+import { lastAnswer } from "../worker/host.js";
 import { isLocal, isSwitchedOn, refreshTabs } from "../worker/permissions.js";
+import { getStored } from "../worker/private-storage.js";
 import {
+  dashboardLink,
   grantButton,
   main,
   primary,
@@ -15,49 +18,60 @@ import {
   UNCHECKED,
 } from "./components.js";
 import { pair } from "./pairing.js";
+import { siteCard, siteName } from "./site-card.js";
 
 /** @import { Listed as Scraper } from "reshelf-api" */
 /** @import { Child } from "../shared/dom.js" */
 
 const RETRY_MS = 1500;
-const STEPS = ["Start the service", "Pair this browser", "Switch a site on"];
+const STEPS = ["Connect to Reshelf", "Choose your sites", "Take a rule, and open a page"];
 
-/**
- * @param {number} current
- * @param {Child[]} contents
- */
-function showStep(current, ...contents) {
+/** @param {string} text */
+const code = (text) => h("code", {}, text);
+
+/** @param {Child[][]} contents of each step; those before the first with any are done */
+function showSteps(...contents) {
+  const current = contents.findIndex((children) => children.length);
   const steps = STEPS.map((title, index) =>
     h(
       "li",
-      { className: index < current ? "done" : "", ariaCurrent: index === current ? "step" : null },
+      {
+        className: index < current ? "done" : contents[index] ? "" : "later",
+        ariaCurrent: index === current ? "step" : null,
+      },
       h("h2", {}, title),
-      ...(index === current ? contents : []),
+      ...(contents[index] ?? []),
     ),
   );
   fill(main, h("ol", { className: "steps" }, ...steps));
 }
 
-/** @param {string} address */
-function addressForm(address) {
-  const input = h("input", { value: address, required: true });
-  const result = h("div");
+async function addressForm() {
+  const input = h("input", { value: await serviceAddress(), required: true });
+  const result = div();
   const label = h("label", {}, "The service's address ", input);
   const save = () =>
     setServiceAddress(input.value.trim()).then(show, (error) => fill(result, problem(error)));
-  const form = submitForm("buttons", save, label, h("button", {}, "Use it"), result);
+  const reset =
+    Boolean(await getStored("address")) && button("Reset", () => resetServiceAddress().then(show));
+  const form = submitForm("buttons", save, label, h("button", {}, "Use it"), reset, result);
   return h("details", {}, h("summary", {}, "It runs on another port"), form);
 }
 
 async function awaitService() {
   const step = paragraph(
     "In a terminal, run ",
-    h("code", {}, "reshelf serve"),
-    ", or ",
-    h("code", {}, "reshelf demo"),
-    " to get a film site to try. This page goes on by itself.",
+    code("reshelf setup"),
+    " once, and this browser will start Reshelf by itself. This page then goes on.",
   );
-  showStep(0, step, addressForm(await serviceAddress()));
+  const otherwise = quiet(
+    "A Snap or Flatpak browser may be unable to, and none can start it in Docker. Then run ",
+    code("reshelf setup --at-login"),
+    " or ",
+    code("reshelf serve"),
+    ", and pair.",
+  );
+  showSteps([step, otherwise, await addressForm()]);
   const check = () => get("/healthz").catch(() => false);
   for await (const isUp of poll(check, { everyMs: RETRY_MS, first: false })) {
     if (isUp) await show();
@@ -67,36 +81,46 @@ async function awaitService() {
 
 /** @param {unknown} [error] */
 async function offerPairing(error) {
-  const showCode = (/** @type {string} */ code) =>
-    showStep(
-      1,
+  const showCode = (/** @type {string} */ text) =>
+    showSteps([
       paragraph("Approve the request in the tab that just opened, if it shows this code:"),
-      h("p", { className: "code" }, code),
-      quiet("Or run ", h("code", {}, "reshelf pair"), " in a terminal."),
-    );
-  showStep(
-    1,
+      h("p", { className: "code" }, text),
+      quiet("Or run ", code("reshelf pair"), " in a terminal."),
+    ]);
+  showSteps([
     paragraph(
       "The service holds your rules and history, so it asks you before it lets anything in.",
     ),
     Boolean(error) && problem(error),
     primary("Pair", () => pair(showCode).then(refreshTabs).then(show, offerPairing)),
-    addressForm(await serviceAddress()),
-  );
+    quiet("Most browsers need no pairing: run ", code("reshelf setup"), " and reload this page."),
+    await addressForm(),
+  ]);
 }
 
-/** @param {Scraper} scraper */
-async function siteRow({ name, source, hosts, checked }) {
-  const [host] = hosts;
-  if (isLocal(host)) {
-    const link = h("a", { href: `http://${host}/`, target: "_blank" }, `Open ${name}`);
-    return h("li", {}, h("span", { className: "switch" }, link, "always on"));
+/**
+ * A site's switch. Its card is in `cards` while it is on.
+ * @param {Scraper} scraper
+ * @param {HTMLElement} cards
+ */
+async function siteRow(scraper, cards) {
+  const { source, hosts, checked } = scraper;
+  const isOn = isLocal(hosts[0]) || (await isSwitchedOn(hosts[0]));
+  let card = isOn ? cards.appendChild(siteCard(scraper, false)) : null;
+  if (isLocal(hosts[0])) {
+    return h("li", {}, h("span", { className: "switch" }, h("span", {}, hosts[0]), "always on"));
   }
-  const label = host.replace(/^(www|\*)\./, "");
+  const change = async (/** @type {boolean} */ on) => {
+    if (!(await switchSite(hosts, on))) return false;
+    card?.remove();
+    card = on ? cards.appendChild(siteCard(scraper, true)) : null;
+    card?.scrollIntoView({ block: "nearest" });
+    return true;
+  };
   return h(
     "li",
     {},
-    toggle(label, await isSwitchedOn(host), (on) => switchSite(hosts, on)),
+    toggle(siteName(scraper), isOn, change),
     source === "bundled" &&
       !checked &&
       h("small", { className: "quiet", title: UNCHECKED }, "unchecked"),
@@ -105,15 +129,26 @@ async function siteRow({ name, source, hosts, checked }) {
 
 /** @param {Scraper[]} scrapers */
 async function offerSites(scrapers) {
-  const rows = await Promise.all(scrapers.filter(({ hosts }) => hosts?.length).map(siteRow));
-  showStep(
-    2,
-    paragraph(
-      "Reshelf sees only the sites that you switch on. Open a page there, press Rules above its related items, and pick a preset.",
-    ),
-    h("ul", { className: "sites" }, ...rows),
-    paragraph("On any other site, press Reshelf's toolbar button and choose “Use Reshelf here”."),
+  const cards = h("div", { className: "site-cards" });
+  const known = scrapers.filter(({ hosts }) => hosts.length);
+  const rows = await Promise.all(known.map((scraper) => siteRow(scraper, cards)));
+  showSteps(
+    [],
+    [
+      paragraph("Reshelf sees only the sites that you switch on."),
+      h("ul", { className: "sites" }, ...rows),
+      quiet("On any other site, press Reshelf's toolbar button and choose “Use Reshelf here”."),
+    ],
+    [
+      cards,
+      quiet(
+        "Rules, above each shelf, has more. Your history and settings are in the ",
+        dashboardLink("dashboard"),
+        ".",
+      ),
+    ],
   );
+  if (await getStored("address")) main.append(await addressForm());
 }
 
 async function show() {
@@ -121,13 +156,15 @@ async function show() {
     await get("/healthz");
     await offerSites(await get("/v1/scrapers"));
   } catch (error) {
-    const code = codeOf(error);
-    if (code === "unpaired") await offerPairing();
-    else if (code === "no_access") showStep(0, problem(error), await grantButton(show));
-    else if (code === "offline" || code === "slow") awaitService();
-    else
-      showStep(0, problem(error), primary("Try again", show), addressForm(await serviceAddress()));
+    const why = codeOf(error);
+    // With no host the last answer is false. A host that could not start the service says why.
+    const hasNoHost = (await lastAnswer()) === false || (await getStored("address"));
+    if (why === "unpaired") await offerPairing();
+    else if (why === "no_access") showSteps([problem(error), await grantButton(show)]);
+    else if (hasNoHost && (why === "offline" || why === "slow")) awaitService();
+    else showSteps([problem(error), primary("Try again", show), await addressForm()]);
   }
 }
 
+showSteps([h("p", { role: "status" }, "Starting Reshelf…")]);
 await show();

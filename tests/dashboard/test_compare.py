@@ -20,7 +20,7 @@ def test_the_demo_opens_on_before_and_after_and_a_rule_redraws_it(visitor, demo)
     visitor.press("Why Jurassic Park?")
     expect(after(visitor).first.locator(".why")).to_be_visible()
     expect(visitor.panel("The mix").get_by_role("cell", name="10%").first).to_be_visible()
-    visitor.shows("reshelf extension")
+    visitor.shows("reshelf setup")
 
     visitor.press("Across the decades")
     visitor.shows("No rules yet")

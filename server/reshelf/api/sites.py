@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query
 
 from reshelf.api.context import ServiceDep, new_router
-from reshelf.app import site_profile
+from reshelf.app import site_access, site_profile
 from reshelf.app.exposure import Exposure, exposure
 from reshelf.app.schemas import Body
 
@@ -14,6 +14,10 @@ router = new_router("sites")
 
 class Settings(Body):
     fetch_in_browser: bool
+
+
+class AccessChoice(Body):
+    only_opened: bool
 
 
 @router.get("/sites")
@@ -40,3 +44,15 @@ def site_exposure(
 ) -> Exposure:
     """What the reader watched, against what the site offered and what Reshelf showed."""
     return exposure(service, host, attribute)
+
+
+@router.get("/sites/{host}/access")
+async def get_access(host: str, service: ServiceDep, robots: bool = False) -> site_access.Access:
+    """What the site's terms allow. With `robots`, its robots.txt too, which may cost a request."""
+    return await site_access.describe(service, host, robots)
+
+
+@router.put("/sites/{host}/access", status_code=204)
+def change_access(host: str, choice: AccessChoice, service: ServiceDep) -> None:
+    """Set `budget = 0` in the site's rules, or take it out."""
+    site_access.set_only_opened(service, host, choice.only_opened)

@@ -108,14 +108,17 @@ def _update(path: Path, content: bytes) -> None:
     write_private(path, content)
 
 
-def write_zip(home: Home, browser: Browser) -> Path:
+def zipped(browser: Browser | None) -> bytes:
     """The same bytes on any machine: it has the default address, and no dates."""
-    # Chromium ignores Firefox's keys, and web-ext cannot check a zip that lacks them.
-    files = _files(browser if browser == "firefox" else None)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
+        for name, data in _files(browser).items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def write_zip(home: Home, browser: Browser) -> Path:
     path = home.root / "extension" / f"reshelf-{browser}.zip"
-    _update(path, content.getvalue())
+    # Chromium ignores Firefox's keys, and web-ext cannot check a zip that lacks them.
+    _update(path, zipped(browser if browser == "firefox" else None))
     return path

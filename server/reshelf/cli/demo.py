@@ -41,7 +41,7 @@ def demo(
             print(f"Dashboard:  {before_and_after()}", flush=True)
             say("\nThe dashboard's link works once; `reshelf dashboard` makes another.")
             say(f"In another terminal, try: reshelf recommend {film}")
-            say("To see your list in the page itself, load the folder of `reshelf extension`.")
+            say("To see your list in the page itself, run `reshelf setup`.")
             say("Ctrl+C stops the demo.")
             if browser:  # in a thread, as some browsers return only when they are closed
                 threading.Thread(

@@ -1,0 +1,104 @@
+// The welcome page's card for a site that is on: its terms, a first rule, and its shelf's state.
+
+import { rulesPath } from "../shared/client.js";
+import { div, fill, h, quiet } from "../shared/dom.js";
+import { includes, toggled } from "../shared/editor/presets.js";
+import { poll } from "../shared/poll.js";
+import { get, send, siteAt } from "../worker/api.js";
+import { accessTo, isLocal, messageTab, refreshTabs } from "../worker/permissions.js";
+import { accessControls } from "./access.js";
+import { problem, toggle } from "./components.js";
+
+/** @import { Listed as Scraper } from "reshelf-api" */
+/** @import { Site } from "../shared/types.js" */
+
+const STATUS_MS = 1000;
+
+/**
+ * A site with a host for each language, such as `*.example.org`, is offered in the reader's.
+ * @param {string} host
+ */
+const concrete = (host) => host.replace("*", navigator.language.split("-")[0]);
+
+/** @param {Scraper} scraper */
+export const siteName = ({ hosts }) => hosts[0].replace(/^(www|\*)\./, "");
+
+/**
+ * The site's first preset that needs neither labels nor a history.
+ * @param {Scraper} scraper
+ * @param {Site} site
+ */
+async function suggestion(scraper, site) {
+  const preset = site.presets.find(({ rules }) => {
+    const used = [...JSON.stringify(rules).matchAll(/"attribute":"(.*?)"/g)];
+    return !rules.calibrate && used.every(([, name]) => name in scraper.attributes);
+  });
+  if (!preset) return [quiet("Press Rules above the related items to add a rule.")];
+  const path = rulesPath(site.site);
+  const change = async (/** @type {boolean} */ on) => {
+    const rules = await get(path);
+    if (includes(rules, preset) !== on) await send("PUT", path, toggled(rules, preset));
+    refreshTabs();
+    return true;
+  };
+  const label = `Suggested rule: ${preset.name}`;
+  return [toggle(label, includes(await get(path), preset), change), quiet(preset.description)];
+}
+
+/**
+ * Shows the shelf's line from a tab of the site, for as long as the element is in the page.
+ * @param {HTMLElement} element
+ * @param {string} host
+ */
+async function followShelf(element, host) {
+  const read = async () => {
+    const tabs = await chrome.tabs.query({ url: accessTo([host]).origins });
+    const own = tabs.filter(({ url }) => !isLocal(host) || URL.parse(url ?? "")?.host === host);
+    const replies = await Promise.all(own.map(({ id }) => id && messageTab(id, "status")));
+    return replies.map((reply) => reply?.status?.line).findLast(Boolean);
+  };
+  let wasShown = false;
+  for await (const line of poll(read, { everyMs: STATUS_MS })) {
+    if (wasShown && !element.isConnected) return;
+    wasShown = element.isConnected;
+    const text = line ? `Your shelf there: ${line}` : "Open any item there, and look at its shelf.";
+    if (element.textContent !== text) element.textContent = text;
+  }
+}
+
+/**
+ * @param {Scraper} scraper
+ * @param {boolean} isNew whether it was switched on just now
+ */
+export function siteCard(scraper, isNew) {
+  const body = div();
+  const picker = h("input", { value: concrete(scraper.hosts[0]), required: true });
+  const choices = scraper.hosts.filter((host) => !host.includes("*"));
+  const list = h("datalist", { id: `hosts-${scraper.name}` }, ...choices.map((c) => new Option(c)));
+  picker.setAttribute("list", list.id);
+  const pickerRow = h("label", { hidden: true }, "Your address for it ", picker, list);
+
+  /** @param {boolean} readRobots */
+  async function draw(readRobots) {
+    const host = picker.value.trim().replace(/^https?:\/\/|\/.*/g, "");
+    const site = await siteAt(host);
+    if (!site) throw new Error(`${host} is not an address of this site.`);
+    // Each country's or language's host of some sites has its own rules.
+    if (site.hosts.join() !== scraper.hosts.join()) pickerRow.hidden = false;
+    const href = `${isLocal(host) ? "http" : "https"}://${host}/`;
+    const state = h("span", { role: "status" });
+    fill(
+      body,
+      ...(isLocal(host) ? [] : await accessControls(host, readRobots, refreshTabs)),
+      ...(await suggestion(scraper, site)),
+      h("p", { className: "buttons" }, h("a", { href, target: "_blank" }, `Open ${host}`), state),
+    );
+    followShelf(state, host);
+  }
+
+  const show = (/** @type {boolean} */ readRobots) =>
+    draw(readRobots).catch((error) => fill(body, problem(error)));
+  picker.onchange = () => show(true);
+  show(isNew);
+  return h("section", { className: "site" }, h("h3", {}, siteName(scraper)), pickerRow, body);
+}
