@@ -4,7 +4,7 @@ import gzip
 import json
 import tempfile
 from functools import partial
-from itertools import cycle, islice
+from itertools import compress, cycle, islice
 from pathlib import Path
 
 import orjson
@@ -12,6 +12,7 @@ import orjson
 from benchmarks.report import header, row, verdict
 from benchmarks.running import medians, served
 from reshelf_scrapers import Document, Registry, read_feeds, split_url
+from reshelf_scrapers.feeds import read_batch
 from tests.shared import SHARED
 
 TARGET_MS = 15
@@ -32,9 +33,11 @@ RULES = {
 def request_for(entry, folder):
     """The body of a request with the page's cards, whole, as the browser has them."""
     document = Document(entry["url"], gzip.decompress((folder / entry["file"]).read_bytes()))
-    feeds = read_feeds(Registry().for_site(split_url(entry["url"])[0]), document)
-    feed = max(feeds, key=lambda each: len(each[1]))[0]
-    cards = [{"html": node.html} for node in islice(cycle(document.tree.css(feed.card)), BATCH)]
+    scraper = Registry().for_site(split_url(entry["url"])[0])
+    feed = max(read_feeds(scraper, document), key=lambda each: len(each[1]))[0]
+    markup = [node.html for node in document.tree.css(feed.card)]
+    with_items = compress(markup, read_batch(scraper, feed, document, markup))
+    cards = [{"html": each} for each in islice(cycle(with_items), BATCH)]
     batch = {"feed": feed.name, "cards": cards}
     return orjson.dumps({"url": entry["url"], "lang": document.locale, "batches": [batch]})
 
@@ -48,7 +51,7 @@ def main():
         for name in PAGES:
             body, rounds = request_for(index[name], folder), 100
             post = partial(service.call, "POST", "/v1/feeds", content=body)
-            assert len(post().json()["feeds"][0]["items"]) > BATCH / 2
+            assert len(post().json()["feeds"][0]["items"]) == BATCH
             before = sum(service.process.cpu_times()[:2])
             [wall] = medians(post, rounds=rounds)
             cpu = (sum(service.process.cpu_times()[:2]) - before) * 1000 / (rounds + 1)

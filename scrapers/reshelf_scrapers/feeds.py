@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from reshelf_scrapers.document import Document, parse_html
 from reshelf_scrapers.errors import PastLimit, ScrapeError, ScraperFault
 from reshelf_scrapers.extraction import sanitize_item
 from reshelf_scrapers.fields import Scope
-from reshelf_scrapers.limits import MAX_FEED_CARDS, MAX_ROWS
+from reshelf_scrapers.limits import MAX_DEPTH, MAX_FEED_CARDS, MAX_ROWS
 from reshelf_scrapers.model import Item, Value
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.scraper import Scraper
@@ -26,6 +26,7 @@ _PRIVATE_PATH = re.compile(
     r"(?:\.\w+)?(?:/|$)",
     re.IGNORECASE,
 )
+_SMALL_CARD = 30_000  # characters
 _TABLE_ROW = re.compile(r"\s*<(?:tr|td|tbody)[\s>]", re.IGNORECASE)
 
 
@@ -98,9 +99,15 @@ def _faults_of(scraper: Scraper) -> Iterator[None]:
 def _elements(markup: str) -> list[LexborNode]:
     # Outside a table, the parser would drop the tags of rows and cells.
     in_table = _TABLE_ROW.match(markup)
-    tree = parse_html(f"<table>{markup}" if in_table else f"<body>{markup}")
+    parse = LexborHTMLParser if _is_small(markup) else parse_html
+    tree = parse(f"<table>{markup}" if in_table else f"<body>{markup}")
     parent = tree.css_first("tbody") if in_table else tree.body
     return [node for node in parent.iter() if node.is_element_node] if parent else []
+
+
+def _is_small(markup: str) -> bool:
+    """Whether it is too small to be slow to parse, so that the limits need no checking."""
+    return markup.count("<") <= MAX_DEPTH and len(markup) <= _SMALL_CARD
 
 
 def _shelf_cards(scraper: Scraper, document: Document) -> list[LexborNode]:

@@ -143,3 +143,8 @@ def test_a_shelfs_later_cards_are_compared_with_its_seed(news):
     later = [card(3, year=1970), card(4, year=1999)]
     assert hidden(news.batch(later, rules, "story/1", "shelf")) == [3]
     assert hidden(news.batch(later, rules, "story/1", "home")) == []
+
+
+def test_what_one_feed_said_of_an_item_serves_another(news):
+    news.page([card(1, "A")])
+    assert hidden(news.page([card(1), card(2)], {"quotas": [block("A")]}, "search")) == [1]

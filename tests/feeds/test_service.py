@@ -17,7 +17,8 @@ def added_to_shelf(news):
 
 
 def stored(news):
-    return {each.id for each in news.live.service.store.feed_items.met(SITE, 1e9)}
+    with news.live.service.store.db.read() as connection:
+        return {id for (id,) in connection.execute("SELECT id FROM feed_items")}
 
 
 def test_an_address_gives_its_feeds_and_whether_a_rule_acts(news):

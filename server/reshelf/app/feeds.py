@@ -19,7 +19,7 @@ from reshelf.fetch.page_writer import translate
 from reshelf.rules import Rules
 from reshelf_scrapers import Document, Feed, Item, Page, ScrapeError, Value, read_feeds
 from reshelf_scrapers.feeds import feeds_at, read_batch
-from reshelf_scrapers.model import FeedKind, is_advert
+from reshelf_scrapers.model import FeedKind, is_advert, merged
 
 STORED_KINDS = ("recommended", "listing")  # searches and own lists say too much about the reader
 
@@ -125,17 +125,20 @@ class FeedJudge:
         store = self._service.store
         if self._met:
             with suppress(StoreError):  # the cards have been judged, which matters more
-                lifetime = store.pages.expiry_seconds
-                store.feed_items.put(self._ref.site, self._met, self._ref.id, lifetime)
+                store.feed_items.put(self._ref.site, self._met, self._ref.id)
+                store.history.meet(self._met)
 
     def _judge(
         self, feed: Feed, cards: dict[int, Item], shown: Collection[int], reorder: bool
     ) -> JudgedFeed:
         """`cards` and `shown` go by each card's index in what the caller sent."""
         store, scrapers, ref = self._service.store, self._service.scrapers, self._ref
-        numbers, read = list(cards), list(cards.values())
+        numbers = list(cards)
+        earlier = store.feed_items.items(ref.site, [item.id for item in cards.values()])
+        read = [merged(earlier.get(item.id), item) for item in cards.values()]
         if feed.kind in STORED_KINDS:
-            self._met += [i for at, i in cards.items() if at not in shown and not is_advert(i)]
+            new = (item for at, item in zip(numbers, read, strict=True) if at not in shown)
+            self._met += [item for item in new if not is_advert(item)]
         own = (
             store.pages.get(ref.site, ref.id) if feed is ref.scraper.shelf_feed and ref.id else None
         )

@@ -20,7 +20,7 @@ class MetInFeeds:
     def candidates(self, shortlist: Shortlist) -> list[Candidate]:
         """Those that were in a feed on the seed's own page, and those with a title like its."""
         seed, stored = self.seed, self.store.feed_items
-        met = stored.met(seed.site, self.store.pages.expiry_seconds)
+        met = stored.met(seed.site)
         by_title = nearness(seed.title or "", [each.title or "" for each in met], None)
         found: dict[str, tuple[float, str]] = {}
         for each, near in zip(met, by_title, strict=True):
@@ -32,5 +32,5 @@ class MetInFeeds:
         nearest = sorted(found, key=lambda id: -found[id][0])[:MAX_CANDIDATES]
         return [
             Candidate(item, WEIGHT * found[item.id][0], "feeds", found[item.id][1])
-            for item in (stored.items(seed.site, nearest) if nearest else ())
+            for item in stored.items(seed.site, nearest).values()
         ]

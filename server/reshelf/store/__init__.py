@@ -18,7 +18,7 @@ class Store:
         self.db = file if isinstance(file, Database) else Database(file)
         self.pages = Pages(self.db)
         self.exposure = ExposureLog(self.db)
-        self.feed_items = FeedItems(self.db)
+        self.feed_items = FeedItems(self.db, self.pages)
         self.feed_switches = FeedSwitches(self.db)
         self.notes = SiteNotes(self.db)
         self.history = History(self.db)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from reshelf.store.database import Database
+from reshelf.store.pages import Pages
 from reshelf.store.site_cache import as_json
 from reshelf_scrapers import Item
 
@@ -22,11 +23,13 @@ class Met(NamedTuple):
 
 
 class FeedItems:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    """They expire when the cache's `pages` do."""
 
-    def put(self, site: str, items: Sequence[Item], source: str | None, lifetime: float) -> None:
-        """Store the items, and remove those of any site that are older than `lifetime` seconds."""
+    def __init__(self, db: Database, pages: Pages) -> None:
+        self._db, self._pages = db, pages
+
+    def put(self, site: str, items: Sequence[Item], source: str | None) -> None:
+        """Store the items, and remove those of any site that have expired."""
         now = time.time()
         rows = [
             (site, i.id, i.url, i.title, i.image, orjson.dumps(i.attributes).decode(), source, now)
@@ -36,31 +39,41 @@ class FeedItems:
             connection.executemany(
                 "INSERT OR REPLACE INTO feed_items VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows
             )
-            connection.execute("DELETE FROM feed_items WHERE met_at < ?", [now - lifetime])
+            connection.execute("DELETE FROM feed_items WHERE met_at < ?", [self._since()])
             connection.execute(
                 "DELETE FROM feed_items WHERE rowid IN (SELECT rowid FROM feed_items "
                 "WHERE site = ? ORDER BY met_at DESC LIMIT -1 OFFSET ?)",
                 (site, MAX_ITEMS),
             )
 
-    def met(self, site: str, lifetime: float) -> list[Met]:
+    def met(self, site: str) -> list[Met]:
         """The site's items that have not expired, latest first."""
         with self._db.read() as connection:
             rows = connection.execute(
                 "SELECT id, title, source FROM feed_items WHERE site = ? AND met_at >= ? "
                 "ORDER BY met_at DESC",
-                (site, time.time() - lifetime),
+                (site, self._since()),
             )
             return list(map(Met._make, rows))
 
-    def items(self, site: str, ids: Collection[str]) -> list[Item]:
+    def items(self, site: str, ids: Collection[str]) -> dict[str, Item]:
+        found = self._select(site, "AND id IN (SELECT value FROM json_each(?))", as_json(ids))
+        return {item.id: item for item in found}
+
+    def latest(self, site: str, limit: int) -> list[Item]:
+        return self._select(site, "ORDER BY met_at DESC LIMIT ?", limit)
+
+    def _select(self, site: str, clause: str, value: object) -> list[Item]:
         with self._db.read() as connection:
             rows = connection.execute(
                 "SELECT id, url, title, image, attributes FROM feed_items "
-                "WHERE site = ? AND id IN (SELECT value FROM json_each(?))",
-                (site, as_json(ids)),
+                f"WHERE site = ? AND met_at >= ? {clause}",
+                (site, self._since(), value),
             )
             return [Item(site, r[0], r[1], r[2], r[3], orjson.loads(r[4])) for r in rows]
+
+    def _since(self) -> float:
+        return time.time() - self._pages.expiry_seconds
 
 
 class FeedSwitches:

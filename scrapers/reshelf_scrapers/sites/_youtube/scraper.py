@@ -97,12 +97,14 @@ class YouTube(FileScraper):
         return Page(self._item(document, video), self._items(document, cards))
 
     def _items(self, document: Document, videos: Iterable[Video]) -> list[Item]:
-        return list(filter(None, (self._item(document, video) for video in videos)))
+        return [self._item(document, video) for video in videos]
 
-    def _item(self, document: Document, video: Video) -> Item | None:
-        url = self.item_url(self.site_at(document.url), video.id)
+    def _item(self, document: Document, video: Video) -> Item:
+        site = self.site_at(document.url)
         image = f"https://i.ytimg.com/vi/{video.id}/hqdefault.jpg"
-        return self.make_item(document, url, video.title, image, **video.attributes())
+        return Item(
+            site, video.id, self.item_url(site, video.id), video.title, image, video.attributes()
+        )
 
 
 def _settle_channels(videos: Iterable[Video]) -> None:
