@@ -18,7 +18,7 @@ from reshelf.engine.search.shortlist import shortlist
 from reshelf_scrapers import Item
 
 HISTORY_PAGES = 100
-ROTATION = 0.5  # taken off the score, times the log of the showings that an item was passed over in
+ROTATION = 0.2  # taken off the score, times the log of the showings that an item was passed over in
 
 
 @dataclass(frozen=True, slots=True)
