@@ -56,6 +56,7 @@ export function cardFor(item, shelf, pictured, explain) {
     ariaHasPopup: "dialog",
   });
   const added = !shelf.original.some(({ url }) => url === item.url);
+  const mark = item.why.long_shot ? "long shot" : "added";
   return h(
     "li",
     { className: "card" },
@@ -65,7 +66,7 @@ export function cardFor(item, shelf, pictured, explain) {
       { className: "text" },
       h("a", { href, className: "title", title }, h("bdi", {}, title)),
       printed.length > 0 && h("p", { className: "facts" }, ...printed),
-      h("p", { className: "foot" }, why, added && h("span", { className: "added" }, "added")),
+      h("p", { className: "foot" }, why, added && h("span", { className: "added" }, mark)),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // Runs one page: finds the site's shelf, watches its cards, and requests a list when they change.
 
 import { CodedError, codeOf } from "../shared/errors.js";
+import { findLostShelf } from "./lost-shelf.js";
 import { tryWorker } from "./messages.js";
 import { cardsIn, currentUrl, findShelf, linkOf } from "./page.js";
 import { followShelf, previewShelf } from "./restock.js";
@@ -14,6 +15,10 @@ const MOST_REQUESTS = 8; // requests for one page, even if its cards keep changi
 const MOST_RETRIES = 8;
 const LONGEST_PAINT_MS = 100;
 const RETRY_MS = 500;
+const LOST_AFTER_MS = 3_000; // time for a loaded page's scripts to draw the shelf
+const LOST =
+  "This page seems to have related items, but the scraper does not find them, so your rules are " +
+  "not applied to them. Under Rules, open This site and choose Point at the shelf again.";
 
 /** The cards last read in this document. A site may leave them up after the address has changed. */
 let lastRead = { url: "", address: "", links: /** @type {string[]} */ ([]) };
@@ -34,6 +39,9 @@ export class PageController {
   #knownLinks = new Set();
   /** @type {Element | undefined} */
   #shelf;
+  /** @type {Awaited<ReturnType<typeof findLostShelf>>} */
+  #lost;
+  #lostTimer = 0;
 
   /**
    * @param {PageLocation} located
@@ -58,12 +66,13 @@ export class PageController {
 
   /**
    * @param {string} address another address of the same item, or the same one
-   * @param {boolean} again
+   * @param {{again?: boolean, asked?: boolean}} why `again` requests a new list, and `asked` says
+   *   that the reader is waiting for it
    */
-  resume(address, again) {
+  resume(address, { asked = false, again = asked }) {
     this.#address = address;
     this.#needsRequest ||= again;
-    this.#asked ||= again;
+    this.#asked ||= asked;
     this.#check();
   }
 
@@ -84,8 +93,9 @@ export class PageController {
     // Data that a scraper needs may come last in the page.
     if (document.readyState === "loading" || currentUrl() !== this.#address) return;
     if (!this.#shelf?.isConnected || !this.#shelf.querySelector(this.#located.card)) {
-      this.#view.detach();
       this.#shelf = findShelf(this.#located);
+      if (this.#shelf || !this.#lost?.shelf.isConnected) this.#view.detach();
+      if (!this.#lostTimer) this.#lostTimer = setTimeout(() => this.#reportIfLost(), LOST_AFTER_MS);
     }
     const shelf = this.#shelf;
     const cards = shelf ? cardsIn(shelf, this.#located) : [];
@@ -103,6 +113,16 @@ export class PageController {
     lastRead = { url: this.#located.url, address: this.#address, links };
     this.#view.attach(shelf, cards);
     this.#observer.watch(observerTargets(shelf), { settle: 150, pause: 500, eagerUntil });
+  }
+
+  async #reportIfLost() {
+    const isMissing = () =>
+      !this.#lifetime.signal.aborted && !this.#requests && !findShelf(this.#located);
+    const lost = isMissing() ? await findLostShelf(this.#located) : undefined;
+    if (!lost || !isMissing()) return;
+    this.#lost = lost;
+    this.#view.attach(lost.shelf, lost.cards);
+    this.#view.fail(new CodedError("no_shelf", LOST));
   }
 
   /** @param {string[]} links */
@@ -147,7 +167,7 @@ export class PageController {
       // The site is still rendering the next item, so try again shortly.
       lastRead.links = [];
       this.#requests--;
-      setTimeout(() => signal.aborted || this.resume(this.#address, true), RETRY_MS);
+      setTimeout(() => signal.aborted || this.resume(this.#address, { again: true }), RETRY_MS);
     }
   }
 

@@ -3,7 +3,7 @@
 import { h } from "../shared/dom.js";
 import { PageController } from "./controller.js";
 import { askWorker, tryWorker } from "./messages.js";
-import { currentUrl, isSelector, pageHtml } from "./page.js";
+import { currentUrl, isSelector, onNavigation, pageHtml } from "./page.js";
 
 const STALE_AFTER_MS = 200; // how long the previous page's shelf may stay after navigation
 
@@ -20,8 +20,8 @@ function closePage() {
   controller = null;
 }
 
-/** @param {boolean} again whether to ask for a new list even if the item is the same */
-async function openPage(again) {
+/** @param {Parameters<PageController["resume"]>[1]} why */
+async function openPage(why = {}) {
   const thisRequest = ++latestRequest;
   const moved = address !== currentUrl();
   address = currentUrl();
@@ -30,7 +30,7 @@ async function openPage(again) {
   clearTimeout(timer);
   if (thisRequest !== latestRequest) return;
   if (!page || !isSelector(page.shelf) || !isSelector(page.card)) return closePage();
-  if (controller?.isAt(page)) return controller.resume(address, again);
+  if (controller?.isAt(page)) return controller.resume(address, why);
   closePage();
   controller = new PageController(page, address, { retry: refresh, isUnchecked: () => unchecked });
 }
@@ -51,18 +51,13 @@ async function syncSite() {
 
 function refresh() {
   syncSite();
-  openPage(true);
+  openPage({ asked: true });
 }
 
 function start() {
   syncSite();
-  openPage(false);
-  // The DOM's type definitions do not have the Navigation API yet.
-  const { navigation } = /** @type {Window & {navigation?: EventTarget}} */ (window);
-  navigation?.addEventListener(
-    "currententrychange",
-    () => currentUrl() !== address && openPage(false),
-  );
+  openPage();
+  onNavigation(() => openPage());
   addEventListener("pageshow", ({ persisted }) => persisted && refresh());
   addEventListener("pagehide", () => {
     latestRequest++;
@@ -70,7 +65,8 @@ function start() {
   });
   document.addEventListener("visibilitychange", async () => {
     if (document.hidden) return;
-    if ((await syncSite()) || controller?.couldImprove()) openPage(true);
+    if (await syncSite()) openPage({ asked: true });
+    else if (controller?.couldImprove()) openPage({ again: true });
   });
   chrome.runtime.onMessage.addListener(({ type }, _sender, reply) => {
     if (type === "refresh") refresh();

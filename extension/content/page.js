@@ -9,6 +9,23 @@ export function currentUrl() {
   return location.href.split("#")[0];
 }
 
+/**
+ * Calls back whenever the address changes without a page being loaded.
+ * @param {() => void} callback
+ * @param {AbortSignal} [signal]
+ */
+export function onNavigation(callback, signal) {
+  // The DOM's type definitions do not have the Navigation API yet.
+  const { navigation } = /** @type {Window & {navigation?: EventTarget}} */ (window);
+  let address = currentUrl();
+  const check = () => {
+    if (address === currentUrl()) return;
+    address = currentUrl();
+    callback();
+  };
+  navigation?.addEventListener("currententrychange", check, { signal });
+}
+
 /** The page as it is now, without our elements, which would upset selectors such as `h2 + ul`. */
 export function pageHtml() {
   let html = document.documentElement.outerHTML;

@@ -14,7 +14,6 @@ const MARGIN = 8;
 export class Panel {
   #dialog = h("div", { className: "panel", role: "dialog", popover: "auto", tabIndex: -1 });
   #toast = h("div", { className: "toast", role: "alertdialog", popover: "auto" });
-  #problem = h("p", { role: "alert" });
   #changed;
   /** A closed shadow root, so that the site cannot read the reader's rules, labels or history. */
   element = shadowHost("closed", this.#dialog, this.#toast);
@@ -43,7 +42,6 @@ export class Panel {
    */
   open(item, opener) {
     const facts = describeFacts(item, Object.keys(item.attributes)).map(({ text }) => text);
-    this.#problem.textContent = "";
     this.#dialog.ariaLabel = `Why this? ${titleOf(item)}`;
     fill(
       this.#dialog,
@@ -53,7 +51,6 @@ export class Panel {
       chrome.extension.inIncognitoContext
         ? quiet("This is a private window, so nothing is recorded.")
         : this.#actions(item),
-      this.#problem,
     );
     this.#dialog.showPopover();
     this.#place(opener);
@@ -82,12 +79,12 @@ export class Panel {
      */
     const blocker = (text, attribute, name) =>
       button(text, () =>
-        this.#act(askWorker("block", { ...target, attribute }), `Blocked ${name}.`),
+        this.act(askWorker("block", { ...target, attribute }), `Blocked ${name}.`),
       );
     return h(
       "div",
       { className: "actions" },
-      button("Seen it", () => this.#act(askWorker("markSeen", target), `Marked ${title} as seen.`)),
+      button("Seen it", () => this.act(askWorker("markSeen", target), `Marked ${title} as seen.`)),
       blocker("Block this item", "id", title),
       ...makers.map((name) => {
         const maker = String(item.attributes[name]);
@@ -117,37 +114,44 @@ export class Panel {
     const save = () => {
       const label = { on: on.value, name: name.value.trim(), value: value.value.trim() || true };
       const labelled = on.value === "id" ? titleOf(item) : item.attributes[on.value];
-      this.#act(askWorker("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
+      this.act(askWorker("label", { item: item.url, ...label }), `Labelled ${labelled}.`);
     };
     return submitForm("", save, name, value, on, h("button", { type: "submit" }, "Save label"));
   }
 
   /**
+   * Reports how a request to change something went, and offers to undo it.
    * @param {Promise<unknown>} request
    * @param {string} done
    */
-  async #act(request, done) {
+  async act(request, done) {
     try {
       await request;
     } catch (error) {
-      this.#problem.textContent = messageOf(error);
-      return;
+      return this.#tell(messageOf(error));
     }
     this.#dialog.hidePopover();
     this.#changed();
-    const text = h("span", {}, done);
     const undo = button("Undo", async () => {
       try {
         await askWorker("undo");
         this.#toast.hidePopover();
         this.#changed();
       } catch (error) {
-        text.textContent = messageOf(error);
+        this.#tell(messageOf(error));
       }
     });
+    this.#tell(done, undo);
+  }
+
+  /**
+   * @param {string} text
+   * @param {HTMLElement} [action]
+   */
+  #tell(text, action) {
     const close = button("×", () => this.#toast.hidePopover(), { ariaLabel: "Close" });
-    this.#toast.ariaLabel = done;
-    fill(this.#toast, text, undo, close).showPopover();
-    undo.focus();
+    this.#toast.ariaLabel = text;
+    fill(this.#toast, h("span", {}, text), action, close).togglePopover(true);
+    (action ?? close).focus();
   }
 }

@@ -4,7 +4,7 @@ import { button, fill, h, quiet } from "../shared/dom.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { titleOf } from "../shared/facts.js";
 import { askWorker, tryWorker } from "./messages.js";
-import { cardsIn, currentUrl, findShelf, isSelector, pageHtml } from "./page.js";
+import { cardsIn, currentUrl, findShelf, isSelector, onNavigation, pageHtml } from "./page.js";
 import { shadowHost } from "./shadow.js";
 
 /** @import { PageToDraft } from "reshelf-api" */
@@ -14,6 +14,7 @@ const dialog = h("div", { className: "panel lesson", role: "dialog", popover: "m
 const host = shadowHost("open", dialog);
 const outlines = h("style");
 let pointing = new AbortController();
+let lifetime = new AbortController();
 let saved = () => {};
 
 /**
@@ -55,9 +56,10 @@ function showStep(text, detail, ...choices) {
 
 async function close() {
   pointing.abort();
-  await tryWorker("endLesson");
+  lifetime.abort();
   host.remove();
   outlines.remove();
+  await tryWorker("endLesson");
 }
 
 function point() {
@@ -98,7 +100,7 @@ async function guess(card) {
   outline();
   const request = { url: currentUrl(), html: pageHtml(), card };
   const answer = await askWorker("guessShelf", request).catch(fail);
-  if (!answer) return;
+  if (!answer || !host.isConnected) return;
   if (!answer.found) {
     const advice = "If the related items load on scroll, bring them into view first.";
     return showStep("No shelf found here.", advice, button("Point at a card", point));
@@ -122,6 +124,10 @@ async function guess(card) {
 export function openPicker(onSaved) {
   if (host.isConnected) return;
   saved = onSaved;
+  const { signal } = (lifetime = new AbortController());
+  addEventListener("keydown", ({ key }) => key === "Escape" && close(), { capture: true, signal });
+  addEventListener("pagehide", close, { signal });
+  onNavigation(close, signal);
   dialog.ariaLabel = "Use Reshelf here";
   document.documentElement.append(outlines, host);
   dialog.showPopover();

@@ -4,7 +4,12 @@ import { codeOf, messageOf } from "../shared/errors.js";
 
 /** @import { Shelf } from "reshelf-api" */
 
-/** @typedef {{line: string, notes: string[]}} Status */
+/**
+ * @typedef {object} Status
+ * @property {string} line
+ * @property {string[]} notes
+ * @property {boolean} [failed] whether trying again might give a better list
+ */
 
 const STOP_CODES = ["robots", "budget"];
 
@@ -19,6 +24,11 @@ const ERROR_LINES = {
   rate_limited: "The site asked us to wait",
   blocked: "The site blocked us",
   unreachable: "Could not reach the site",
+  timeout: "The site did not answer",
+  browser: "The site did not answer",
+  site_failed: "Could not read the site",
+  redirect: "Could not read the site",
+  too_large: "Could not read the site",
 };
 
 /**
@@ -26,14 +36,25 @@ const ERROR_LINES = {
  * @returns {Status}
  */
 export function errorStatus(error) {
-  return { line: ERROR_LINES[codeOf(error)] ?? "Could not restock", notes: [messageOf(error)] };
+  const line = ERROR_LINES[codeOf(error)] ?? "Could not restock";
+  return { line, notes: [messageOf(error)], failed: true };
+}
+
+/**
+ * The line for a failure that cut the search short, if there was one.
+ * @param {Shelf} shelf
+ */
+function failureOf({ notices, unmet }) {
+  const codes = [...notices.map(({ code }) => code), ...unmet.map(({ reason }) => reason)];
+  return codes.map((code) => ERROR_LINES[code]).find(Boolean);
 }
 
 /** @param {Shelf} shelf */
-function lineFor({ items, original, unmet, notices, complete, active, fetches }) {
-  const failure = notices.find(({ code }) => code in ERROR_LINES);
+function lineFor(shelf) {
+  const { items, original, unmet, complete, active, fetches } = shelf;
+  const failure = failureOf(shelf);
   if (!complete) return fetches ? `Searching… ${fetches} read` : "Searching…";
-  if (failure) return ERROR_LINES[failure.code];
+  if (failure) return failure;
   if (!active) return "No rules here yet";
   if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
   if (!items.length) return "Nothing passes your rules";
@@ -41,7 +62,8 @@ function lineFor({ items, original, unmet, notices, complete, active, fetches })
   const added = items.filter(({ url }) => !sites.has(url)).length;
   const removed = original.length - (items.length - added);
   const changes = [added && `${added} added`, removed && `${removed} left out`].filter(Boolean);
-  return changes.join(", ") || "Meets your rules";
+  const unchecked = shelf.notices.some(({ code }) => code === "left_out");
+  return (changes.join(", ") || "Meets your rules") + (unchecked ? " (some unchecked)" : "");
 }
 
 /**
@@ -55,5 +77,9 @@ export function shelfStatus(shelf, unchecked) {
   const told = !shelf.complete ? [] : news.length ? news : shelf.notices;
   const notes = new Set(told.map(({ text }) => text));
   if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");
-  return { line: lineFor(shelf), notes: [...notes] };
+  return {
+    line: lineFor(shelf),
+    notes: [...notes],
+    failed: shelf.complete && Boolean(failureOf(shelf)),
+  };
 }

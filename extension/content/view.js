@@ -3,7 +3,7 @@
 import { button, div, fill, h, paragraph, webAddress } from "../shared/dom.js";
 import { titleOf } from "../shared/facts.js";
 import { cardFor } from "./cards.js";
-import { tryWorker } from "./messages.js";
+import { askWorker, tryWorker } from "./messages.js";
 import { Mount } from "./mount.js";
 import { Panel } from "./panel.js";
 import { privateText, shadowHost } from "./shadow.js";
@@ -56,7 +56,6 @@ export class View {
   );
   #mount = new Mount(shadowHost("open", this.#section));
   #original = false;
-  #failed = false;
   #drawn = "";
   /** @type {{shelf: Element, cards: Element[]} | undefined} */
   #native;
@@ -110,8 +109,8 @@ export class View {
    */
   show(shelf, asked) {
     this.#shelf = shelf;
-    this.#failed = false;
     this.#status = shelfStatus(shelf, this.#page.isUnchecked());
+    if (asked) this.#original = false;
     if (asked) this.#draw();
     else this.#drawIfIdle();
   }
@@ -119,7 +118,6 @@ export class View {
   /** @param {unknown} error */
   fail(error) {
     this.#shelf = undefined;
-    this.#failed = true;
     this.#status = errorStatus(error);
     this.#draw();
   }
@@ -131,7 +129,7 @@ export class View {
   }
 
   couldImprove() {
-    return this.#failed || Boolean(this.#shelf?.unmet.length);
+    return Boolean(this.#status?.failed || this.#shelf?.unmet.length);
   }
 
   #contents() {
@@ -158,7 +156,7 @@ export class View {
     if (this.#line.textContent !== line) this.#line.textContent = this.#line.title = line;
     this.#section.ariaBusy = String(this.#shelf?.complete === false);
     this.#update.hidden = this.#drawn === this.#contents();
-    this.#retry.hidden = !this.#failed;
+    this.#retry.hidden = !this.#status?.failed;
     this.#toggle.hidden = !this.#isRestocked();
     this.#toggle.textContent = this.#original ? "Show mine" : "Show original";
   }
@@ -172,11 +170,25 @@ export class View {
       cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
     );
     fill(this.#list, ...(cards ?? []));
-    const notes = this.#status?.notes.map((note) => paragraph(privateText(note))) ?? [];
+    const notes = this.#status?.notes.map((note) => this.#note(note)) ?? [];
     fill(this.#notes, ...notes, shelf?.complete && openNext(shelf));
     this.#drawBar();
     this.#cover();
     if (this.#native) this.#mount.insert(this.#native.shelf);
+  }
+
+  /** @param {string} text */
+  #note(text) {
+    const { id: shelf = "", notices = [] } = this.#shelf ?? {};
+    const quota = notices.find((one) => one.code === "left_out" && one.text === text)?.quota;
+    if (quota == null || chrome.extension.inIncognitoContext) return paragraph(privateText(text));
+    const allow = button("Allow unknowns", () =>
+      this.#panel.act(
+        askWorker("allowUnknown", { shelf, quota }),
+        "That rule now allows unknowns.",
+      ),
+    );
+    return paragraph(privateText(text), " ", allow);
   }
 
   #toggleOriginal() {

@@ -2,7 +2,7 @@
 
 import { rulesPath, withQuery } from "../shared/client.js";
 import { get, send, siteAt } from "./api.js";
-import { forbidden, requireNotPrivate, sentTo } from "./sender.js";
+import { forbidden, requireNotPrivate, requireOwnShelf, sentTo } from "./sender.js";
 import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 
 /** @import { Sender } from "./sender.js" */
@@ -81,6 +81,22 @@ export async function label(sender, { on, name, value, ...target }) {
       ? ["PUT", "/v1/labels", { ...which, value: previous.value }]
       : ["DELETE", withQuery("/v1/labels", which)],
   });
+}
+
+/**
+ * Lets in the items that a quota could not be checked for.
+ * @param {Sender} sender
+ * @param {{shelf: string, quota: number}} details
+ */
+export async function allowUnknown(sender, { shelf, quota }) {
+  requireNotPrivate(sender);
+  await requireOwnShelf(sender, shelf);
+  const path = rulesPath(sender.host);
+  await send("POST", `${path}/quotas/${Number(quota)}/allow-unknown`);
+  // The quotas for all sites are numbered after the site's own.
+  const { quotas: own = [] } = await get(path);
+  const changed = quota < own.length ? path : rulesPath("*");
+  await offerUndo(sender, { call: ["POST", `${changed}/undo`] });
 }
 
 /** @param {Sender} sender */

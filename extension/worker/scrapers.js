@@ -13,7 +13,7 @@ import { deleteTabValues, getTabValue } from "./tab-storage.js";
  */
 async function checkRequest(sender, { url, html, card }) {
   requireNotPrivate(sender);
-  if ((await getTabValue(sender.tabId, "teach")) !== sender.origin) {
+  if ((await getTabValue(sender.tabId, "lesson")) !== sender.origin) {
     throw forbidden("Start this from Reshelf's toolbar button.");
   }
   return { url: requireOwnUrl(sender, url), html, card };
@@ -39,5 +39,5 @@ export async function saveScraper(sender, request) {
 
 /** @param {Sender} sender */
 export function endLesson(sender) {
-  return deleteTabValues(sender.tabId, "teach");
+  return deleteTabValues(sender.tabId, "lesson");
 }

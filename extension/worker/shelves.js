@@ -5,7 +5,7 @@ import { get, remove, send } from "./api.js";
 import { forbidden, requireOwnShelf, requireOwnUrl, sentTo } from "./sender.js";
 import { setTabValue } from "./tab-storage.js";
 
-/** @import { PostedPage, Shelf } from "reshelf-api" */
+/** @import { Found, PostedPage, Shelf } from "reshelf-api" */
 /** @import { Sender, SentToTab } from "./sender.js" */
 
 const SHELVES_KEPT = 3;
@@ -95,4 +95,14 @@ export async function deliver(sender, { shelf, page }) {
   const { wanted } = await requireOwnShelf(sender, shelf);
   if (!wanted.includes(page.url)) throw forbidden("This tab's shelf did not ask for that page.");
   await send("POST", "/v1/pages", { ...page, remember: !sender.private });
+}
+
+/**
+ * What the finder makes of an item's page on which the scraper finds no shelf. Nothing is stored.
+ * @param {Sender} sender
+ * @param {{url: string, html: string}} details
+ * @returns {Promise<Found>}
+ */
+export function findLostShelf(sender, { url, html }) {
+  return send("POST", "/v1/finder", { url: requireOwnUrl(sender, url), html });
 }

@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "../shared/errors.js";
 import { get, nullIfNotFound, send, serviceAddress, siteAt } from "./api.js";
 import { getStored, setStored } from "./private-storage.js";
 import { requireOwnUrl } from "./sender.js";
-import { getTabValue } from "./tab-storage.js";
+import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 
 /** @import { Location } from "reshelf-api" */
 /** @import { Sender } from "./sender.js" */
@@ -42,7 +42,6 @@ export async function locate(sender, { url }) {
  * @returns {Promise<{hide: string[], unchecked: boolean, revision: string, teach: boolean}>}
  */
 export async function describeSite(sender) {
-  const teach = (await getTabValue(sender.tabId, "teach")) === sender.origin;
   const site = await siteAt(sender.host);
   const rules = site && (await get(rulesPath(site.site)));
   const text = new TextEncoder().encode(JSON.stringify([rules, site?.fetch_in_browser]));
@@ -51,8 +50,20 @@ export async function describeSite(sender) {
     hide: site?.hide ?? [],
     unchecked: Boolean(site?.bundled && !site.checked),
     revision,
-    teach,
+    teach: await beginLesson(sender),
   };
+}
+
+/**
+ * Whether the reader has pressed "Use Reshelf here". It is true once, so that the dialog does not
+ * open again on the next page.
+ * @param {Sender} sender
+ */
+async function beginLesson({ tabId, origin }) {
+  if ((await getTabValue(tabId, "teach")) !== origin) return false;
+  await deleteTabValues(tabId, "teach");
+  await setTabValue(tabId, "lesson", origin);
+  return true;
 }
 
 /**
