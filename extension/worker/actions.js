@@ -57,12 +57,8 @@ export async function block(sender, { attribute, ...target }) {
  */
 export async function markSeen(sender, target) {
   const { url } = await requireOwnItem(sender, target);
-  const { previous } = await send("POST", "/v1/history", { url, state: "finished" });
-  await offerUndo(sender, {
-    call: previous
-      ? ["PUT", "/v1/history", { url, state: previous.state, rating: previous.rating }]
-      : ["DELETE", withQuery("/v1/history", { url })],
-  });
+  const { undo } = await send("POST", "/v1/history", { url, state: "finished" });
+  await offerUndo(sender, { call: ["POST", "/v1/history/undo", undo] });
 }
 
 /**
@@ -72,10 +68,8 @@ export async function markSeen(sender, target) {
 export async function label(sender, { on, name, value, ...target }) {
   const item = await requireOwnItem(sender, target);
   const which = { site: item.site, on, key: keyOf(item, on), name };
-  /** @type {{on: string, key: string, value: unknown}[]} */
-  const labels = await get("/v1/labels", { site: item.site, name });
-  const previous = labels.find((other) => other.on === on && other.key === which.key);
-  await send("PUT", "/v1/labels", { ...which, value });
+  const given = typeof value === "string" ? { typed: value } : { value };
+  const { previous } = await send("PUT", "/v1/labels", { ...which, ...given });
   await offerUndo(sender, {
     call: previous
       ? ["PUT", "/v1/labels", { ...which, value: previous.value }]
