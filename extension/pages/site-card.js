@@ -99,6 +99,7 @@ export function siteCard(scraper, isNew) {
   const show = (/** @type {boolean} */ readRobots) =>
     draw(readRobots).catch((error) => fill(body, problem(error)));
   picker.onchange = () => show(true);
-  show(isNew);
-  return h("section", { className: "site" }, h("h3", {}, siteName(scraper)), pickerRow, body);
+  const card = h("section", { className: "site" }, h("h3", {}, siteName(scraper)), pickerRow, body);
+  show(isNew).then(() => isNew && card.scrollIntoView({ block: "nearest" }));
+  return card;
 }

@@ -114,7 +114,6 @@ async function siteRow(scraper, cards) {
     if (!(await switchSite(hosts, on))) return false;
     card?.remove();
     card = on ? cards.appendChild(siteCard(scraper, true)) : null;
-    card?.scrollIntoView({ block: "nearest" });
     return true;
   };
   return h(

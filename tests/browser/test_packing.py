@@ -9,7 +9,6 @@ from reshelf.app.extension import SOURCE
 from reshelf.home import Home
 from reshelf_scrapers import Registry
 from tests.browser.chromium import NODE_MODULES
-from tests.manual import examples
 
 
 @pytest.fixture(autouse=True)
@@ -28,14 +27,6 @@ def test_the_folder_points_at_the_service_that_ran_last(reshelf, home):
     assert reshelf("extension", "--browser", "Chromium").stdout == f"{folder}\n"
     assert json.loads((folder / "service.json").read_text())["address"] == "http://127.0.0.1:9123"
     assert not (folder / "content" / "retired.js").exists()
-
-
-def test_the_guides_commands(reshelf):
-    lines = "".join(examples("guide.md", "sh")).splitlines()
-    commands = [line.split()[1:] for line in lines if line.strip()]
-    assert len(commands) == 3
-    for command in commands:
-        assert Path(reshelf(*command).stdout.strip()).exists()
 
 
 def test_refusals(reshelf):

@@ -11,6 +11,7 @@ import pytest
 from reshelf.desktop import keeper, lifecycle, login, registration
 from reshelf.desktop.browsers import BROWSERS
 from tests.desktop.machine import WINDOWS, wait_until
+from tests.manual import examples
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux")
 
@@ -118,6 +119,16 @@ def test_it_opens_a_page_that_names_the_folder(machine, monkeypatch, tmp_path):
     assert wait_until(lambda: opened.exists() and opened.read_text().strip()) == page.as_uri()
     for part in (folder.replace("'", "&#x27;"), "brave://extensions", "Leave Developer mode on"):
         assert part in page.read_text()
+
+
+@linux_only
+def test_the_guides_commands(machine, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
+    set_up, remove = (block.split()[1:] for block in examples("guide.md", "sh")[:2])
+    folder = Path(machine.run(*set_up).stdout.strip())
+    assert (folder / "manifest.json").exists()
+    machine.run(*remove)
+    assert not folder.exists()
 
 
 def test_removing_one_home_leaves_anothers_registration(machine, monkeypatch):

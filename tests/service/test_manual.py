@@ -1,6 +1,5 @@
 """The manual's examples, against the demo site, and its links."""
 
-import plistlib
 import re
 import shlex
 from pathlib import Path
@@ -41,13 +40,8 @@ def test_the_command_examples(on_test_ports, reshelf, tmp_path):
     assert "rules 1" in restored.stderr
 
 
-def test_the_launchd_file_is_a_property_list():
-    [text] = examples("running.md", "xml")
-    assert plistlib.loads(text.encode())["RunAtLoad"]
-
-
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)

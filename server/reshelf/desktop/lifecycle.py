@@ -45,7 +45,8 @@ def build() -> str:
     """A fingerprint of the installed files. A reinstall changes it even if the version stays."""
     package = Path(__file__).parents[1]
     stamps = []
-    for root in (package, package.with_name("reshelf_scrapers")):
+    # In a checkout, the extension lies outside the package.
+    for root in (package, package.with_name("reshelf_scrapers"), package.parents[1] / "extension"):
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = [name for name in subfolders if name not in ("__pycache__", "fixtures")]
             for name in names:
