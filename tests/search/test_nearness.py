@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from reshelf.demo.films import catalogue
 from reshelf.engine.inputs import Candidate
 from tests.search.sites import NEW, OLD, Web, item, listed, reader, years
 
@@ -106,3 +107,15 @@ def test_a_catalogue_meets_a_minimum_but_displaces_no_other_pick():
     outcome, log = web.run("s", ONE_OLD, who=who)
     assert (listed(outcome), log, outcome.picks[-1].why.rule) == (list("aby"), [], "catalogue")
     assert web.run("s", ONE_OLD | {"method": "consul"}, who=who)[0].unmet
+
+
+def test_ignoring_popularity_keeps_to_the_pages_subject():
+    films = catalogue()
+    told = {id: {"votes": film.votes, "genres": film.genres} for id, film in films.items()}
+    web = Web({id: film.related for id, film in films.items()}, told, refine=3)
+    web.titles = {id: film.title for id, film in films.items()}
+    [seed] = [id for id, film in films.items() if film.title == "Spirited Away"]
+    outcome, _ = web.run(seed, {"independent_of": {"attribute": "votes", "cuts": [60]}})
+    added = [films[id] for id in listed(outcome) if id not in films[seed].related]
+    assert len(outcome.picks) == 10
+    assert all("Animation" in film.genres for film in added)

@@ -17,6 +17,9 @@ CONTINUATION = 0.8  # of the random walk from the seed
 WALK_STEPS = 8
 SEED_WEIGHT = 1.5  # beside 1 for the site's first pick
 USUAL_SIMILARITY = 0.3  # a catalogue's, for an item that is just related
+CLOSE_SIMILARITY = 0.5
+CLOSE_SCORE = -1.2  # about that of the weaker picks on a site's own shelf
+CLOSE_TO_BEST = 0.75  # for sites whose lists overlap so little that every score is low
 GOOD_CORRELATION = 0.3
 ITEMS_TO_JUDGE = 30  # with this many, a catalogue's agreement with the site counts for half
 SHARED_TO_BE_NEAR = 2  # items that a page must share with the seed's shelf
@@ -24,11 +27,16 @@ SHARED_TO_BE_NEAR = 2  # items that a page must share with the seed's shelf
 
 @dataclass(frozen=True, slots=True)
 class Nearness:
-    """Arrays in the order of `GraphArrays`. Only `related` items may fill a gap in a list."""
+    """Arrays in the order of `GraphArrays`.
+
+    Only `related` items may fill a gap in a list, and only `close` ones may replace one of the
+    site's picks for the sake of a mix.
+    """
 
     signals: dict[str, Floats]
     scores: Floats
     related: Mask
+    close: Mask
 
 
 def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
@@ -70,7 +78,10 @@ def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
     related = mentions > 0
     if content.titles_give_subject:  # then one mention is not enough for another subject
         related &= (content.title > 0) | (lists_seed > 0) | (mentions > 2) | on_shelf
-    return Nearness(signals, _total(signals), related | (trust * similarity >= USUAL_SIMILARITY))
+    scores, similarity = _total(signals), trust * similarity
+    least = min(CLOSE_SCORE, scores[related & ~on_shelf].max(initial=-np.inf) - CLOSE_TO_BEST)
+    close = related & (scores >= least) | (similarity >= CLOSE_SIMILARITY) | on_shelf
+    return Nearness(signals, scores, related | (similarity >= USUAL_SIMILARITY), close)
 
 
 def _total(signals: dict[str, Floats]) -> Floats:

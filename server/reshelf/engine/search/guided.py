@@ -29,7 +29,7 @@ PROMISING_AT_ONCE = 16
 NEARNESS_BONUS = 2.0
 STEP_SECONDS = 0.25  # for the solver, between fetches
 WORTH_A_FETCH = 0.02  # of calibration's objective
-FRUITLESS_FOR_A_GROUP = 10  # fetches in a row
+FRUITLESS_FOR_A_GROUP = 4  # fetches in a row
 
 
 @dataclass(slots=True)

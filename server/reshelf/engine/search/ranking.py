@@ -58,7 +58,8 @@ class Ranker:
         near = nearness(arrays, arrays.place(graph.seed_id), self._similarities())
         unlinked = self._unlinked(found)
         order = [*found.order, *unlinked]
-        far = {id for id in order if not near.related[arrays.places[id]]}
+        usable = near.close if query.aim or query.rules.independent_of else near.related
+        far = {id for id in order if not usable[arrays.places[id]]}
         if taste:  # the history's shelves then count beside the seed's
             found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
             far.difference_update(*(graph.lists[id] for id in taste.votes))
