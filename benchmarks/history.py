@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import json
 import random
 import re
@@ -15,11 +16,15 @@ from pathlib import Path
 
 from benchmarks.report import header, row, verdict
 from benchmarks.running import COMMAND, environment
+from reshelf.app import history, labels
+from reshelf.app.service import Service
+from reshelf.history.harvest import Choices
 from reshelf.home import Home
 from reshelf.labels import embedder, estimates
 from reshelf.labels.nearness import nearness
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
+from reshelf.tabular import Table
 from reshelf_scrapers import Item
 from tests.history import samples
 
@@ -85,6 +90,55 @@ def imports(folder):
             ]
         )
     table(["Takeout", "20,000", "200,000", "ratio (12 at most)", "memory (under 500 MB)", ""], rows)
+
+
+def large_files(size):
+    """One file of each kind, by its name. Only in the scrobbles do items repeat."""
+    chance = random.Random(0)
+    pick = chance.randint
+    rows = [
+        (id, f"{' '.join(chance.choices(WORDS, k=4))} {id}", f"20{pick(10, 25)}-03-{pick(10, 28)}")
+        for id in chance.sample(range(10**7), size)
+    ]
+
+    def csv_text(first_line, line):
+        return "\n".join([first_line, *(line(*each) for each in rows)])
+
+    return {
+        "history: IMDb": csv_text(
+            "Const,Your Rating,Date Rated,Title,IMDb Rating,Year,Genres,Num Votes,Directors",
+            lambda id, title, day: f'tt{id:07},8,{day},{title},7.5,1984,"Crime, War",{id},D {id}',
+        ),
+        "history: Letterboxd": csv_text(
+            "Date,Name,Year,Letterboxd URI,Rating",
+            lambda id, title, day: f"{day},{title},1984,https://boxd.it/{id:x},3.5",
+        ),
+        "history: Last.fm": csv_text(
+            "uts,artist,album,track",
+            lambda id, title, _: f"{17 * 10**8 + id},Artist {id % 3000},Album,{title}",
+        ),
+        "history: Takeout JSON": samples.takeout_json(title for _, title, _ in rows),
+        "labels: domains": csv_text("domain,leaning", lambda id, *_: f"s{id}.example,left"),
+        "labels: addresses": csv_text(
+            "url,calm", lambda id, *_: f"https://www.imdb.com/title/tt{id:07}/,yes"
+        ),
+    }
+
+
+def rates(folder, size=100_000):
+    """Processor time, from a file's bytes to a committed store, without starting Python."""
+    rows = []
+    for number, (name, text) in enumerate(large_files(size).items()):
+        with Service.open(folder / f"rate-{number}") as service:
+            service.scrapers.all()
+            data, start = text.encode(), time.process_time()
+            if name.startswith("labels"):
+                labels.import_table(service, Table(data, name), "")
+            else:
+                history.import_file(service, io.BytesIO(data), name, Choices())
+            rate = size / (time.process_time() - start)
+        rows.append([name, f"{rate:,.0f}", verdict(rate >= 100_000)])
+    table(["import", "rows a second (100,000 at least)", ""], rows)
 
 
 def reads(folder):
@@ -185,6 +239,7 @@ def main():
         if not options.quality_only:
             imports(Path(folder))
             reads(Path(folder))
+            rates(Path(folder))
     embed = embedder.installed(Home().models)
     if embed and options.data:
         names = ["estimate", "titles", "estimated", "right, of those", "always the commonest"]

@@ -10,6 +10,7 @@ from reshelf.labels.files import read_labels, typed_values, write_labels
 from reshelf.labels.naming import LabelMaker, site_named
 from reshelf.store.labels import Label
 from reshelf.tabular import Table
+from reshelf.tabular.bulk import paused_collector
 from reshelf_scrapers import Item
 
 _READ = 2000
@@ -53,6 +54,7 @@ def search(
     return service.store.labels.search(site or None, name or None, limit, offset)
 
 
+@paused_collector()
 def import_table(service: Service, table: Table, site: str) -> dict[str, int]:
     """Counts the file's `labels`, and those of them where the reader's later value was `kept`."""
     labels = read_labels(table, _maker(service), site)

@@ -7,6 +7,7 @@ from reshelf.history.files import Progress, read_export
 from reshelf.history.harvest import Choices, Harvest
 from reshelf.history.lookups import Coverage, coverage
 from reshelf.store import Store
+from reshelf.tabular.bulk import paused_collector
 from reshelf_scrapers import Registry
 
 _CACHED_ITEMS = 20_000
@@ -29,6 +30,7 @@ class Summary:
     subscriptions: int  # channels that now have the label `subscribed`
 
 
+@paused_collector()
 def import_export(
     store: Store,
     scrapers: Registry,
@@ -42,7 +44,7 @@ def import_export(
     entries = sorted(harvest.entries.values(), key=lambda entry: entry.at)
     sites = sorted({entry.site for entry in entries})
     progress("Storing", 0, 0)
-    with store.db.write():
+    with store.db.bulk_write():
         counts = store.history.add(entries)
         progress("Storing", len(entries), len(entries))
         left_out = store.labels.import_(harvest.subscriptions)

@@ -65,7 +65,7 @@ def read_labels(table: Table, maker: LabelMaker, site: str = "") -> list[Label]:
         if count == MAX_LABELS:
             raise TooLarge(f"{table.name} has more than the limit of {MAX_LABELS:,} labels")
         by_name[cell.name.lower(), cell.kind].append(cell)
-    [sites] = table.columns("site")
+    sites = table.columns("site")[0] if table.index("site") is not None else None
     is_our_export = None not in (table.index("on"), table.index("kind"))
     make = maker.as_stored if is_our_export else maker.make
     labels = []
@@ -78,7 +78,9 @@ def read_labels(table: Table, maker: LabelMaker, site: str = "") -> list[Label]:
         for cell, guess in zip(cells, guesses, strict=True):
             try:
                 value = orjson.loads(cell.text) if cell.kind == "list" else guess
-                labels.append(make(sites[cell.row] or site, cell.on, cell.key, cell.name, value))
+                labels.append(
+                    make((sites and sites[cell.row]) or site, cell.on, cell.key, cell.name, value)
+                )
             except ValueError as error:
                 raise table.error(cell.row, str(error)) from None
     return labels

@@ -15,6 +15,7 @@ from reshelf.store.salvage import copy_readable_rows
 
 BUSY_SECONDS = 30
 IDLE_CONNECTIONS = 8
+BULK_CACHE_KB = 64_000
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _NO_WRITING = (
     sqlite3.SQLITE_FULL,
@@ -144,6 +145,17 @@ class Database:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN IMMEDIATE")
             yield
+
+    @contextmanager
+    def bulk_write(self) -> Iterator[sqlite3.Connection]:
+        """A transaction with enough memory to keep the indexes that it adds to."""
+        with self.write() as connection:
+            [usual] = connection.execute("PRAGMA cache_size").fetchone()
+            connection.execute(f"PRAGMA cache_size = -{BULK_CACHE_KB}")
+            try:
+                yield connection
+            finally:
+                connection.execute(f"PRAGMA cache_size = {usual}")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -51,7 +51,7 @@ class Label(BaseModel):
     def _check(self) -> Self:
         if self.name.lower() in RESERVED_NAMES:
             raise ValueError(f"a label cannot be named {self.name!r}")
-        if self.on == "domain":
+        if self.on == "domain" and self.site:
             self.site = EVERY_SITE
         elif self.on == "id" and not self.site:
             raise ValueError("a label on an id needs a site")
@@ -156,7 +156,7 @@ class Labels:
         is_news = (
             "labels.value = ?6 OR ?6 NOT IN (SELECT old.value FROM json_each(replaced) AS old)"
         )
-        with self._db.write() as db:
+        with self._db.bulk_write() as db:
             rows = sorted(_rows(db, labels), key=itemgetter(2))  # in key order is quicker
             return len(rows) - db.executemany(f"{_INSERT} WHERE {is_news}", rows).rowcount
 

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from reshelf.errors import BadInput, TooLarge
@@ -102,7 +103,11 @@ class Table:
         rows = self.rows()
         while batch := list(islice(rows, 500)):
             for column, at in zip(columns, places, strict=True):
-                column += [""] * len(batch) if at is None else [texts[row[at]] for row in batch]
+                column += (
+                    [""] * len(batch)
+                    if at is None
+                    else map(texts.__getitem__, map(itemgetter(at), batch))
+                )
         return columns
 
     def numbers(
@@ -118,9 +123,10 @@ class Table:
         """Each row's Unix seconds, from the first of these columns that has them; or 0."""
         with self._naming_the_line(*columns):
             times = read_dates(columns, day_first)
-        return [
-            next(filter(None, map(times.get, cells)), 0) for cells in zip(*columns, strict=True)
-        ]
+        first = [0] * len(columns[0])
+        for column in columns:
+            first = [time or times[cell] or 0 for time, cell in zip(first, column, strict=True)]
+        return first
 
     def error(self, row: int, problem: str, code: str | None = None) -> BadInput:
         """An error that names the line of a row, counted from 0 as `rows` gives them."""

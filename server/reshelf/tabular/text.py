@@ -20,6 +20,8 @@ def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object
 def as_text(cell: str) -> str:
     """A cell without its padding, or the marks that told a spreadsheet that it is text."""
     cell = cell.rstrip("\0").strip()
+    if cell[:1] not in "'=":
+        return cell
     if cell.startswith("'") and _FORMULA.match(cell, 1):
         return cell[1:]
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell

@@ -1,7 +1,7 @@
 """Columns that several sites' exports have."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import TOP_RATING
@@ -25,6 +25,10 @@ def counts(table: Table, column: Sequence[str]) -> list[int | None]:
     """Years, votes or pages; unknown where they cannot be read."""
     numbers = table.numbers(column, whole=True, lenient=True)
     return [round(number) if number and abs(number) < 2**53 else None for number in numbers]
+
+
+def by_row(facts: Facts) -> Iterator[dict[str, Value | None]]:
+    return (dict(zip(facts, row, strict=False)) for row in zip(*facts.values(), strict=True))
 
 
 def note_unread(harvest: Harvest, facts: Facts, **columns: Sequence[str]) -> None:

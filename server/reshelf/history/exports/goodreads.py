@@ -1,6 +1,6 @@
 """A Goodreads library. The exclusive shelf says whether a book was read."""
 
-from reshelf.history.exports.cells import Facts, counts, names, note_unread, ratings
+from reshelf.history.exports.cells import Facts, by_row, counts, names, note_unread, ratings
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import State
 from reshelf.tabular import Table
@@ -28,13 +28,14 @@ def read(table: Table, harvest: Harvest) -> str | None:
     note_unread(harvest, facts, year=years, rating=scores, pages=pages)
     given = ratings(table, stars, 5)
     times = table.times(finished, added, day_first=harvest.choices.day_first)
-    for row, id in enumerate(counts(table, ids)):
+    for row, (id, attributes) in enumerate(zip(counts(table, ids), by_row(facts), strict=True)):
         harvest.add(
             f"https://www.goodreads.com/book/show/{id or ''}",
             " ".join(titles[row].split()),
             times[row],
-            {name: column[row] for name, column in facts.items()},
+            attributes,
             state=_STATES.get(shelves[row].lower(), "opened"),
             rating=given[row],
+            id=str(id) if id and id > 0 else None,
         )
     return "Goodreads library"

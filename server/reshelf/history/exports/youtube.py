@@ -83,6 +83,7 @@ def _add(viewings: Iterator[_Viewing], harvest: Harvest, advance: Callable[[], N
                     "" if title == url else title,  # as for a video that is now private
                     times[time] or 0,
                     {"channel": channel},
+                    host="www.youtube.com",
                     id=video[1],
                 )
         advance()
@@ -114,7 +115,9 @@ def _from_json(entry: Any) -> _Viewing:
         _text(entry, "title").replace("\xa0", " "),
         _text(entry, "subtitles", 0, "name"),
         _text(entry, "time"),
-        "Google" in _text(entry, "details", 0, "name"),
+        isinstance(entry, dict)
+        and "details" in entry
+        and "Google" in _text(entry, "details", 0, "name"),
     )
 
 
@@ -122,8 +125,9 @@ def _text(value: Any, *path: str | int) -> str:
     try:
         for step in path:
             value = value[step]
-        return _HALF_A_CHARACTER.sub("", value).strip()
-    except (LookupError, TypeError):
+        text: str = value.strip()
+        return text if text.isascii() else _HALF_A_CHARACTER.sub("", text)
+    except (LookupError, TypeError, AttributeError):
         return ""
 
 
