@@ -32,13 +32,13 @@ def catalogues(items, ratings):
 
 
 def first_day(site, catalogue, lists):
-    header("empty cache, no fetch", "fit without", "fit with", "unmet without", "unmet with")
+    header("empty cache, no fetch", "fit", "lists unmet")
     fits = []
     for each in SETTINGS + HELD_OUT:
-        both = [browse(site, each, lists, 0, {"budget": 0}, 1, one) for one in (None, catalogue)]
-        fits.append(both[1][0])
+        fit, _, _, unmet = browse(site, each, lists, 0, {"budget": 0}, 1, catalogue)
+        fits.append(fit)
         name = each.name + (" (held out)" if each in HELD_OUT else "")
-        row(name, *(f"{one[0]:.2f}" for one in both), *(f"{one[3]:.0%}" for one in both))
+        row(name, f"{fit:.2f}", f"{unmet:.0%}")
     mean = geometric_mean(fits[: len(SETTINGS)])
     print(f"\nGeometric mean {mean:.2f}, target {TARGET}: {verdict(mean >= TARGET)}.")
 

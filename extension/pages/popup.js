@@ -9,6 +9,7 @@ import { get, send, serviceAddress, siteAt } from "../worker/api.js";
 import { isLocal, isSwitchedOn, messageTab, refreshTabs } from "../worker/permissions.js";
 import { setTabValue } from "../worker/tab-storage.js";
 import { accessControls } from "./access.js";
+import { offerCatalogue } from "./catalogue.js";
 import {
   dashboardLink,
   grantButton,
@@ -137,6 +138,7 @@ async function contents(justSwitchedOn) {
   return [
     siteSwitch(hosts),
     ...(justSwitchedOn ? await accessControls(url.host, true, show) : []),
+    justSwitchedOn && (await offerCatalogue(url.host)),
     state,
     await createEditor(send, site, () => messageTab(tabId, "refresh")),
     siteSettings(site),

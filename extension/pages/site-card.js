@@ -7,6 +7,7 @@ import { poll } from "../shared/poll.js";
 import { get, send, siteAt } from "../worker/api.js";
 import { accessTo, isLocal, messageTab, refreshTabs } from "../worker/permissions.js";
 import { accessControls } from "./access.js";
+import { offerCatalogue } from "./catalogue.js";
 import { problem, toggle } from "./components.js";
 
 /** @import { Listed as Scraper } from "reshelf-api" */
@@ -90,6 +91,7 @@ export function siteCard(scraper, isNew) {
     fill(
       body,
       ...(isLocal(host) ? [] : await accessControls(host, readRobots, refreshTabs)),
+      await offerCatalogue(host),
       ...(await suggestion(scraper, site)),
       h("p", { className: "buttons" }, h("a", { href, target: "_blank" }, `Open ${host}`), state),
     );

@@ -10,7 +10,18 @@ from tests.live import Live
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
-VIEWS = ["Compare", "Rules", "Labels", "History", "Exposure", "Map", "Sites", "Cache", "Settings"]
+VIEWS = [
+    "Compare",
+    "Rules",
+    "Labels",
+    "History",
+    "Exposure",
+    "Map",
+    "Sites",
+    "Catalogues",
+    "Cache",
+    "Settings",
+]
 COLOURED_PIXELS = """() => {
     const canvas = document.querySelector("canvas");
     const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);

@@ -65,7 +65,7 @@ class SiteCatalogues:
             return self._failures
         if Folder(root_of(self._store), use.name).file.exists():
             return self._failures
-        text = "The films catalogue would supply more, with no fetch: reshelf catalogue add films"
+        text = "The films catalogue would supply more. Get it with: reshelf catalogue add films"
         return [*self._failures, Notice("no_catalogue", text)]
 
 

@@ -15,6 +15,7 @@ from reshelf_scrapers import Item, Page
 MAX_ROUNDS = 8  # of asking for more, as the reader has seen the nearest
 FEW_SEEN = 3
 RATED = 0.5  # the confidence from which a reason may speak of ratings
+SAME_AUDIENCE = 0.25  # a cosine
 
 
 class CatalogueSource:
@@ -73,22 +74,30 @@ class CatalogueSource:
 
     def _reason(self, record: Record) -> str:
         """Names the strongest tie to the page that is true."""
-        catalogue, seed = self._view.catalogue, self._query[0]
+        seed = self._query[0]
         if self._page.item and (both := _shared(record, seed, "directors")):
             return f"Also directed by {both[0]}"
         for each in self._query:
             if record.id in each.traits.get("neighbours", ()):
                 return f"Listed beside {each.title or each.id} in your catalogue"
-        rated = [each for each in self._rated if catalogue.confidence[record.row] >= RATED]
-        audience = catalogue.audiences[record.row]
-        products = [float(audience @ catalogue.audiences[each.row]) for each in rated]
-        if products and max(products) > 0:
-            by_seed = rated[0] is seed and 2 * products[0] >= max(products)
-            nearest = seed if by_seed else rated[products.index(max(products))]
-            return f"Liked by the same people as {nearest.title or 'this'}"
+        if fellow := self._same_audience(record):
+            return f"Liked by the same people as {fellow.title or 'this'}"
         if self._page.item and (both := _shared(record, seed, "genres")):
-            return f"{' and '.join(both[:2])}, like {seed.title or 'this one'}"
-        return "Similar to this page's list, by your catalogue"
+            genres = "genres" if len(both) > 1 else "genre"
+            return f"Shares the {genres} {' and '.join(both[:2])} with {seed.title or 'this'}"
+        return "Found in your catalogue"
+
+    def _same_audience(self, record: Record) -> Record | None:
+        """The seed if the same people rated both, or else the likest item of its shelf."""
+        catalogue = self._view.catalogue
+        if not self._rated or catalogue.confidence[record.row] < RATED:
+            return None
+        vectors = catalogue.audiences[[each.row for each in (record, *self._rated)]]
+        units = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+        cosines = units[1:] @ units[0]
+        by_seed = self._rated[0] is self._query[0] and cosines[0] >= SAME_AUDIENCE
+        best = 0 if by_seed else int(cosines.argmax())
+        return self._rated[best] if cosines[best] >= SAME_AUDIENCE else None
 
     @cached_property
     def _rated(self) -> list[Record]:

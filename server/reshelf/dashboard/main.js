@@ -9,6 +9,7 @@ import { heading } from "./layout.js";
 import { watchPairings } from "./pairings.js";
 import { currentRoute, go, refresh, replaceRoute, viewLink } from "./route.js";
 import { cacheView } from "./views/cache.js";
+import { cataloguesView } from "./views/catalogues.js";
 import { compareView } from "./views/compare.js";
 import { exposureView } from "./views/exposure.js";
 import { historyView } from "./views/history.js";
@@ -30,6 +31,7 @@ const VIEWS = [
   { name: "exposure", title: "Exposure", draw: exposureView },
   { name: "map", title: "Map", draw: mapView },
   { name: "sites", title: "Sites", draw: sitesView },
+  { name: "catalogues", title: "Catalogues", draw: cataloguesView },
   { name: "cache", title: "Cache", draw: cacheView },
   { name: "settings", title: "Settings", draw: settingsView },
   { name: "pair", title: "Pair", draw: pairView, unlisted: true },

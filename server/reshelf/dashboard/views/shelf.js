@@ -7,6 +7,7 @@ import { shareChart } from "../chart.js";
 import { counted, sentence } from "../format.js";
 import { compareLink, itemLink, itemList, itemRow } from "../items.js";
 import { badge, beforeAndAfter, empty, panel } from "../layout.js";
+import { viewLink } from "../route.js";
 
 /** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
 /** @import { Series } from "../chart.js" */
@@ -34,6 +35,9 @@ export function warnings({ unmet, notices, open_next: next, complete }) {
   const lines = [...(complete ? unmet : []), ...notices].map(({ text }) =>
     paragraph(sentence(text)),
   );
+  if (notices.some(({ code }) => code === "no_catalogue")) {
+    lines.push(paragraph(viewLink("Get the films catalogue…", "catalogues")));
+  }
   const links = next.map((item) => h("li", {}, itemLink(item)));
   return [
     lines.length > 0 && h("div", { className: "note warn" }, ...lines),
