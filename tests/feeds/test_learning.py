@@ -55,3 +55,9 @@ def test_a_bundled_site_gains_a_feed_and_keeps_the_rest(live):
 def test_a_cart_or_an_account_is_not_learnt(live, home, path):
     assert "a cart, an order or an account" in learn(live, SITE + path, listing(), feed=True).text
     assert list(home.glob("scrapers/*.toml")) == []
+
+
+def test_a_feed_in_several_rows_is_learnt_whole(live):
+    html = listing(name="new") + listing(start=11, heading="More pots", name="old")
+    learn(live, f"{SITE}/", html).raise_for_status()
+    assert judged(live, f"{SITE}/", html) == {"home": ["3", "13"]}

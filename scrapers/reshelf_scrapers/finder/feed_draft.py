@@ -10,14 +10,17 @@ from reshelf_scrapers.errors import ScrapeError
 from reshelf_scrapers.feeds import is_private_page
 from reshelf_scrapers.finder.blocks import Block, blocks
 from reshelf_scrapers.finder.card_fields import card_fields
+from reshelf_scrapers.finder.cards import as_card
+from reshelf_scrapers.finder.dom import Node, ancestors
 from reshelf_scrapers.finder.links import Links, parameters
 from reshelf_scrapers.finder.ranking import likely_shelves, site_frame, url_similarity
-from reshelf_scrapers.finder.selectors import link_selector, shelf_and_card
+from reshelf_scrapers.finder.selectors import link_selector, shelf_and_card, stable, tag_of
 from reshelf_scrapers.model import FeedKind
 from reshelf_scrapers.scraper import Scraper, as_list
 from reshelf_scrapers.spec import SHELF_FEED
 
 MIN_CARDS = 5  # unless the reader points at one
+_ALIKE = 0.5  # the similarity from which two addresses are taken to be of one type of page
 
 _SEARCH_KEYS = ("q", "s", "k", "query", "search", "search_query", "keyword", "keywords", "term")
 _SEARCH_PATH = re.compile(
@@ -48,7 +51,7 @@ def is_main_matter(block: Block, links: Links) -> bool:
     """Whether the page is a list of these items, and not about one like them."""
     cards = block.distinct()
     like_page = mean(url_similarity(card.link.url, links.page) for card in cards)
-    return len(cards) >= MIN_CARDS and like_page < 0.5
+    return len(cards) >= MIN_CARDS and like_page < _ALIKE
 
 
 def is_front_or_search(url: str) -> bool:
@@ -77,10 +80,28 @@ def feed_table(
         "name": next(each for each in names if each not in taken),
         "kind": kind,
         "at": at,
-        "card": " ".join(shelf_and_card(block, document)),
+        "card": _card_selector(block, links, document),
         "link": link_selector(cards),
         "fields": card_fields(cards, document),
     }
+
+
+def _card_selector(block: Block, links: Links, document: Document) -> str:
+    """A feed is often split into rows, so a name that only such cards have is used page-wide."""
+    first, wanted = block.cards[0], {card.node.mem_id for card in block.cards}
+    named = [selector for selector in stable(first.node) if not selector.startswith("#")]
+
+    def is_like_first(node: Node) -> bool:
+        card = as_card(node, links)
+        return card is not None and url_similarity(card.link.url, first.link.url) >= _ALIKE
+
+    for selector in [tag_of(first.node)] * ("-" in tag_of(first.node)) + named:
+        linked = [node for node in document.tree.css(selector) if links.within(node)]
+        found = {node.mem_id for node in linked}
+        nested = any(up.mem_id in found for node in linked for up in list(ancestors(node))[1:])
+        if wanted <= found and not nested and mean(map(is_like_first, linked)) >= 0.8:
+            return selector
+    return " ".join(shelf_and_card(block, document))
 
 
 def _segments(url: SplitResult) -> list[str]:
