@@ -1,0 +1,166 @@
+"""Reads rules from English, on the reader's machine and the same way each time.
+
+A text is a row of wishes. Each is read whole or not at all, and one that is not read is named.
+"""
+
+import difflib
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate
+from typing import Any
+
+from reshelf.errors import BadInput, TooLarge
+from reshelf.rules.grammar import descriptions, english, wishes
+from reshelf.rules.grammar.combinators import Stream
+from reshelf.rules.grammar.completions import Completion, completions
+from reshelf.rules.grammar.lexicon import lexicon_of
+from reshelf.rules.parsing import parse_rules
+from reshelf.rules.schema import Rules
+from reshelf.rules.vocabulary import Vocabulary
+
+MAX_TEXT = 100_000
+MAX_BRACKETS = 10  # one inside another
+MAX_UNREAD = 20  # after which the rest of the text is one more
+
+__all__ = ["Completion", "Hint", "Reading", "read"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """A part of the text that was not understood, its place, and what to try."""
+
+    text: str
+    start: int
+    end: int
+    message: str
+
+
+@dataclass(slots=True)
+class Reading:
+    rules: Rules
+    hints: list[Hint] = field(default_factory=list)
+    completions: list[Completion] = field(default_factory=list)
+
+
+def read(text: str, vocabulary: Vocabulary, today: date | None = None) -> Reading:
+    if len(text) > MAX_TEXT:
+        raise TooLarge(f"The text may have {MAX_TEXT:,} characters at most.")
+    stream = Stream(text, lexicon_of(vocabulary), today or date.today())
+    depths = accumulate((key == "(") - (key == ")") for key in stream.keys)
+    if max(depths, default=0) > MAX_BRACKETS:
+        message = f"Brackets may nest {MAX_BRACKETS} deep at most."
+        return Reading(Rules(), [Hint(text, 0, len(text), message)])
+    reader = _Reader(stream)
+    reader.run()
+    return Reading(parse_rules(reader.rules), reader.hints, completions(stream))
+
+
+class _Reader:
+    def __init__(self, stream: Stream) -> None:
+        self.rules: dict[str, Any] = {}
+        self.hints: list[Hint] = []
+        self._stream = stream
+        # After "no horror,", bare words such as "under two hours" could be wanted or unwanted.
+        self._bare_is_clear = True
+
+    def run(self) -> None:
+        stream, at = self._stream, 0
+        while at < len(stream):
+            if (found := wishes.separator(stream, at)).status:
+                self._bare_is_clear |= stream.keys[at] in ".;!?"
+                at = found.index
+                continue
+            stream.doubts.clear()
+            found = wishes.wish(stream, at)
+            end = found.index if found.status else self._end_of_unread(at)
+            if message := self._add(found.value) if found.status else self._advice(at, end):
+                self._bare_is_clear = False
+                start = stream[at].start
+                self.hints.append(Hint(stream.typed(at, end), start, stream[end - 1].end, message))
+            at = end
+        if not stream or stream.keys[-1] in (",", ";", ".", "and"):
+            wishes.wish(stream, len(stream))  # only to learn what could come next
+
+    def _add(self, wish: wishes.Wish) -> str | None:
+        """Adds the wish to the rules, or says why it cannot be."""
+        if wish.bare and not self._bare_is_clear:
+            return "Begin with “no” or “only”, to say whether you want these."
+        [(key, value)] = wish.rules.items()
+        if key in ("quotas", "prefer"):
+            merged = self.rules | {key: [*self.rules.get(key, ()), *value]}
+            checked = {key: value, "k": self.rules.get("k")}
+        elif self.rules.get(key, value) != value:
+            return "An earlier part of the text already sets this."
+        else:
+            checked = merged = self.rules | {key: value}
+        try:
+            parse_rules(checked)
+        except BadInput as error:
+            cause = str(error).split(": ", 1)[-1]
+            return f"{cause[:1].upper()}{cause[1:]}."
+        self.rules = merged
+        if key in ("quotas", "prefer"):
+            self._bare_is_clear &= all(q.get("at_most") == 0 and q.get("negate") for q in value)
+        return None
+
+    def _end_of_unread(self, start: int) -> int:
+        """An unread part runs to the end of its sentence, or to the next wish that stands alone."""
+        stream = self._stream
+        if len(self.hints) >= MAX_UNREAD:
+            return len(stream)
+        doubts, end = list(stream.doubts), len(stream)
+        for at in range(start + 1, len(stream)):
+            if (gap := wishes.separator(stream, at)).status and self._starts_anew(at, gap.index):
+                end = at
+                break
+        stream.doubts[:] = doubts
+        return end
+
+    def _starts_anew(self, separator: int, after: int) -> bool:
+        stream = self._stream
+        if stream.keys[separator] in ".;!?":
+            return True
+        if stream.keys[separator] in "-*" or wishes.unfinished(stream, separator).status:
+            return False
+        while (gap := wishes.separator(stream, after)).status:
+            after = gap.index
+        found = wishes.wish(stream, after)
+        return after == len(stream) or (found.status and not found.value.bare)
+
+    def _advice(self, start: int, end: int) -> str:
+        stream = self._stream
+        # The furthest point to which some items were described, and the word that follows.
+        reached = start
+        for (_, index), result in stream.memo.items():
+            if result.status and start <= index and result.index <= end:
+                reached = max(reached, result.index)
+        doubts = [doubt for doubt in stream.doubts if doubt[0] >= reached]
+        if doubts:
+            return max(doubts, key=lambda doubt: doubt[0])[1]
+        for at in range(reached, end):
+            if stream[at].kind == "word" and stream.keys[at] not in english.FUNCTION_WORDS:
+                if not wishes.opener(stream, at).status and not descriptions.group(stream, at).status:
+                    return self._about_word(at)
+        if stream.doubts:
+            return max(stream.doubts, key=lambda doubt: doubt[0])[1]
+        return "Try a wish such as “no …”, “only …”, “at least 3 …” or “more …”."
+
+    def _about_word(self, at: int) -> str:
+        stream = self._stream
+        word, key, lexicon = stream.typed(at, at + 1)[:40], stream.keys[at], stream.lexicon
+        if key in english.PEOPLE:
+            return english.NOT_ABOUT_PEOPLE
+        known = {
+            keys[0]: label
+            for table in (lexicon.attributes, lexicon.values)
+            for keys, label in table.labels.items()
+            if len(keys) == 1 and keys[0][0] == key[0]
+        }
+        if nearest := difflib.get_close_matches(key[:40], known, n=1, cutoff=0.8):
+            if nearest[0] != key:
+                return f"“{word}” is not known here. Did you mean “{known[nearest[0]]}”?"
+            return f"Say what the {word} should be."
+        return (
+            f"“{word}” is not known here. For a topic, say “about {word}”. "
+            "For a word in the title, put it in quotation marks."
+        )
