@@ -28,6 +28,7 @@ class FileScraper(Scraper):
         self.others, self.fetch = spec.others, spec.fetch
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
+        self.item_noun, self.rule_words = spec.item_noun, spec.rule_words
         self.people, self.checked = spec.people, spec.checked
         self.automated_access, self.catalogue = spec.automated_access, spec.catalogue
         self.canonical = "alias" if spec.lasting_id else spec.canonical
@@ -81,6 +82,8 @@ class FileScraper(Scraper):
 
     def _definition(self) -> bytes:
         unread = {
+            "item_noun",
+            "rule_words",
             "catalogue",
             "presets",
             "feeds",

@@ -93,6 +93,8 @@ class Scraper:
     # The requests a minute that the site allows a client whose User-Agent has no contact.
     anonymous_rate: int | None = None
     catalogue: CatalogueUse | None = None
+    item_noun: str = "item"
+    rule_words: Mapping[str, str] = {}
     people: bool = False
     automated_access: AutomatedAccess = "unstated"
     checked: str | None = None

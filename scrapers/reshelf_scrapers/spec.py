@@ -268,6 +268,10 @@ class ScraperSpec(_Table):
         BeforeValidator(_by_name, json_schema_input_type=str | CatalogueUse),
     ] = None
     """The catalogue that describes this site's items: its name, or a table."""
+    item_noun: str = Field("item", pattern=r"^[a-z]+( [a-z]+)?$")
+    """What one item is called in the wording of rules, such as "film"."""
+    rule_words: dict[str, str] = {}
+    """The site's own words for rules, each with the words that it stands for."""
     people: bool = False
     """Whether the items are people, about whom nothing may be estimated."""
     automated_access: AutomatedAccess = "unstated"

@@ -24,8 +24,8 @@ def test_reads_first_the_page_nearest_the_cut():
     why = outcome.picks[-1].why
     assert (why.rule, why.path) == ("quotas[0]", list("scx"))
     assert why.text.startswith("Listed beside Film c, for your rule")
-    assert outcome.mix[0].before == {"other": 1, "year below 1990": 0}
-    assert outcome.mix[0].after == {"other": 2 / 3, "year below 1990": 1 / 3}
+    assert outcome.mix[0].before == {"other": 1, "items from before 1990": 0}
+    assert outcome.mix[0].after == {"other": 2 / 3, "items from before 1990": 1 / 3}
 
 
 def test_follows_cached_links_backwards():

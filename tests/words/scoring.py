@@ -14,7 +14,9 @@ from tests.words.sites import SITES, TODAY
 
 WISHES = [
     (site, text, tables)
-    for site, wishes in tomllib.loads(Path(__file__).with_name("wishes.toml").read_text("utf-8")).items()
+    for site, wishes in tomllib.loads(
+        Path(__file__).with_name("wishes.toml").read_text("utf-8")
+    ).items()
     for text, tables in wishes.items()
 ]
 HELD_OUT = random.Random(14).sample(WISHES, len(WISHES) // 3)
@@ -33,7 +35,12 @@ def meaning(rules, flags, weigh=lambda weight: weight):
         for quota in rules.quotas
     ]
     prefer = [
-        (each.toward, each.attribute if each.toward else logic_of(each, flags), weigh(each.weight), each.until)
+        (
+            each.toward,
+            each.attribute if each.toward else logic_of(each, flags),
+            weigh(each.weight),
+            each.until,
+        )
         for each in rules.prefer
     ]
     return quotas, prefer, rules.model_dump(exclude={"quotas", "prefer"})

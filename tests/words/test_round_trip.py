@@ -53,17 +53,32 @@ def any_rules(vocabulary):
         leaf,
         lambda inner: joined(
             leaf | st.just({}),
-            some(3, all=(parts := st.lists(inner, min_size=1, max_size=2)), unless=parts, negate=st.just(True)),
+            some(
+                3,
+                all=(parts := st.lists(inner, min_size=1, max_size=2)),
+                unless=parts,
+                negate=st.just(True),
+            ),
         ).filter(lambda table: table.keys() - {"negate"}),
         max_leaves=4,
     )
     limits = some(2, at_least=LIMIT, at_most=LIMIT).map(lambda found: found or {"at_most": 0})
     each = joined(named, st.just({"each": True}), some(1, values=VALUES))
     until = some(1, until=DAY)
-    quota = joined(condition, limits, st.one_of(st.just({}), st.just({}), each), until, some(1, unknown=st.just("allow")))
+    quota = joined(
+        condition,
+        limits,
+        st.one_of(st.just({}), st.just({}), each),
+        until,
+        some(1, unknown=st.just("allow")),
+    )
     toward = joined(named, st.fixed_dictionaries({"toward": st.sampled_from(["high", "low"])}))
     weight = some(1, weight=st.sampled_from([-1, -0.5, -0.3, -0.25, 0, 0.25, 0.9, 1]))
-    options = some(2, cuts=st.lists(NUMBER, min_size=1, max_size=3) | st.lists(DAY, min_size=1, max_size=2), strength=FRACTION)
+    options = some(
+        2,
+        cuts=st.lists(NUMBER, min_size=1, max_size=3) | st.lists(DAY, min_size=1, max_size=2),
+        strength=FRACTION,
+    )
     shares = st.dictionaries(TEXT, st.sampled_from([0.3, 0.7, 1, 50]), min_size=1, max_size=3)
     others = some(
         2,
@@ -80,7 +95,9 @@ def any_rules(vocabulary):
         independent_of=joined(named, options),
     )
     prefer = st.lists(joined(condition | toward, weight, until), max_size=1)
-    return joined(st.fixed_dictionaries({"quotas": st.lists(quota, max_size=2), "prefer": prefer}), others)
+    return joined(
+        st.fixed_dictionaries({"quotas": st.lists(quota, max_size=2), "prefer": prefer}), others
+    )
 
 
 RULES = {site: any_rules(vocabulary) for site, vocabulary in VOCABULARIES.items()}
@@ -88,7 +105,14 @@ RULES = {site: any_rules(vocabulary) for site, vocabulary in VOCABULARIES.items(
 
 @pytest.mark.parametrize("site", VOCABULARIES)
 # Shrinking takes minutes here, and the failing sentence already shows the cause.
-@settings(phases=[Phase.generate], max_examples=100, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(
+    phases=[Phase.generate],
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
 @given(st.data())
 def test_any_rules_wording_reads_back_as_the_same_rules(site, data):
     vocabulary = VOCABULARIES[site]

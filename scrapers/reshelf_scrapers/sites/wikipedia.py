@@ -50,6 +50,7 @@ class Wikipedia(Scraper):
     card = "li"
     attributes = {"categories": "list", "description": "text", "list": "flag"}
     on_item_page = ("categories", "description")
+    item_noun = "article"
     presets = (
         {
             "name": "No lists",

@@ -28,6 +28,7 @@ from reshelf.api import (
     shelves,
     sites,
     storage,
+    words,
 )
 from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
@@ -87,6 +88,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         scrapers,
         map,
         storage,
+        words,
         pairing,
         browsers,
     ):

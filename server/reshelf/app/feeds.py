@@ -11,12 +11,12 @@ from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
 from reshelf.engine import feed as engine
 from reshelf.engine.attributes.columns import value_of
-from reshelf.engine.explain.wording import describe
 from reshelf.engine.outcome import Why
 from reshelf.errors import StoreError
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import translate
 from reshelf.rules import Rules
+from reshelf.rules.wording import Wording
 from reshelf_scrapers import Document, Feed, Item, Page, ScrapeError, Value, read_feeds
 from reshelf_scrapers.feeds import feeds_at, read_batch
 from reshelf_scrapers.model import FeedKind, is_advert, merged
@@ -160,11 +160,15 @@ class FeedJudge:
             reorder=reorder,
         )
 
+        wording = Wording(data.site().vocabulary, brief=True)
+
         def items() -> Iterator[FeedItem]:
             for at, verdict in sorted(judged.verdicts.items()):
                 item, rule = page.related[at], verdict.rule
                 if isinstance(rule, int):
-                    why = Why(_limit_text(rules, rule), f"quotas[{force.place_of(rule)}]", [])
+                    why = Why(
+                        _limit_text(wording, rules, rule), f"quotas[{force.place_of(rule)}]", []
+                    )
                 else:
                     why = Why(_REASONS[rule], rule, [])
                 place = numbers[at], verdict.hidden, verdict.position
@@ -181,15 +185,14 @@ class FeedJudge:
 
         notices = [FeedNotice(n.code, n.text) for n in (*force.notices(), *data.notices())]
         for quota, unchecked in judged.unchecked.items():
-            text = f"Could not be checked on some cards. {_limit_text(rules, quota)}"
+            text = f"Could not be checked on some cards. {_limit_text(wording, rules, quota)}"
             at_fault = [numbers[at] for at in unchecked]
             notices.append(FeedNotice("unchecked", text, force.place_of(quota), at_fault))
         return JudgedFeed(feed.name, feed.title or feed.name, feed.kind, list(items()), notices)
 
 
-def _limit_text(rules: Rules, index: int) -> str:
+def _limit_text(wording: Wording, rules: Rules, index: int) -> str:
     quota = rules.quotas[index]
-    if not quota.at_most:
-        return f"Blocked: {describe(quota)}."
-    which = "for each" if quota.each else "with"
-    return f"At most {quota.at_most} in {engine.run_length(rules)} {which} {describe(quota)}."
+    scope = f"In every {engine.run_length(rules)} cards" if quota.at_most else "Blocked"
+    said = wording.sentence(quota)
+    return f"{scope}: {said[0].lower()}{said[1:]}."

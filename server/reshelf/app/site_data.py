@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import ShelfRequest
 from reshelf.app.site_catalogues import SiteCatalogues
+from reshelf.app.site_words import declared_vocabulary
 from reshelf.candidates.feeds import MetInFeeds
 from reshelf.candidates.other_sites import OtherSites
 from reshelf.candidates.watchlist import Watchlist
@@ -120,6 +121,7 @@ class SiteData:
             flags=flags,
             lists_fetchable=scraper.lists_fetchable,
             attributes=scraper.attributes,
+            vocabulary=declared_vocabulary(self._store, scraper, self._ref.site, self._rules),
         )
 
     def reader(self, request: ShelfRequest, seed: Page, scrapers: Registry) -> Reader:

@@ -1,19 +1,21 @@
 """What the popup and the dashboard show about a site."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Any
 
 from reshelf.app.rules_in_force import in_force
 from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
-from reshelf.catalogues.installed import lent_attributes
+from reshelf.app.site_words import declared_vocabulary, kinds_of
 from reshelf.errors import NotFound
 from reshelf.fetch.health import Health
 from reshelf.fetch.page_ref import PageRef
 from reshelf.rules import Rules
+from reshelf.rules.presets import WordedPreset, presets_for, worded
+from reshelf.rules.vocabulary import Vocabulary
 from reshelf.store import Store
 from reshelf.store.rules import ALL_SITES
 from reshelf_scrapers import Item, Scraper, origin_of
@@ -58,7 +60,7 @@ class Profile(Summary):
     checked: str | None
     bundled: bool
     people: bool
-    presets: Sequence[Mapping[str, Any]]
+    presets: Sequence[WordedPreset]
     hide: Sequence[str]
     attributes: Sequence[Attribute]
 
@@ -93,15 +95,20 @@ def profile(service: Service, host: str, with_attributes: bool) -> Profile:
     ref = site_at(service, host)
     scraper, store = ref.scraper, service.store
     rules = store.rules.get(ref.site)
+    attributes = (
+        attributes_of(service, ref, sample_items(service, ref), rules) if with_attributes else []
+    )
+    vocabulary = with_seen(declared_vocabulary(store, scraper, ref.site, rules), attributes)
+    presets = presets_for if with_attributes else worded
     return Profile(
         **vars(_summary(service, ref.site, store.pages.count(ref.site))),
         hosts=[ref.site] if scraper.site_per_host else scraper.hosts,
         checked=scraper.checked,
         bundled=scraper.source == "bundled",
         people=scraper.people,
-        presets=scraper.presets,
+        presets=presets(scraper.presets, vocabulary),
         hide=hidden_widgets(scraper, in_force(store, service.scrapers, ref.site).rules),
-        attributes=_attributes_seen(service, ref, rules) if with_attributes else [],
+        attributes=attributes,
     )
 
 
@@ -126,16 +133,27 @@ def hidden_widgets(scraper: Scraper, rules: Rules) -> list[str]:
     ]
 
 
-def _attributes_seen(service: Service, ref: PageRef, rules: Rules) -> list[Attribute]:
-    scraper, store = ref.scraper, service.store
-    data = SiteData(store, service.home, ref, Rules())
-    items = data.describe(_known_items(store, ref.site))
-    kinds = lent_attributes(store, scraper, ref.site)
-    kinds |= {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
-    kinds |= {
-        name: "flag" if flag else "text" for name, flag in store.labels.names(ref.site).items()
-    }
-    found = _attributes_of(items, kinds)
+def with_seen(vocabulary: Vocabulary, attributes: Sequence[Attribute]) -> Vocabulary:
+    """The vocabulary with the attributes, values and medians that the site has shown."""
+    named = [each for each in attributes if each.kind in ("text", "list")]
+    return replace(
+        vocabulary,
+        kinds={each.name: each.kind for each in attributes} | dict(vocabulary.kinds),
+        values={each.name: [str(one.value) for one in each.values] for each in named},
+        medians={a.name: a.median for a in attributes if isinstance(a.median, int | float)},
+    )
+
+
+def sample_items(service: Service, ref: PageRef) -> list[Item]:
+    data = SiteData(service.store, service.home, ref, Rules())
+    return data.describe(_known_items(service.store, ref.site))
+
+
+def attributes_of(
+    service: Service, ref: PageRef, items: Sequence[Item], rules: Rules, most: int = VALUES_SHOWN
+) -> list[Attribute]:
+    """`most` is how many of each attribute's commonest values to give."""
+    found = _summarised(items, kinds_of(service.store, ref.scraper, ref.site), most)
     if rules.topics:
         found.append(Attribute("topic", "text", 1, values=[ValueCount(t, 0) for t in rules.topics]))
     return found
@@ -150,17 +168,21 @@ def _known_items(store: Store, site: str) -> list[Item]:
     return list({item.id: item for item in reversed(items)}.values())
 
 
-def _attributes_of(items: Sequence[Item], kinds: dict[str, str]) -> list[Attribute]:
+def _summarised(items: Sequence[Item], kinds: dict[str, str], most: int) -> list[Attribute]:
     seen: defaultdict[str, list[Any]] = defaultdict(list, {name: [] for name in kinds})
     for item in items:
         for name, value in item.attributes.items():
             if not name.endswith(PRECISION):
                 seen[name].append(value)
     seen.pop("estimated", None)
-    return [_attribute(name, values, kinds.get(name), len(items)) for name, values in seen.items()]
+    return [
+        _attribute(name, values, kinds.get(name), len(items), most) for name, values in seen.items()
+    ]
 
 
-def _attribute(name: str, values: list[Any], declared: str | None, total: int) -> Attribute:
+def _attribute(
+    name: str, values: list[Any], declared: str | None, total: int, most: int
+) -> Attribute:
     kinds = Counter(KIND_BY_TYPE[type(value)] for value in values)
     kind = kinds.most_common(1)[0][0] if kinds and declared != "date" else declared or "text"
     coverage = len(values) / max(total, 1)
@@ -174,5 +196,5 @@ def _attribute(name: str, values: list[Any], declared: str | None, total: int) -
         for value in values
         for each in (value if isinstance(value, list) else [value])
     )
-    common = [ValueCount(*pair) for pair in counts.most_common(VALUES_SHOWN)]
+    common = [ValueCount(*pair) for pair in counts.most_common(most)]
     return Attribute(name, kind, coverage, values=common)

@@ -33,15 +33,26 @@ def recommend(
     rules_file: Annotated[
         Path | None, typer.Option("--rules", help="TOML or JSON. Default: the site's stored rules.")
     ] = None,
+    wish: Annotated[
+        str | None,
+        typer.Option("--say", help='Rules in words, such as "half from before 1990, no horror".'),
+    ] = None,
     saved: Saved = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
     """Restock a page's related items, and show them beside the site's own."""
-    arguments = {"url": url, "rules": _given_file(rules_file), "saved": _given_file(saved)}
+    arguments = {
+        "url": url,
+        "rules": _given_file(rules_file),
+        "saved": _given_file(saved),
+        "say": wish,
+    }
     # The service's log is not this terminal, so --verbose does the work here.
     logged = logging.getLogger("reshelf").isEnabledFor(logging.INFO)
     result = (not logged and _ask_service(arguments)) or _work_here(arguments)
+    if result["understood"]:
+        say(f"Understood as: {result['understood']}.")
     if as_json:
         print_json(result["shelf"])
     else:
@@ -58,6 +69,7 @@ def run_if_simple(words: Sequence[str]) -> bool:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("url", nargs="?")
     parser.add_argument("--rules", dest="rules_file", type=Path)
+    parser.add_argument("--say", dest="wish")
     parser.add_argument("--file", dest="saved", type=Path)
     parser.add_argument("--json", dest="as_json", action="store_true")
     try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias, runtime_checkable
 
 from reshelf.engine.attributes.columns import Columns, Floats, Ints
+from reshelf.rules.vocabulary import Vocabulary
 from reshelf_scrapers import Item
 
 
@@ -95,3 +96,5 @@ class Site:
     lists_fetchable: bool = True
     # The attributes that the scraper declares, with their kinds.
     attributes: Mapping[str, str] = field(default_factory=dict)
+    # For the wording of reasons and notices.
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)

@@ -40,25 +40,24 @@ Method = Literal["guided", "consul", "post_process", "private_rank", "private_wa
 
 
 class Operator(NamedTuple):
-    """A condition's test. `words` describes it, with {} for its value."""
+    """A condition's test."""
 
-    words: str
     # For a bound on a number or date: the comparison, and 1 for a lower bound or -1 for an upper.
     compare: Callable[[Any, Any], Any] | None = None
     sign: int = 0
 
 
 OPERATORS = {
-    "min": Operator("from {}", operator.ge, 1),
-    "above": Operator("above {}", operator.gt, 1),
-    "max": Operator("up to {}", operator.le, -1),
-    "below": Operator("below {}", operator.lt, -1),
-    "is_": Operator("is {}"),
-    "contains": Operator("contains {}"),
-    "matches": Operator("matches {}"),
-    "last_days": Operator("in the last {} days"),
-    "within": Operator("within {} of this page's"),
-    "same": Operator("like this page's"),
+    "min": Operator(operator.ge, 1),
+    "above": Operator(operator.gt, 1),
+    "max": Operator(operator.le, -1),
+    "below": Operator(operator.lt, -1),
+    "is_": Operator(),
+    "contains": Operator(),
+    "matches": Operator(),
+    "last_days": Operator(),
+    "within": Operator(),
+    "same": Operator(),
 }
 _BOUNDS = {"min": "at least", "above": "above", "max": "at most", "below": "below"}
 

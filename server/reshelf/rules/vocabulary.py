@@ -36,14 +36,12 @@ _ROLES: dict[Role, tuple[tuple[str, ...], str]] = {
 SECONDS_IN = {"duration": 1, "runtime": 60}  # one unit of each attribute of length
 
 # Understood on any site with genres, before it has shown them.
-GENRES = {
-    fold(name): name
-    for name in (
-        "Action, Adventure, Animation, Biography, Children, Classics, Comedy, Crime, Documentary, "
-        "Drama, Family, Fantasy, Film-Noir, History, Horror, Music, Musical, Mystery, Nonfiction, "
-        "Poetry, Romance, Sci-Fi, Science Fiction, Sport, Thriller, War, Western, Young Adult"
-    ).split(", ")
-}
+_GENRES = (
+    "Action, Adventure, Animation, Biography, Children, Classics, Comedy, Crime, Documentary, "
+    "Drama, Family, Fantasy, Film-Noir, History, Horror, Music, Musical, Mystery, Nonfiction, "
+    "Poetry, Romance, Sci-Fi, Science Fiction, Sport, Thriller, War, Western, Young Adult"
+)
+GENRES = {fold(name): name for name in _GENRES.split(", ")}
 
 # The adjectives for a high and a low value in each role. Wording uses the first of each.
 DIRECTIONS: dict[Role, tuple[str, str]] = {
@@ -94,7 +92,9 @@ class Vocabulary:
         """The attribute that plays this role. For all sites, only if they agree on its name."""
         kinds, names = _ROLES[role]
         found = [name for name in names.split() if self.kinds.get(name) in kinds]
-        if not found or (self.all_sites and len(found) > 1 and role not in ("date", "age", "rating")):
+        if not found or (
+            self.all_sites and len(found) > 1 and role not in ("date", "age", "rating")
+        ):
             return None
         return found[0]
 

@@ -33,9 +33,8 @@ WEIGHTS = {
     -0.5: "Fewer",
     -1: "Avoid",
 }
-MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
+_MONTHS = "January February March April May June July August September October November December"
+MONTHS = _MONTHS.split()
 
 _SWITCHES: dict[tuple[str, object], str] = {
     ("personal", True): "Draw on my history",
@@ -111,7 +110,10 @@ class Wording:
     def _block(self, logic: Logic) -> str:
         if isinstance(logic, Test) and self._is_named_item(logic):
             return f"Hide {self._trait(logic)}"
-        if all(isinstance(part, Not) for part in conjuncts(logic)) and len(alternatives(logic)) == 1:
+        if (
+            all(isinstance(part, Not) for part in conjuncts(logic))
+            and len(alternatives(logic)) == 1
+        ):
             return f"Only {self._items(negated(logic))}"
         return f"No {self._items(logic, exceptions=True)}"
 
@@ -177,14 +179,18 @@ class Wording:
         usual = rule.strength == type(rule).model_fields["strength"].default
         return text if usual else f"{text}, at strength {_number(rule.strength)}"
 
-    def _items(self, logic: Logic, one: bool = False, per: str = "", exceptions: bool = False) -> str:
+    def _items(
+        self, logic: Logic, one: bool = False, per: str = "", exceptions: bool = False
+    ) -> str:
         parts = conjuncts(logic)
         wanted = [p for p in parts if not isinstance(p, Not) or len(alternatives(p)) > 1]
         unwanted = self._either([negated(part) for part in parts if part not in wanted])
         text, rest = self._head(wanted, one)
         traits = list(self._traits(rest))
         for at, trait in enumerate(traits):
-            text += f" {trait}" if not at or trait.startswith(("with ", "from ")) else f" and {trait}"
+            text += (
+                f" {trait}" if not at or trait.startswith(("with ", "from ")) else f" and {trait}"
+            )
         if not unwanted:
             return text + per
         if exceptions and (wanted or per):
@@ -205,7 +211,7 @@ class Wording:
             elif flag in _FLAG_ADJECTIVES:
                 adjectives.append(flag.replace("_", "-"))
             elif not genre and isinstance(part, Test) and self._is_genre(part):
-                genre = self._listed([GENRES[fold(name)] for name in many(part.value)], "or")
+                genre = self._listed([GENRES[fold(str(name))] for name in many(part.value)], "or")
             else:
                 rest.append(part)
         return " ".join(filter(None, [*adjectives, genre, noun if one else plural(noun)])), rest
@@ -299,7 +305,8 @@ class Wording:
         site = self._site
         if isinstance(value, str):
             return _day(value) if name == site.role("date") and value >= "1001" else None
-        if site.kinds.get(name) != "number" or value < 0:
+        # A scraper in Python need not declare its attributes.
+        if (site.kinds or {"year": "number"}).get(name) != "number" or value < 0:
             return None
         if name == "year":
             return str(value) if type(value) is int and 1000 <= value < 2999 else None

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, truth
-from reshelf.engine.explain.wording import describe
 from reshelf.engine.outcome import Pick, Why
 from reshelf.engine.scoring.repair import groups_of
 from reshelf.engine.search.draft import Draft
@@ -92,9 +91,9 @@ def _purposes(context: Context, draft: Draft) -> list[tuple[str | None, str]]:
         if quota.at_least
     }
     for index in sorted(spare, key=spare.__getitem__)[::-1]:
-        quota = rules.quotas[index]
+        quota, said = rules.quotas[index], query.wording.sentence(query.as_given[index])
         for at in np.flatnonzero(truth(quota, picks, query.seed) == TRUE).tolist():
-            served[at] = f"quotas[{index}]", f"for your rule on {describe(quota)}"
+            served[at] = f"quotas[{index}]", f"for your rule: {said[0].lower()}{said[1:]}"
     return served
 
 

@@ -10,7 +10,6 @@ from reshelf.engine.attributes.categories import NO_CATEGORY, by_value
 from reshelf.engine.attributes.columns import Columns
 from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, truth
 from reshelf.engine.explain.reasons import explained_picks, own_pick
-from reshelf.engine.explain.wording import describe
 from reshelf.engine.outcome import Mix, Notice, Outcome, StopReason, Unmet
 from reshelf.engine.scoring.repair import groups_of
 from reshelf.engine.search.choice import unchecked
@@ -54,7 +53,10 @@ def _reason(context: Context, result: Result, stopped: StopReason | None) -> Sto
 
 def _unmet(context: Context, draft: Draft, unmet: Unmet, reason: StopReason) -> Unmet:
     reason, cause = obstacle(context, draft, unmet.quota) or (reason, reason.cause)
-    text = f"{unmet.count} with {describe(context.query.rules.quotas[unmet.quota])}: {cause}."
+    query = context.query
+    items = query.wording.items(query.rules.quotas[unmet.quota], unmet.needed)
+    value = "" if unmet.value is None else f" for {unmet.value}"
+    text = f"{unmet.got} of {unmet.needed} {items}{value}: {cause}."
     return replace(unmet, reason=reason, text=text)
 
 
@@ -112,7 +114,7 @@ def _mixes(context: Context, draft: Draft) -> Iterator[Mix]:
     quotas: dict[str, list[Quota]] = {}
     for quota in query.rules.quotas:
         if quota.attribute not in done and not quota.idle:
-            quotas.setdefault(quota.attribute or describe(quota), []).append(quota)
+            quotas.setdefault(quota.attribute or query.wording.items(quota), []).append(quota)
     for name, alike in quotas.items():
         before, after = (_quota_mix(context, alike, side) if side.size else {} for side in both)
         yield Mix(name, before, after)
@@ -123,10 +125,10 @@ def _quota_mix(context: Context, quotas: Sequence[Quota], columns: Columns) -> d
     if any(quota.each for quota in quotas):
         return by_value(columns[quotas[0].attribute or ""]).mix()
     holds = np.array([truth(quota, columns, context.query.seed) for quota in quotas])
-    names = [describe(quota) for quota in quotas]
+    names = [context.query.wording.items(quota) for quota in quotas]
     counts = Counter(
         names[first] if best == TRUE else NO_CATEGORY if best == UNKNOWN else "other"
         for first, best in zip(holds.argmax(0).tolist(), holds.max(0).tolist(), strict=True)
     )
-    counts.update({describe(quota): 0 for quota in quotas if quota.at_least})
+    counts.update({name: 0 for name, quota in zip(names, quotas, strict=True) if quota.at_least})
     return {name: count / columns.size for name, count in counts.most_common()}

@@ -8,6 +8,7 @@ from reshelf.engine.attributes.conditions import Seed, needs_seed
 from reshelf.engine.inputs import Reader, Site
 from reshelf.engine.search.graph import Graph
 from reshelf.rules import MAX_K, Condition, Rules
+from reshelf.rules.wording import Wording
 from reshelf_scrapers import Item
 
 DEFAULT_K = 10  # where the site shows nothing
@@ -18,6 +19,8 @@ class Query:
         """`graph` holds the seed's page and no other."""
         rules = rules.in_force()
         self.reader, self.site = reader, site
+        self.wording = Wording(site.vocabulary, brief=True)
+        self.as_given = rules.quotas  # with their shares, as the reader knows them
         self.own = graph.lists[graph.seed_id]  # the site's own list
         item = graph.items.get(graph.seed_id)
         self.seed: Seed = (

@@ -4,7 +4,6 @@ A text is a row of wishes. Each is read whole or not at all, and one that is not
 """
 
 import difflib
-from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
 from typing import Any
@@ -12,34 +11,16 @@ from typing import Any
 from reshelf.errors import BadInput, TooLarge
 from reshelf.rules.grammar import descriptions, english, wishes
 from reshelf.rules.grammar.combinators import Stream
-from reshelf.rules.grammar.completions import Completion, completions
+from reshelf.rules.grammar.completions import completions
 from reshelf.rules.grammar.lexicon import lexicon_of
 from reshelf.rules.parsing import parse_rules
+from reshelf.rules.reading import Hint, Reading
 from reshelf.rules.schema import Rules
 from reshelf.rules.vocabulary import Vocabulary
 
 MAX_TEXT = 100_000
 MAX_BRACKETS = 10  # one inside another
 MAX_UNREAD = 20  # after which the rest of the text is one more
-
-__all__ = ["Completion", "Hint", "Reading", "read"]
-
-
-@dataclass(frozen=True, slots=True)
-class Hint:
-    """A part of the text that was not understood, its place, and what to try."""
-
-    text: str
-    start: int
-    end: int
-    message: str
-
-
-@dataclass(slots=True)
-class Reading:
-    rules: Rules
-    hints: list[Hint] = field(default_factory=list)
-    completions: list[Completion] = field(default_factory=list)
 
 
 def read(text: str, vocabulary: Vocabulary, today: date | None = None) -> Reading:
@@ -138,9 +119,10 @@ class _Reader:
         if doubts:
             return max(doubts, key=lambda doubt: doubt[0])[1]
         for at in range(reached, end):
-            if stream[at].kind == "word" and stream.keys[at] not in english.FUNCTION_WORDS:
-                if not wishes.opener(stream, at).status and not descriptions.group(stream, at).status:
-                    return self._about_word(at)
+            if stream[at].kind != "word" or stream.keys[at] in english.FUNCTION_WORDS:
+                continue
+            if not (wishes.opener(stream, at).status or descriptions.group(stream, at).status):
+                return self._about_word(at)
         if stream.doubts:
             return max(stream.doubts, key=lambda doubt: doubt[0])[1]
         return "Try a wish such as “no …”, “only …”, “at least 3 …” or “more …”."

@@ -180,7 +180,9 @@ def from_lexicon(table: Callable[["Lexicon"], Phrases]) -> Parser:
 
 def _sign(key: str) -> Parser:
     """For the signs that `spellings` keeps for itself."""
-    return Parser(lambda stream, at: Result.success(at + 1, key) if stream.key(at) == key else _FAILED)
+    return Parser(
+        lambda stream, at: Result.success(at + 1, key) if stream.key(at) == key else _FAILED
+    )
 
 
 opening, closing = _sign("("), _sign(")")

@@ -1,21 +1,11 @@
 """What the text's last words could become, among the phrases that the grammar tried there."""
 
-from dataclasses import dataclass
-
 from reshelf.rules.grammar.combinators import Stream
+from reshelf.rules.reading import Completion
 
 MAX_COMPLETIONS = 8
 
 _KINDS = ["value", "attribute", "phrase"]  # the most useful first
-
-
-@dataclass(frozen=True, slots=True)
-class Completion:
-    """`text` is the whole text once `label` has been accepted."""
-
-    text: str
-    label: str
-    kind: str
 
 
 def completions(stream: Stream) -> list[Completion]:
@@ -30,9 +20,14 @@ def completions(stream: Stream) -> list[Completion]:
         whole, partial = (typed, "") if word_ended else (typed[:-1], typed[-1])
         before = text[: stream[index].start] if typed else f"{text.rstrip()} ".lstrip()
         for keys, label in table.labels.items():
-            if keys != typed and len(keys) > len(whole) and keys[: len(whole)] == whole:
-                if keys[len(whole)].startswith(partial):
-                    found.setdefault(label, Completion(before + label, label, table.kind))
-                    if len(found) == MAX_COMPLETIONS:
-                        return list(found.values())
+            rest = keys[len(whole) :]
+            if (
+                keys != typed
+                and rest
+                and keys[: len(whole)] == whole
+                and rest[0].startswith(partial)
+            ):
+                found.setdefault(label, Completion(before + label, label, table.kind))
+                if len(found) == MAX_COMPLETIONS:
+                    return list(found.values())
     return list(found.values())

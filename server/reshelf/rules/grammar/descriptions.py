@@ -191,7 +191,6 @@ def _joins(stream: Stream, last: Piece, joiner: Any, piece: Piece) -> bool:
     return last.place == piece.place == "after" and not negative
 
 
-@Parser
 def _group(stream: Stream, index: int) -> Any:
     found = list(_pieces(stream, index))
     if not found:
@@ -209,7 +208,7 @@ def _is_listed(first: Group, other: Group, joiner: str) -> bool:
     return other.logic != ANYTHING and (joiner == "or" or other.pieces[0].place != "after")
 
 
-group = remembered(_group)
+group = remembered(Parser(_group))
 
 
 @rule(names.listed(group, _is_listed))

@@ -80,31 +80,33 @@ VALUE_SYNONYMS = (
 )
 
 # Topics that need no "about" before them. Any other word could as well be a name or a slip.
-TOPICS = (
+_TOPICS = (
     "ai, animals, anime, art, asmr, astrology, baking, baseball, basketball, beauty, betting, "
     "business, cars, cats, celebrities, celebrity gossip, chemistry, chess, christmas, climate "
     "change, coding, comedy, compilations, conspiracy theories, cooking, covid, cricket, crime, "
     "crypto, dating, diets, diy, documentaries, dogs, drama, economics, education, elections, "
-    "engineering, fashion, finance, fitness, food, football, fortnite, gambling, gaming, gardening, "
-    "golf, gore, gossip, guns, health, history, horror, interviews, investing, lectures, makeup, "
+    "engineering, fashion, finance, fitness, food, football, fortnite, gambling, gaming, "
+    "gardening, golf, gore, gossip, guns, health, history, horror, interviews, investing, "
+    "lectures, makeup, "
     "math, maths, memes, minecraft, mukbang, music, nature, news, news and politics, parenting, "
     "pets, philosophy, physics, podcasts, politics, pranks, programming, reactions, religion, "
     "roblox, royals, science, self help, soccer, space, spoilers, sports, superheroes, tech, "
     "technology, tennis, trailers, travel, true crime, tutorials, unboxings, vampires, violence, "
     "vlogs, war, weight loss, woodworking, wrestling, zombies"
-).split(", ")
+)
+TOPICS = _TOPICS.split(", ")
 TOPIC_ADJECTIVES = {"political": "politics", "religious": "religion", "educational": "education"}
 
 # What Reshelf never estimates.
-PEOPLE = frozenset(
+_PEOPLE = (
     "woman women man men female females male males black white asian gay queer lgbt trans muslim "
-    "jewish christian minority minorities".split()
+    "jewish christian minority minorities"
 )
+PEOPLE = frozenset(_PEOPLE.split())
 NOT_ABOUT_PEOPLE = "Reshelf estimates nothing about people. Label them, then name the label."
 
 # Words that end a name or a topic which is not in quotation marks.
-FUNCTION_WORDS = frozenset(
-    """
+_FUNCTION_WORDS = """
     a an the this that these those which who whose where when if it its they theyre them my me i im
     ive id we you your is are be was were isnt arent has have had do does dont doesnt should must
     can and or nor but also plus then so as than not no non none nothing never neither without with
@@ -116,5 +118,5 @@ FUNCTION_WORDS = frozenset(
     ignore keep limit cap stop rated priced costing tagged containing matching mentioning uploaded
     published released posted made longer shorter older newer cheaper today tomorrow yesterday
     allowing marked contains matches
-    """.split()
-)
+"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())

@@ -83,7 +83,9 @@ _unit = _currency | (_stars << maybe("stars|rating")) | _counted
 
 
 @rule(optional(role_phrase({_CURRENCY: "price"})), numbers.number, optional(_unit))
-def _amount(stream: Stream, sign: Attribute | None, value: float, unit: Attribute | None) -> Quantity:
+def _amount(
+    stream: Stream, sign: Attribute | None, value: float, unit: Attribute | None
+) -> Quantity:
     return Quantity(value, sign or unit)
 
 
@@ -122,7 +124,7 @@ _no_number_next = unless_next(quantity | phrase("than"))
 or_more = (
     phrase(
         {
-            "+|(or|and) (more|higher|above|over|up|better|longer|greater|upwards)|plus|minimum": "min",
+            "+|(or|and) (more|higher|above|over|up|better|longer|greater)|plus|minimum": "min",
             "(or|and) (less|fewer|lower|below|under|shorter|worse|cheaper)|max|maximum|tops": "max",
             "at least": "min",
             "at most|at the most": "max",
@@ -147,8 +149,12 @@ def _open_ended_time(stream: Stream, count: float, key: str, unit: int) -> Compa
     return Comparison([(key, Quantity(scaled(count, unit), in_seconds=True))])
 
 
-@rule(maybe({"between": "between", "from": "from"}), quantity, phrase({"and": 0, "to|-": 1}), quantity)
-def _between(stream: Stream, start: str, low: Quantity, to: int, high: Quantity) -> Comparison | None:
+@rule(
+    maybe({"between": "between", "from": "from"}), quantity, phrase({"and": 0, "to|-": 1}), quantity
+)
+def _between(
+    stream: Stream, start: str, low: Quantity, to: int, high: Quantity
+) -> Comparison | None:
     if not to and start != "between":
         return None
     return Comparison([("min", low), ("max", high)])
@@ -190,7 +196,9 @@ def _measure(stream: Stream, named: Attribute | None, found: Comparison, _: bool
 
 
 @rule(phrase({"[a] (minimum|min)": "min", "[a] (maximum|max)": "max"}), attribute, copula, quantity)
-def _limit_first(stream: Stream, key: str, named: Attribute, _: bool, limit: Quantity) -> Logic | None:
+def _limit_first(
+    stream: Stream, key: str, named: Attribute, _: bool, limit: Quantity
+) -> Logic | None:
     return _bounded(stream, named, Comparison([(key, limit)]))
 
 
@@ -244,7 +252,9 @@ def _dated(stream: Stream, named: Attribute | None, *bounds: tuple[str, Period])
         named = in_role(stream, "year" if in_years and stream.site.role("year") else "date")
     if named.kind != "date" and not (in_years and named.name == "year"):
         return None
-    ends = [(key, period.first if key in ("min", "below") else period.last) for key, period in bounds]
+    ends = [
+        (key, period.first if key in ("min", "below") else period.last) for key, period in bounds
+    ]
     return all_of(
         test(named.name, key, day.isoformat() if named.kind == "date" else day.year)
         for key, day in ends
@@ -272,7 +282,9 @@ _onwards = phrase(
 
 
 @rule(_when, _time_comparator, _period)
-def _before_or_after(stream: Stream, named: Attribute | None, key: str, when: Period) -> Logic | None:
+def _before_or_after(
+    stream: Stream, named: Attribute | None, key: str, when: Period
+) -> Logic | None:
     return _dated(stream, named, (key, when))
 
 
@@ -333,7 +345,12 @@ def _aged(stream: Stream, age: tuple[str, int]) -> Logic | None:
     optional(known_attribute),
 )
 def _near(
-    stream: Stream, named: Attribute | None, _: bool, gap: Quantity, __: bool, last: Attribute | None
+    stream: Stream,
+    named: Attribute | None,
+    _: bool,
+    gap: Quantity,
+    __: bool,
+    last: Attribute | None,
 ) -> Logic | None:
     named = named or last
     if gap.unit and gap.unit.kind == "date":

@@ -12,13 +12,14 @@ from reshelf.rules.grammar.combinators import (
     Unclear,
     closing,
     end,
-    opening,
     from_lexicon,
     longest,
     maybe,
+    opening,
     optional,
     phrase,
     rule,
+    spellings,
     token,
     unless_next,
 )
@@ -97,11 +98,12 @@ def _free_words(ends: frozenset[str], skip_nouns: bool) -> Parser:
             kind, key = stream[at].kind, stream[at].key
             if at > index and _continues_name(stream, at):
                 at += 1
-            elif kind not in ("word", "number") or key in ends:
-                break
-            elif skip_nouns and (noun(stream, at).value or numbers.seconds(stream, at).status):
-                break
-            elif skip_nouns and kind == "number" and at == index:
+            elif (
+                kind not in ("word", "number")
+                or key in ends
+                or (skip_nouns and (noun(stream, at).value or numbers.seconds(stream, at).status))
+                or (skip_nouns and kind == "number" and at == index)
+            ):
                 break
             else:
                 at += 1
@@ -124,7 +126,7 @@ def _continues_name(stream: Stream, at: int) -> bool:
 
 _free = _free_words(english.FUNCTION_WORDS, skip_nouns=True)
 _before_title = _free_words(
-    frozenset("in with that which or and nor containing has have having says say word words".split()),
+    frozenset(spellings("in|with|that|which|or|and|nor|containing|has|have|says|word|words")),
     skip_nouns=False,
 )
 
@@ -192,13 +194,20 @@ def value_then_attribute(stream: Stream, found: Test, named: Attribute) -> Logic
     return found if named.name == found.attribute else None
 
 
-@rule(phrase("in|rated|on|for|set in|spoken in"), maybe("the"), longest(known_values, value_then_attribute))
+@rule(
+    phrase("in|rated|on|for|set in|spoken in"),
+    maybe("the"),
+    longest(known_values, value_then_attribute),
+)
 def _in_value(stream: Stream, _: bool, __: bool, found: Logic) -> Logic:
     return found
 
 
 _by = phrase(
-    {"from|made in": "from", "by|(directed|written|developed|made|uploaded|posted|created) by": "by"}
+    {
+        "from|made in": "from",
+        "by|(directed|written|developed|made|uploaded|posted|created) by": "by",
+    }
 )
 
 
@@ -238,9 +247,17 @@ def _attribute_is(stream: Stream, named: Attribute, no: bool, names: list[Name])
     if named.kind is None:
         if not sure:
             return None
-    elif named.kind not in _NAMED or (named.name not in stream.site.kinds and named.name == "tags"):
-        return None
-    elif not sure and (named.name == "title" or any(n.meanings and named.name not in n.meanings for n in names)):
+    elif (
+        named.kind not in _NAMED
+        or (named.name not in stream.site.kinds and named.name == "tags")
+        or (
+            not sure
+            and (
+                named.name == "title"
+                or any(n.meanings and named.name not in n.meanings for n in names)
+            )
+        )
+    ):
         return None
     found = test(named.name, "is", spelt(named.name, names))
     return negated(found) if no else found
@@ -252,9 +269,9 @@ def _plain_attribute_is(stream: Stream, _: None, found: Logic) -> Logic:
 
 
 _the_words = maybe("[the] (word|words|phrase|phrases|keyword|keywords|term|terms)|any of")
-_keywords = _the_words >> longest(
-    literal_list, listed(_quoted_name | _free, _alike)
-).map(lambda names: [name.text for name in names])
+_keywords = _the_words >> longest(literal_list, listed(_quoted_name | _free, _alike)).map(
+    lambda names: [name.text for name in names]
+)
 _contains = phrase(
     {
         "[that|which] (contains|contain|includes|include|mentions|mention|says|say)|containing|"
@@ -280,14 +297,18 @@ def _containing(
     listed(_quoted_name | _before_title, _alike),
     phrase("in [the|their|its]") >> known_attribute,
 )
-def _words_in(stream: Stream, _: bool, __: bool, names: list[Name], where: Attribute) -> Logic | None:
+def _words_in(
+    stream: Stream, _: bool, __: bool, names: list[Name], where: Attribute
+) -> Logic | None:
     if where.kind not in _NAMED:
         return None
     return test(where.name, "contains", [name.text for name in names])
 
 
 @rule(
-    phrase("[with] [the] (word|words|phrase|phrases|keyword|keywords)|titles with|titled|called|named"),
+    phrase(
+        "[with] [the] (word|words|phrase|phrases|keyword|keywords)|titles with|titled|called|named"
+    ),
     _keywords,
     maybe("in (it|them)"),
 )
@@ -300,10 +321,16 @@ def quoted_words(stream: Stream, _: bool, words: list[str], __: bool) -> Logic:
     return test("title", "contains", words)
 
 
-_text_subject = optional(maybe("from") >> subject, Attribute("title", "text")) << maybe("that|which")
+_text_subject = optional(maybe("from") >> subject, Attribute("title", "text")) << maybe(
+    "that|which"
+)
 
 
-@rule(_text_subject, phrase("matches|match|matching") << maybe("[the] (regex|pattern)"), token("pattern", "quoted"))
+@rule(
+    _text_subject,
+    phrase("matches|match|matching") << maybe("[the] (regex|pattern)"),
+    token("pattern", "quoted"),
+)
 def _matching(stream: Stream, named: Attribute, _: bool, pattern: str) -> Logic:
     return test(named.name, "matches", pattern)
 
@@ -367,7 +394,9 @@ _from = maybe("from|by|in|with|of|sharing|(has|have|having)")
 
 
 @rule(_from, _same, attribute, optional(phrase("as|from|than|to") >> phrase(this_page)))
-def _like_this(stream: Stream, _: bool, same: bool, named: Attribute, explicit: bool) -> Logic | None:
+def _like_this(
+    stream: Stream, _: bool, same: bool, named: Attribute, explicit: bool
+) -> Logic | None:
     if named.name in ("title", "id", "url") and not explicit:
         return None
     return Test(named.name, "same", same, loose=not explicit)
@@ -375,10 +404,17 @@ def _like_this(stream: Stream, _: bool, same: bool, named: Attribute, explicit: 
 
 @rule(_from, phrase({"this|the current": True}), attribute, maybe("again"))
 def _this_attribute(stream: Stream, _: bool, __: bool, named: Attribute, ___: bool) -> Logic | None:
-    return test(named.name, "same", True) if named.kind in _NAMED and named.name != "title" else None
+    return (
+        test(named.name, "same", True) if named.kind in _NAMED and named.name != "title" else None
+    )
 
 
-@rule(_from, phrase("the"), attribute, phrase("[that] (im|i am) [currently] (watching|reading|on|viewing|looking at)"))
+@rule(
+    _from,
+    phrase("the"),
+    attribute,
+    phrase("[that] (im|i am) [currently] (watching|reading|on|viewing|looking at)"),
+)
 def _open_attribute(stream: Stream, _: bool, __: bool, named: Attribute, ___: bool) -> Logic:
     return test(named.name, "same", True)
 

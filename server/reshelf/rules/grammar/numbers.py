@@ -21,12 +21,12 @@ from reshelf.rules.wording import MONTHS
 YEARS = range(1000, 3000)
 DAYS_IN_YEAR = 365
 
-_SMALL = (
+_SMALL = str.split(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+)
+_TENS = str.split("twenty thirty forty fifty sixty seventy eighty ninety")
+_WEEKDAYS = str.split("monday tuesday wednesday thursday friday saturday sunday")
 _NAMES = dict(enumerate(_SMALL)) | {
     20 + 10 * tens + ones: f"{name} {_SMALL[ones] if ones else ''}".strip()
     for tens, name in enumerate(_TENS)
@@ -36,7 +36,12 @@ _NAMES = dict(enumerate(_SMALL)) | {
 digits = token("number")
 plain_number = digits | phrase({name: value for value, name in _NAMES.items()} | {"a dozen": 12})
 _article = phrase({"a|an": 1})
-_MULTIPLES = {"hundred": 100, "thousand|k|grand": 10**3, "million|mil|mn": 10**6, "billion|bn|b": 10**9}
+_MULTIPLES = {
+    "hundred": 100,
+    "thousand|k|grand": 10**3,
+    "million|mil|mn": 10**6,
+    "billion|bn|b": 10**9,
+}
 
 
 def scaled(number: float, factor: float) -> float:
@@ -138,7 +143,11 @@ def _date(year: int, month: int, day: int) -> date:
 
 @rule(here, digits)
 def year(stream: Stream, at: int, number: float) -> int | None:
-    return number if isinstance(number, int) and number in YEARS and "," not in stream.typed(at, at + 1) else None
+    return (
+        number
+        if isinstance(number, int) and number in YEARS and "," not in stream.typed(at, at + 1)
+        else None
+    )
 
 
 @rule(maybe("[the] year"), year)
@@ -273,7 +282,10 @@ def _for_days(stream: Stream, _: bool, days: int) -> date:
 
 _rest_of = phrase(
     {"for today|for the day|for the rest of (the day|today)": "day"}
-    | {f"for the rest of (the|this) {unit}|for this {unit}": unit for unit in ("week", "month", "year")}
+    | {
+        f"for the rest of (the|this) {unit}|for this {unit}": unit
+        for unit in ("week", "month", "year")
+    }
 )
 
 

@@ -4,7 +4,15 @@ from decimal import Decimal
 from typing import Any, get_args
 
 from reshelf.rules.grammar import names, numbers
-from reshelf.rules.grammar.combinators import Stream, longest, maybe, optional, phrase, rule, unless_next
+from reshelf.rules.grammar.combinators import (
+    Stream,
+    longest,
+    maybe,
+    optional,
+    phrase,
+    rule,
+    unless_next,
+)
 from reshelf.rules.grammar.lexicon import Attribute
 from reshelf.rules.grammar.measures import attribute, in_role, role_phrase
 from reshelf.rules.schema import Method
@@ -12,7 +20,7 @@ from reshelf.rules.schema import Method
 Data = dict[str, Any]
 
 _HISTORY = (
-    "my [own|watch|viewing|reading|listening|watching] (history|taste|tastes|habits)|my usual [mix]|"
+    "my [own|watch|viewing|reading|listening] (history|taste|tastes|habits)|my usual [mix]|"
     "what i [usually|normally] (watch|read|play|like|buy|listen to)"
 )
 _SEEN = "(seen|watched|read|opened|played|visited|viewed|clicked|heard)"
@@ -33,7 +41,12 @@ hide = phrase(
 _noun = optional(names.noun | phrase("anything|everything|what|those"))
 
 
-@rule(maybe("only|just|a list of|up to|at most|max|limit [it|the list] to"), numbers.whole, names.noun, maybe("in total|in all|total|only|max|at a time"))
+@rule(
+    maybe("only|just|a list of|up to|at most|max|limit [it|the list] to"),
+    numbers.whole,
+    names.noun,
+    maybe("in total|in all|total|only|max|at a time"),
+)
 def _length(stream: Stream, _: bool, count: int, __: bool, ___: bool) -> Data:
     return {"k": count}
 
@@ -55,7 +68,13 @@ def _show_seen(stream: Stream, _: bool, __: str, ___: bool) -> Data:
     return {"hide_seen": "never"}
 
 
-@rule(maybe("only"), _noun, phrase(f"[that] i (havent|have not) [yet] {_SEEN} [yet]|unseen|unwatched|unread"), _noun, maybe("only"))
+@rule(
+    maybe("only"),
+    _noun,
+    phrase(f"[that] i (havent|have not) [yet] {_SEEN} [yet]|unseen|unwatched|unread"),
+    _noun,
+    maybe("only"),
+)
 def _only_unseen(stream: Stream, *_: bool) -> Data:
     return {"hide_seen": "opened"}
 
@@ -73,12 +92,21 @@ _switch = phrase(
 _limit = maybe("at most|up to|no more than|only|max")
 
 
-@rule(phrase("fetch|load"), _limit, numbers.whole, phrase("[extra] (page|pages)"), maybe("for better picks"))
+@rule(
+    phrase("fetch|load"),
+    _limit,
+    numbers.whole,
+    phrase("[extra] (page|pages)"),
+    maybe("for better picks"),
+)
 def _budget(stream: Stream, _: bool, __: bool, count: int, ___: bool, refining: bool) -> Data:
     return {"refine" if refining else "budget": count}
 
 
-@rule(phrase("(search with|use) [the] method"), phrase({m.replace("_", " "): m for m in get_args(Method)}))
+@rule(
+    phrase("(search with|use) [the] method"),
+    phrase({m.replace("_", " "): m for m in get_args(Method)}),
+)
 def _method(stream: Stream, _: bool, method: str) -> Data:
     return {"method": method}
 
@@ -91,7 +119,10 @@ def _model(stream: Stream, _: bool, name: str, weight: float | None) -> Data:
     return {"model": {"name": name} | ({} if weight is None else {"weight": weight})}
 
 
-@rule(phrase({"draw on the (sites|site)": "also_from", "sort into [the] topics": "topics"}), names.name_list)
+@rule(
+    phrase({"draw on the (sites|site)": "also_from", "sort into [the] topics": "topics"}),
+    names.name_list,
+)
 def _name_list(stream: Stream, key: str, found: list[names.Name]) -> Data:
     return {key: [name.text for name in found]}
 
@@ -99,19 +130,33 @@ def _name_list(stream: Stream, key: str, found: list[names.Name]) -> Data:
 _cut = numbers.iso_date.map(str) | numbers.number
 
 
-@rule(optional(phrase("[,] split at") >> names.listed(_cut)), optional(phrase("[,] (at|with) strength") >> numbers.digits))
+@rule(
+    optional(phrase("[,] split at") >> names.listed(_cut)),
+    optional(phrase("[,] (at|with) strength") >> numbers.digits),
+)
 def _options(stream: Stream, cuts: list[Any] | None, strength: float | None) -> Data:
-    return {key: value for key, value in dict(cuts=cuts, strength=strength).items() if value is not None}
+    return {
+        key: value for key, value in [("cuts", cuts), ("strength", strength)] if value is not None
+    }
 
 
 _mix_of = maybe("the|a") >> maybe("same|usual") >> maybe("(mix|balance|spread|proportions) of|mix")
-_like = phrase("like|as [in]|[to] (match|mirror|reflect)|matching|based on|similar to|to|in line with")
+_like = phrase(
+    "like|as [in]|[to] (match|mirror|reflect)|matching|based on|similar to|to|in line with"
+)
 _start = maybe("match|mirror|keep|calibrate|balance|make|mix|more|recommend")
 
 
 @rule(_start, _mix_of, optional(attribute), _noun, optional(_like), phrase(_HISTORY), _options)
 def _like_history(
-    stream: Stream, verb: bool, _: bool, named: Attribute | None, __: bool, like: bool, ___: bool, options: Data
+    stream: Stream,
+    verb: bool,
+    _: bool,
+    named: Attribute | None,
+    __: bool,
+    like: bool,
+    ___: bool,
+    options: Data,
 ) -> Data | None:
     return _calibrated(stream, named, options) if verb or like else None
 
@@ -139,7 +184,12 @@ def _part(stream: Stream, share: float, whole: int, name: names.Name) -> tuple[n
 
 @rule(phrase("[a] mix of"), attribute, phrase("with|:"), names.listed(_part), _options)
 def _mix(
-    stream: Stream, _: bool, named: Attribute, __: bool, parts: list[tuple[names.Name, float]], options: Data
+    stream: Stream,
+    _: bool,
+    named: Attribute,
+    __: bool,
+    parts: list[tuple[names.Name, float]],
+    options: Data,
 ) -> Data:
     shares = {name.meanings.get(named.name, name.text): share for name, share in parts}
     return {"calibrate": {"attribute": named.name, "to": shares} | options}
@@ -148,7 +198,10 @@ def _mix(
 _factor = maybe("the") >> longest(
     maybe("number of") >> attribute << maybe("count|counts"),
     role_phrase(
-        {"popularity|fame|how (popular|famous) (it is|they are|things are)": "popularity", "age": "age"}
+        {
+            "popularity|fame|how (popular|famous) (it is|they are|things are)": "popularity",
+            "age": "age",
+        }
     ),
 )
 _ignored = longest(

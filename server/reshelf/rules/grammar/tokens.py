@@ -49,7 +49,9 @@ def tokenize(text: str) -> list[Token]:
             key = value.replace(",", "")
             value = int(key) if key.lstrip("-").isdecimal() else float(key)
         elif kind in ("word", "sign"):
-            key = _SIGNS.get(value) or (fold(value).replace("'", "") if kind == "word" else fold(value))
+            key = _SIGNS.get(value) or (
+                fold(value).replace("'", "") if kind == "word" else fold(value)
+            )
         tokens.append(Token(kind, key, value, *found.span()))
     return tokens
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from parsy import Parser, alt, peek, seq
+from parsy import Parser, alt, peek
 
 from reshelf.rules.grammar import measures, names, numbers
 from reshelf.rules.grammar.combinators import (
@@ -16,7 +16,7 @@ from reshelf.rules.grammar.combinators import (
     rule,
     unless_next,
 )
-from reshelf.rules.grammar.descriptions import Exemption, direction, exception, group, items, kinds
+from reshelf.rules.grammar.descriptions import Exemption, direction, exception, items, kinds
 from reshelf.rules.grammar.lexicon import Attribute
 from reshelf.rules.grammar.measures import attribute, in_role
 from reshelf.rules.grammar.settings import Data, hide, setting, weight
@@ -26,7 +26,6 @@ from reshelf.rules.logic import (
     Test,
     all_of,
     alternatives,
-    any_of,
     condition_of,
     conjuncts,
     negated,
@@ -67,7 +66,9 @@ def _block(stream: Stream, _: bool, found: list[Logic], __: bool, but: Exemption
     return _quotas([_without(logic, but) for logic in found], at_most=0)
 
 
-@rule(kinds, phrase("(should|must) be (hidden|blocked|removed|excluded)|are (banned|out|not allowed)"))
+@rule(
+    kinds, phrase("(should|must) be (hidden|blocked|removed|excluded)|are (banned|out|not allowed)")
+)
 def _block_last(stream: Stream, found: list[Logic], _: bool) -> Wish:
     return _quotas(found, at_most=0)
 
@@ -186,7 +187,9 @@ def _per_value(stream: Stream, _: bool, named: Attribute, among: list[names.Name
 
 @rule(phrase("each of|of each of|each from|from each of|each"), names.known_values)
 def _each_of(stream: Stream, _: bool, found: Test) -> Per:
-    return Per(found.attribute, list(found.value) if isinstance(found.value, tuple) else [found.value])
+    return Per(
+        found.attribute, list(found.value) if isinstance(found.value, tuple) else [found.value]
+    )
 
 
 _per = _per_value | _each_of
@@ -209,7 +212,9 @@ def _counted(limits: Data, logic: Logic, per: Per | None, but: Exemption | None)
     if logic != ANYTHING and set(narrowing) - {"all", "unless"}:
         narrowing = narrowing if narrowing == {"negate": True} else {"all": [narrowing]}
     values = {"values": per.values} if per.values else {}
-    return Wish({"quotas": [{"attribute": per.attribute, "each": True} | values | narrowing | limits]})
+    return Wish(
+        {"quotas": [{"attribute": per.attribute, "each": True} | values | narrowing | limits]}
+    )
 
 
 _some_items = optional(unless_next(_per) >> items, ANYTHING)
@@ -217,7 +222,12 @@ _some_items = optional(unless_next(_per) >> items, ANYTHING)
 
 @rule(_amount, _some_items, optional(_per), optional(_trailing), _exception)
 def _quota(
-    stream: Stream, limits: Data, logic: Logic, per: Per | None, key: str | None, but: Exemption | None
+    stream: Stream,
+    limits: Data,
+    logic: Logic,
+    per: Per | None,
+    key: str | None,
+    but: Exemption | None,
 ) -> Wish | None:
     if key and "plain" not in limits:
         return None
@@ -230,14 +240,26 @@ _at = phrase("to|at") >> longest(_limit, _size.map(lambda size: {"at_most": size
 
 @rule(_cap, _some_items, _at | _limit, optional(names.noun), optional(_per), _exception)
 def _capped(
-    stream: Stream, _: bool, logic: Logic, limits: Data, __: bool, per: Per | None, but: Exemption | None
+    stream: Stream,
+    _: bool,
+    logic: Logic,
+    limits: Data,
+    __: bool,
+    per: Per | None,
+    but: Exemption | None,
 ) -> Wish:
     return _counted(limits, logic, per, but)
 
 
 @rule(_cap, maybe("each|every"), attribute, _at, optional(names.noun), maybe("each"))
-def _capped_attribute(stream: Stream, _: bool, __: bool, named: Attribute, limits: Data, *___: bool) -> Wish | None:
-    return _counted(limits, ANYTHING, Per(named.name), None) if named.kind in ("text", "list") else None
+def _capped_attribute(
+    stream: Stream, _: bool, __: bool, named: Attribute, limits: Data, *___: bool
+) -> Wish | None:
+    return (
+        _counted(limits, ANYTHING, Per(named.name), None)
+        if named.kind in ("text", "list")
+        else None
+    )
 
 
 @rule(items, maybe(":|,"), _limit)
@@ -249,8 +271,13 @@ _twice = phrase("twice|more than once|over and over|repeatedly")
 _unrepeated = longest(
     hide >> maybe("the same|any|a|an") >> attribute << _twice,
     hide >> phrase("repeat|repeated|repeating|duplicate") >> attribute,
-    hide >> phrase("two|2") >> optional(names.noun) >> phrase("(from|by|with|in|of) the same") >> attribute,
-    phrase("(dont|do not|never) repeat [the same|a|an]|all different|all [from|by] different|unique|vary the") >> attribute,
+    hide
+    >> phrase("two|2")
+    >> optional(names.noun)
+    >> phrase("(from|by|with|in|of) the same")
+    >> attribute,
+    phrase("(dont|do not|never) repeat [the same|a|an]|all [from|by] different|unique|vary the")
+    >> attribute,
     phrase("(each|every)") >> attribute << phrase("[only|at most] once"),
 )
 
@@ -265,10 +292,12 @@ def _once_each(stream: Stream, named: Attribute, but: Exemption | None) -> Wish:
 _MORE = "prefer|favour|favor|boost|prioritise|prioritize|promote"
 _weighted = phrase(
     {
-        f"{_MORE}|more [of]|preferably|ideally|(id|i would) (rather|prefer) [to] [see|have|watch|read]|"
+        f"{_MORE}|more [of]|preferably|ideally|"
+        "(id|i would) (rather|prefer) [to] [see|have|watch|read]|"
         "i (prefer|like|enjoy)|lean (toward|towards)|focus on|push up|rank up|(im|i am) into": 0.5,
         "(fewer|less) [of]|demote|downrank|deprioritise|deprioritize|reduce|"
-        "(not|dont show) (too|so|as) (many|much)|(cut down|cut back|go easy) on|tone down|push down": -0.5,
+        "(not|dont show) (too|so|as) (many|much)|"
+        "(cut down|cut back|go easy) on|tone down|push down": -0.5,
         f"strongly ({_MORE})|(much|way|far|a lot|lots|many) more|i (love|really like)|lots of": 1,
         "avoid|(much|way|far|a lot) (fewer|less)|hardly any|rarely|try to avoid": -1,
         f"slightly ({_MORE})|(slightly|a bit|a little|a few) more": 0.25,
@@ -299,12 +328,21 @@ def _by_adjective(stream: Stream, _: bool, found: tuple[Role, str], __: bool) ->
 
 @rule(optional(names.noun << phrase("with [a|the]")), _scale, attribute)
 def _by_attribute(stream: Stream, _: bool, toward: str, named: Attribute) -> Data | None:
-    return {"attribute": named.name, "toward": toward} if named.kind in (None, "number", "date") else None
+    return (
+        {"attribute": named.name, "toward": toward}
+        if named.kind in (None, "number", "date")
+        else None
+    )
 
 
-@rule(phrase({"small|smaller|tiny": "low", "big|bigger|large|larger": "high"}), phrase("channels|creators|youtubers|accounts|artists"))
+@rule(
+    phrase({"small|smaller|tiny": "low", "big|bigger|large|larger": "high"}),
+    phrase("channels|creators|youtubers|accounts|artists"),
+)
 def _by_following(stream: Stream, toward: str, _: bool) -> Data | None:
-    name = next((n for n in ("subscribers", "followers", "listeners") if n in stream.site.kinds), None)
+    name = next(
+        (n for n in ("subscribers", "followers", "listeners") if n in stream.site.kinds), None
+    )
     return {"attribute": name, "toward": toward} if name else None
 
 
@@ -337,12 +375,17 @@ separator = phrase(",|;|.|!|?|and|but|also|plus|then|as well as|-|*")
 _polite = phrase(
     "please|pls|ok|okay|just|(can|could|would|will) you|make sure [that|there is|there are]|"
     "(i|we) (want|need|would like|wanna) [to] [see|have|watch|read|get]|id like [to] [see|have]|"
-    "[always] (show|give|get|find|recommend|suggest) [me|us]|[always] (include|add|throw in|mix in)|"
+    "[always] (show|give|get|find|recommend|suggest) [me|us]|"
+    "[always] (include|add|throw in|mix in)|"
     "let me see|make [it]|there (should|must) be|try to|with|from now on"
 )
 _thanks = maybe("[,] (please|pls|plz|thanks|thank you)")
 _allowing_unknowns = phrase(
-    {"[,] [but] (allowing|allow|keep|keeping) (unknowns|unknown)|[,] if known": {"unknown": "allow"}}
+    {
+        "[,] [but] (allowing|allow|keep|keeping) (unknowns|unknown)|[,] if known": {
+            "unknown": "allow"
+        }
+    }
 )
 _until = (maybe(",") >> numbers.lapse).map(lambda day: {"until": day.isoformat()})
 _afterthoughts = (_until | _allowing_unknowns).many()
@@ -355,8 +398,17 @@ boundary = peek(end | separator)
 
 
 def _finished(form: Parser) -> Parser:
-    @rule(optional(_until << maybe(",")), form, _afterthoughts, _thanks, boundary, unless_next(unfinished))
-    def finished(stream: Stream, first: Data | None, wish: Wish, later: list[Data], *_: Any) -> Wish | None:
+    @rule(
+        optional(_until << maybe(",")),
+        form,
+        _afterthoughts,
+        _thanks,
+        boundary,
+        unless_next(unfinished),
+    )
+    def finished(
+        stream: Stream, first: Data | None, wish: Wish, later: list[Data], *_: Any
+    ) -> Wish | None:
         keys = {key: value for each in [first or {}, *later] for key, value in each.items()}
         if not keys:
             return wish

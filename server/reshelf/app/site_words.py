@@ -1,0 +1,30 @@
+"""The part of a site's vocabulary that wording needs, which is known without reading the cache."""
+
+from reshelf.rules import Rules
+from reshelf.rules.item_ids import named_items
+from reshelf.rules.vocabulary import Vocabulary
+from reshelf.store import Store
+from reshelf_scrapers import Scraper
+
+
+def kinds_of(store: Store, scraper: Scraper | None, site: str) -> dict[str, str]:
+    """The attributes that the scraper declares, and the reader's labels."""
+    declared = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")} if scraper else {}
+    labels = store.labels.names(site)
+    return declared | {name: "flag" if is_flag else "text" for name, is_flag in labels.items()}
+
+
+def declared_vocabulary(
+    store: Store, scraper: Scraper | None, site: str, rules: Rules
+) -> Vocabulary:
+    """It has the titles of the single items that these rules name."""
+    titles = {}
+    if "id" in rules.attributes():
+        items = store.pages.site(site).items(named_items(rules.as_data()))
+        titles = {id: item.title for id, item in items.items() if item.title}
+    return Vocabulary(
+        kinds_of(store, scraper, site) | ({"topic": "text"} if rules.topics else {}),
+        scraper.item_noun if scraper else "item",
+        titles=titles,
+        words=scraper.rule_words if scraper else {},
+    )

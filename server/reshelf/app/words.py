@@ -1,0 +1,114 @@
+"""Rules in the reader's own words: reading a sentence, and saying stored rules."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from reshelf.app import site_profile
+from reshelf.app.rules import site_of
+from reshelf.app.service import Service
+from reshelf.app.site_words import declared_vocabulary, kinds_of
+from reshelf.errors import BadInput
+from reshelf.rules import Rules
+from reshelf.rules.presets import WordedPreset, presets_for
+from reshelf.rules.reading import Completion, Hint
+from reshelf.rules.vocabulary import Vocabulary
+from reshelf.rules.wording import Sentence, Wording, text_of
+from reshelf.store.rules import ALL_SITES
+from reshelf.text import fold
+
+MAX_VALUES = 1_000  # of one attribute, the commonest
+VOCABULARY_SECONDS = 60  # for which it is kept while the reader types
+
+
+@dataclass(frozen=True)
+class Worded:
+    text: str
+    sentences: list[Sentence]
+
+
+@dataclass(frozen=True)
+class Understood(Worded):
+    """`rules` holds only what the text said. `hints` says more about each part in `unread`."""
+
+    rules: dict[str, Any]
+    unread: list[str]
+    hints: list[Hint]
+    completions: list[Completion]
+
+
+def sentences_of(service: Service, host: str, rules: Rules) -> list[Sentence]:
+    return Wording(_declared(service, site_of(service, host), rules)).sentences(rules)
+
+
+def worded(service: Service, host: str, rules: Rules) -> Worded:
+    sentences = sentences_of(service, host, rules)
+    return Worded(text_of(sentences), sentences)
+
+
+def understand(service: Service, host: str, text: str) -> Understood:
+    from reshelf.rules.grammar import read  # building the grammar takes a moment
+
+    site = site_of(service, host)
+    reading = read(text, _vocabulary(service, site, _stamp(service, site)))
+    said = worded(service, site, reading.rules)
+    unread = [hint.text for hint in reading.hints]
+    rules = reading.rules.as_data()
+    return Understood(said.text, said.sentences, rules, unread, reading.hints, reading.completions)
+
+
+def understand_whole(service: Service, host: str, text: str) -> Understood:
+    """Refuses a text of which any part is not understood."""
+    found = understand(service, host, text)
+    if found.hints or not found.rules:
+        faults = [f"Not understood: “{hint.text[:200]}”. {hint.message}" for hint in found.hints]
+        raise BadInput("\n".join(faults) or "Say a wish, such as “no horror”.", "not_understood")
+    return found
+
+
+def _declared(service: Service, site: str, rules: Rules) -> Vocabulary:
+    if site != ALL_SITES:
+        return declared_vocabulary(service.store, service.scrapers.for_site(site), site, rules)
+    kinds: dict[str, str] = {}
+    for scraper in service.scrapers.all():
+        kinds = kinds_of(service.store, scraper, next(iter(scraper.hosts), "")) | kinds
+    return Vocabulary(kinds, all_sites=True)
+
+
+def _stamp(service: Service, site: str) -> Hashable:
+    """Changes when the site's vocabulary may have."""
+    store = service.store
+    return (
+        service.scrapers.for_site(site),
+        store.rules.versioned(site)[1],
+        tuple(store.labels.names(site).items()),
+        store.pages.count(site),
+        tuple(store.pages.site(site).latest(1)),
+        time.monotonic() // VOCABULARY_SECONDS,
+    )
+
+
+@lru_cache(maxsize=4)
+def _vocabulary(service: Service, site: str, _: Hashable) -> Vocabulary:
+    """What the site declares, with the values and titles that it has shown."""
+    rules = service.store.rules.get(site)
+    declared = _declared(service, site, rules)
+    if service.scrapers.for_site(site) is None:
+        return declared
+    ref = site_profile.site_at(service, site)
+    items = site_profile.sample_items(service, ref)
+    attributes = site_profile.attributes_of(service, ref, items, rules, MAX_VALUES)
+    # A title that the rules use stays that item's, whatever namesakes the cache has.
+    taken = set(map(fold, declared.titles.values()))
+    titles = {item.id: item.title for item in items if item.title and fold(item.title) not in taken}
+    return replace(
+        site_profile.with_seen(declared, attributes), titles=titles | dict(declared.titles)
+    )
+
+
+def presets_of(service: Service, site: str) -> list[WordedPreset]:
+    scraper = service.scrapers.for_site(site)
+    vocabulary = _vocabulary(service, site, _stamp(service, site))
+    return presets_for(scraper.presets, vocabulary) if scraper else []
