@@ -98,3 +98,10 @@ def test_scrape_gives_a_shelf_and_the_feeds_apart(news, reshelf, tmp_path):
 def test_a_request_without_cards_is_refused(news, body, cause):
     reply = news.client.post("/v1/feeds", json={"url": HOME, **body})
     assert (reply.is_client_error, cause in reply.text) == (True, True)
+
+
+def test_a_card_describes_its_item_to_the_history_and_the_editor(news):
+    news.page([card(1, "Ann", title="Wood kilns")])
+    assert "Ann" in news.client.get(f"/v1/sites/{SITE}").text
+    news.client.post("/v1/history", json={"url": f"{HOME}story/1"}).raise_for_status()
+    assert "Wood kilns" in news.client.get("/v1/history", params={"site": SITE}).text

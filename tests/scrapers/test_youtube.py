@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import httpx
 import pytest
 
-from reshelf_scrapers import BadScraper, Registry, scraper_from
+from reshelf_scrapers import BadScraper, Document, Registry, read_feeds, scraper_from
 from reshelf_scrapers.values import read_age
 from tests.scrapers.films import read
 
@@ -183,3 +183,13 @@ def test_a_consent_page_points_to_fetching_in_the_browser(live, how):
     detail = live.client.get("/v1/related", params={"url": URL}).json()["detail"]
     for text in (detail, live.service.health("www.youtube.com").text):
         assert ("consent" in text, "in my browser" in text, "bot" in text) == (True, True, False)
+
+
+def test_a_served_feed_has_its_adverts_flagged_and_its_owner_lent():
+    videos = [{"videoRenderer": {"videoId": f"card-00000{n}"}} for n in (1, 2)]
+    tabs = {"tabs": [{"adSlotRenderer": {"layout": videos[0]}}, {"richItemRenderer": videos[1]}]}
+    page = {"twoColumnBrowseResultsRenderer": tabs, "channelMetadataRenderer": {"title": "Clay"}}
+    html = f"<script>var ytInitialData = {json.dumps(page)};</script>"
+    [(_, items)] = read_feeds(YOUTUBE, Document("https://www.youtube.com/@clay", html))
+    assert [item.attributes["advert"] for item in items] == [True, False]
+    assert items[1].attributes["channel"] == "Clay"

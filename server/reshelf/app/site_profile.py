@@ -160,9 +160,10 @@ def attributes_of(
 
 
 def _known_items(store: Store, site: str) -> list[Item]:
-    """A sample of the cache. A small cache is filled up from what was shown, and the history."""
+    """A sample of the cache. A small cache is filled up from feeds, shelves and the history."""
     items = store.pages.site(site).latest_items(ITEMS_SAMPLED)
     if room := ITEMS_SAMPLED - len(items):
+        items += store.feed_items.latest(site, room)
         items += [each.item for each in store.exposure.counts(site, room)]
         items += [each.item for each in store.history.latest(site, room)]
     return list({item.id: item for item in reversed(items)}.values())

@@ -33,7 +33,7 @@ def entry_at(store: Store, scrapers: Registry, url: str) -> Entry:
     # If the item has moved, an entry under the id that was asked for is still the one meant.
     if store.history.get(site, id) is None:
         id = cache.aliases([id]).get(id, id)
-    if item := cache.items([id]).get(id):
+    if item := cache.items([id]).get(id) or store.feed_items.items(site, [id]).get(id):
         store.history.meet([item])  # it may be in the history by its title alone
         return Entry(site, id, item.url, item.title, None, attributes=item.attributes)
     return Entry(site, id, found[1].url, None, None)

@@ -31,16 +31,20 @@ class Inline:
 
     def feed(self) -> list[Video]:
         """The videos of a home, channel or search page, however deep its sections are."""
-        owner = words(self._decode(self._data, "feed_owner"))
-        videos, waiting = [], self._layout.decode(self._data, "feed")
-        card_keys = {path[0] for path in self._layout.paths["card"]}
+        layout, owner = self._layout, words(self._decode(self._data, "feed_owner"))
+        card_keys, advert_keys = ({path[0] for path in layout.paths[n]} for n in ("card", "advert"))
+        videos = []
+        waiting: list[tuple[Any, bool]] = [(layout.decode(self._data, "feed"), False)]
         while waiting:
-            entry = waiting.pop()
+            entry, advert = waiting.pop()
             if isinstance(entry, list):
-                waiting += reversed(entry)
-            elif isinstance(entry, dict) and card_keys.isdisjoint(entry):
-                waiting += reversed(entry.values())
-            elif video := self._card(self._layout.value(entry, "card")):
+                waiting += [(each, advert) for each in reversed(entry)]
+            elif not isinstance(entry, dict):
+                continue
+            elif card_keys.isdisjoint(entry):
+                waiting += [(entry[key], advert or key in advert_keys) for key in reversed(entry)]
+            elif video := self._card(layout.value(entry, "card")):
+                video.advert = advert
                 video.channel = video.channel or (Channel(owner) if owner else None)
                 videos.append(video)
         return videos
