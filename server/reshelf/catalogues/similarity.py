@@ -9,10 +9,10 @@ import numpy as np
 from reshelf.catalogues.catalogue import Catalogue, Record, Vector
 from reshelf.engine.attributes.columns import fold
 
-SEED_SHARE = 0.35  # of the query; the shelf has the rest
+SEED_SHARE = 0.3  # of the query; the shelf has the rest
 AUDIENCE_WEIGHT = 0.35
 YEAR_WEIGHT = 0.3
-YEAR_SCALE = 4  # years in which nearness in time falls by a factor of e
+YEAR_SCALE = 2.5  # years in which nearness in time falls by a factor of e
 TRAIT_WEIGHTS = {"neighbours": 0.6, "directors": 0.3, "tags": 0.25, "genres": 0.2, "writers": 0.2}
 OTHER_TRAIT_WEIGHT = 0.1
 STRONG_TRAITS = 0.3  # a sum of trait weights that stands in for a fully shared audience
@@ -40,8 +40,12 @@ def nearness(catalogue: Catalogue, seed: Record | None, shelf: Sequence[Record])
     query = [(each, (1 - seed_share) / len(shelf)) for each in shelf]
     query += [(seed, seed_share)] if seed else []
     renown = catalogue.renown
-    shared = _by_traits(catalogue, query)
-    audience, trust = _by_audience(catalogue, query)
+    # A card that says nothing, and that the catalogue lacks, gives its share to the others.
+    known = [(each, share) for each, share in query if each.row >= 0 or any(traits_of(each))]
+    known_share = sum(share for _, share in known)
+    known = [(each, share / known_share) for each, share in known]
+    shared = _by_traits(catalogue, known)
+    audience, trust = _by_audience(catalogue, known)
     # With too few ratings, as for a new film or a series, guess the audience from the traits.
     trust = trust * catalogue.confidence
     guess = np.minimum(shared / STRONG_TRAITS, 1) * renown * renown
