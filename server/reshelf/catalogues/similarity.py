@@ -15,7 +15,7 @@ YEAR_WEIGHT = 0.3
 YEAR_SCALE = 2.5  # years in which nearness in time falls by a factor of e
 TRAIT_WEIGHTS = {"neighbours": 0.6, "directors": 0.3, "tags": 0.25, "genres": 0.2, "writers": 0.2}
 OTHER_TRAIT_WEIGHT = 0.1
-STRONG_TRAITS = 0.3  # a sum of trait weights that stands in for a fully shared audience
+STRONG_TRAITS = 0.22  # a sum of trait weights that stands in for a fully shared audience
 AUDIENCE_RANK = 10  # the candidate at this rank by audience sets the scale
 
 
@@ -48,7 +48,7 @@ def nearness(catalogue: Catalogue, seed: Record | None, shelf: Sequence[Record])
     audience, trust = _by_audience(catalogue, known)
     # With too few ratings, as for a new film or a series, guess the audience from the traits.
     trust = trust * catalogue.confidence
-    guess = np.minimum(shared / STRONG_TRAITS, 1) * renown * renown
+    guess = np.square(np.minimum(shared / STRONG_TRAITS, 1) * renown)
     described = (shared + YEAR_WEIGHT * _by_year(catalogue, query)) * (0.5 + 0.5 * renown)
     total: Vector = described + AUDIENCE_WEIGHT * (trust * audience + (1 - trust) * guess)
     return total.clip(0, 1)
