@@ -70,6 +70,13 @@ def sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None
     address = None if item is None else scraper.locate(item.url)
     if item is None or address is None or address.id is None or address.site != site:
         return None
+    return sanitize_values(
+        Item(site, address.id, address.url, item.title, item.image, item.attributes)
+    )
+
+
+def sanitize_values(item: Item) -> Item:
+    """Like `sanitize_item`, for an item whose address is known to be right."""
     attributes = {
         name: value
         for key, raw in list(item.attributes.items())[:MAX_ATTRIBUTES]
@@ -78,9 +85,9 @@ def sanitize_item(scraper: Scraper, site: str, item: Item | None) -> Item | None
     for name, raw in item.attributes.items():
         if isinstance(raw, RoughDate) and name in attributes:
             attributes[name + PRECISION] = raw.precision
-    image = absolute_url(address.url, item.image)
+    image = absolute_url(item.url, item.image)
     image = None if image and _UNPRINTABLE.search(image) else image
-    return Item(site, address.id, address.url, _text(item.title), image, attributes)
+    return Item(item.site, item.id, item.url, _text(item.title), image, attributes)
 
 
 def _value(value: Any) -> Value | None:

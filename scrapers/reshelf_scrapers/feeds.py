@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from reshelf_scrapers.document import Document, parse_html
 from reshelf_scrapers.errors import PastLimit, ScrapeError, ScraperFault
-from reshelf_scrapers.extraction import sanitize_item
+from reshelf_scrapers.extraction import sanitize_item, sanitize_values
 from reshelf_scrapers.fields import Scope
+from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.limits import MAX_DEPTH, MAX_FEED_CARDS, MAX_ROWS
 from reshelf_scrapers.model import Item, Value
 from reshelf_scrapers.patterns import compile_pattern
@@ -154,9 +155,12 @@ def _finished(
         page = Scope(document, lenders[0], rows=lenders[1:MAX_ROWS])
         lent = {name: value for name, field in feed.lends.items() if (value := page.read(field))}
     site = scraper.site_at(document.url)
-    return [
-        sanitize_item(scraper, site, replace(item, attributes=item.attributes | lent))
-        if item and lent and lent.keys().isdisjoint(item.attributes)
-        else sanitize_item(scraper, site, item)
-        for item in items
-    ]
+
+    def finished(item: Item) -> Item | None:
+        if lent and lent.keys().isdisjoint(item.attributes):
+            item = replace(item, attributes=item.attributes | lent)
+        # A file's items were built from checked addresses. A plugin's may be anything.
+        is_file = isinstance(scraper, FileScraper)
+        return sanitize_values(item) if is_file else sanitize_item(scraper, site, item)
+
+    return [item and finished(item) for item in items]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from reshelf_scrapers import Document, Feed, Item, Scraper, read_feeds
 from tests.feeds.news import HOME, SITE, block, card, cards, hidden
 
 OLD = {"budget": 0, "quotas": [{"attribute": "year", "below": 1980, "at_least": 1}]}
@@ -105,3 +106,15 @@ def test_a_card_describes_its_item_to_the_history_and_the_editor(news):
     assert "Ann" in news.client.get(f"/v1/sites/{SITE}").text
     news.client.post("/v1/history", json={"url": f"{HOME}story/1"}).raise_for_status()
     assert "Wood kilns" in news.client.get("/v1/history", params={"site": SITE}).text
+
+
+def test_a_class_can_describe_a_feed_and_cannot_name_another_sites_item():
+    class Stories(Scraper):
+        name, hosts, item, url = "stories", (SITE,), r"^/story/(?P<id>\d+)", "/story/{id}"
+        feeds = (Feed(name="home", at="^/$", card="li", fields={"title": "a"}),)
+
+        def read_cards(self, feed, cards):
+            return [*super().read_cards(feed, cards), Item(SITE, "9", "https://other.example/")]
+
+    [(_, items)] = read_feeds(Stories(), Document(HOME, card(1)))
+    assert [(item.id, item.title) for item in items] == [("1", "Story 1")]

@@ -61,7 +61,8 @@ class YouTube(FileScraper):
     def read_served(self, feed: Feed, document: Document) -> list[Item]:
         if self.locate(document.url):  # a watch page's data has its shelf, and no feed
             return []
-        return self._items(document, Inline(self._layout, document).feed())
+        items = self._items(document, Inline(self._layout, document).feed())
+        return [item for item in items if (to := self.locate(item.url)) and to.id == item.id]
 
     def _definition(self) -> bytes:
         code = sorted(Path(__file__).parent.glob("*.py"))
