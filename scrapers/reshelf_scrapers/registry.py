@@ -36,12 +36,15 @@ _Loaded = list[Scraper] | Problem
 class Registry:
     """Finds the scraper for a URL. Files in `folder` are reloaded whenever they change.
 
+    `fallback` is asked about an address that no other scraper reads, and is never listed.
+
     >>> Registry().find("https://youtu.be/aqz-KE-bpKQ")[1].id
     'aqz-KE-bpKQ'
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, fallback: Scraper | None = None) -> None:
         self.folder = folder
+        self._fallback = [fallback] if fallback else []
         self._lock = threading.RLock()
         self._files: dict[Path, tuple[tuple[int, ...], _Loaded]] = {}
         self._plugins = [_load_plugin(each) for each in entry_points(group=ENTRY_POINT_GROUP)]
@@ -87,7 +90,7 @@ class Registry:
             yield from self._ask_each(lambda scraper: scraper.site_of(host))
 
     def _ask_each(self, ask: Callable[[Scraper], T | None]) -> Iterator[tuple[Scraper, T]]:
-        for scraper in self.all():
+        for scraper in self.all() + self._fallback:
             try:
                 answer = ask(scraper)
             except Exception as error:

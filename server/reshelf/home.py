@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from reshelf.errors import BadInput
 
 DEFAULT_PORT = 7374
+
+_HOST = re.compile(r"([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
 
 
 def setting(name: str) -> float | None:
@@ -23,6 +26,17 @@ def setting(name: str) -> float | None:
     if not 0 <= number < math.inf:
         raise BadInput(f"{name} must be a number from 0 up, not {text!r}")
     return number
+
+
+def allowed_hosts() -> frozenset[str]:
+    """The names besides loopback's by which a caller may address the service."""
+    names = os.environ.get("RESHELF_ALLOWED_HOSTS", "").lower().replace(",", " ").split()
+    for name in names:
+        if not _HOST.fullmatch(name):
+            raise BadInput(
+                f"RESHELF_ALLOWED_HOSTS takes names such as reshelf or reshelf:7374, not {name!r}"
+            )
+    return frozenset(names)
 
 
 def write_private(path: Path, content: bytes) -> None:

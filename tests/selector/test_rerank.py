@@ -74,7 +74,7 @@ def test_same_compares_with_the_seed():
         ([1, 2], {"year": [1]}, "1 values, for 2 scores"),
         ([1], {"year": "1"}, "must be a list"),
         ([1], {"year": [{"a": 1}]}, "'year': a dict is not"),
-        ([1], [{"year": 1}], "must map"),
+        ([1], [1], "list of dicts"),
     ],
 )
 def test_bad_input(scores, attributes, message):
@@ -105,3 +105,39 @@ def test_rest(live):
     assert "have the id 'a'" in post([candidate("a")] * 2, 422)["detail"]
     assert "score" in post([candidate("a", None)], 422)["detail"]
     assert "100000" in post([{"id": n, "score": 1} for n in range(100_001)], 422)["detail"]
+
+
+FILMS = [{"year": 2020, "genre": "Action"}] * 6 + [{"year": 1980, "genre": "Drama"}] * 3 + [{}]
+HALF_OLD = {"k": 4, "quotas": [{"attribute": "year", "max": 1989, "at_least": "50%"}]}
+LIKE_HISTORY = {"k": 3, "calibrate": {"attribute": "genre", "strength": 1}}
+
+
+def test_an_ordered_list_of_dicts_needs_no_scores():
+    assert rerank(FILMS, HALF_OLD).indices == [0, 1, 6, 7]
+    assert rerank(FILMS, rules=HALF_OLD).indices == [0, 1, 6, 7]
+    assert rerank({"year": [film.get("year") for film in FILMS]}, HALF_OLD).indices == [0, 1, 6, 7]
+    assert rerank(range(10), FILMS, HALF_OLD).indices == [9, 8, 7, 6]
+    assert rerank([], {}).indices == []
+    with pytest.raises(BadInput, match="list of dicts"):
+        rerank([0.9, 0.8], HALF_OLD)
+
+
+def test_spread_keeps_the_quotas_in_proportion_from_the_top():
+    assert rerank(FILMS, HALF_OLD, spread=True).indices == [0, 6, 1, 7]
+
+
+def test_calibration_aims_at_the_history_given():
+    for history in ([{"Genre": "Drama"}] * 3 + [{}], {"genre": np.array(["Drama"] * 3)}):
+        assert rerank(FILMS, LIKE_HISTORY, history=history).indices == [6, 7, 8]
+    assert rerank(FILMS, LIKE_HISTORY, history=[]).notices[0].code == "too_little_history"
+
+
+def test_rest_takes_an_ordered_list_with_a_history_or_spread(live):
+    films = [{"id": n, "attributes": film} for n, film in enumerate(FILMS)]
+
+    def post(**body):
+        return live.client.post("/v1/rerank", json={"candidates": films, **body}).json()
+
+    assert post(rules=HALF_OLD, spread=True)["items"] == [films[n] for n in (0, 6, 1, 7)]
+    assert post(rules=LIKE_HISTORY, history=[{"genre": "Drama"}] * 3)["items"] == films[6:9]
+    assert "every candidate" in post(candidates=[*films, candidate("x")])["detail"]

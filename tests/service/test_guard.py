@@ -5,6 +5,7 @@ import httpx
 import pytest
 
 from reshelf.api import guard
+from reshelf.home import allowed_hosts
 from reshelf.store import clients
 
 EXTENSION = {"Origin": "chrome-extension://abcdefghijklmnop"}
@@ -155,3 +156,22 @@ def test_the_api_docs_need_no_outside_asset(stranger):
     page = stranger.get("/docs").text
     assert "https://" not in page
     assert stranger.get("/docs/swagger-ui-bundle.js").status_code == 200
+
+
+def test_a_setting_names_further_hosts(home, monkeypatch, request):
+    monkeypatch.setenv("RESHELF_ALLOWED_HOSTS", "Reshelf, shelf.lan:7374")
+    live = request.getfixturevalue("live")
+
+    def status(host, **headers):
+        return live.client.get("/v1/rules", headers={"Host": host, **headers}).status_code
+
+    assert {*map(status, ["reshelf", "reshelf:7374", "shelf.lan:7374", "localhost"])} == {200}
+    assert {*map(status, ["shelf.lan:80", "reshelf.evil.example", "evil.example"])} == {403}
+    assert status("reshelf", Authorization="") == 401
+
+
+@pytest.mark.parametrize("names", ["*", "http://reshelf:7374"])
+def test_further_hosts_must_be_names(monkeypatch, names):
+    monkeypatch.setenv("RESHELF_ALLOWED_HOSTS", names)
+    with pytest.raises(ValueError, match="names such as"):
+        allowed_hosts()

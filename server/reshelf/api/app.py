@@ -35,6 +35,7 @@ from reshelf.api.problems import Problem, explain_errors
 from reshelf.app import extension as packing
 from reshelf.app.catalogues import resume_download
 from reshelf.app.service import Service
+from reshelf.home import allowed_hosts
 
 _DASHBOARD = Path(__file__).parents[1] / "dashboard"
 # Python takes these from Windows' registry, where other programs often leave wrong ones.
@@ -70,7 +71,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
     )
     app.state.service = service
     tokens = [service.home.token(), *filter(None, [run_token])]
-    app.add_middleware(Guard, tokens=tokens, is_client=service.clients.knows)
+    app.add_middleware(Guard, tokens=tokens, is_client=service.clients.knows, hosts=allowed_hosts())
     explain_errors(app)
 
     # The guard checks the token; this only tells the docs about it.

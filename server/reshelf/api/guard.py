@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -17,6 +17,7 @@ MAX_UPLOAD_BYTES = 512 * 2**20
 MAX_PUBLIC_BODY_BYTES = 4096
 
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]{1,5})?", re.I)
+_PORT = re.compile(r":[0-9]{1,5}$")
 _EXTENSION = re.compile(r"(chrome|moz)-extension://[a-z0-9-]+")
 _PUBLIC = re.compile(r"/|/(healthz|openapi\.json|signin)|/(docs|pair|static|shared)(/.*)?", re.S)
 _UPLOADS = ("/v1/history/import", "/v1/cache/import", "/v1/restore")
@@ -35,11 +36,16 @@ _SAFE_HEADERS = {
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, tokens: Sequence[str], is_client: Callable[[str], bool]
+        self,
+        app: ASGIApp,
+        tokens: Sequence[str],
+        is_client: Callable[[str], bool],
+        hosts: Set[str] = frozenset(),
     ) -> None:
         self._app = app
         self._tokens = [token.encode() for token in tokens]
         self._is_client = is_client
+        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -75,8 +81,9 @@ class Guard:
 
     def _refusal(self, headers: Headers, public: bool) -> Response | None:
         hosts = headers.getlist("host")
-        if len(hosts) != 1 or not _LOOPBACK_HOST.fullmatch(hosts[0]):
-            return problem(403, "foreign_host", "the Host must be a loopback name")
+        if len(hosts) != 1 or not self._is_ours(hosts[0].lower()):
+            needed = "the Host must be a loopback name, or one in RESHELF_ALLOWED_HOSTS"
+            return problem(403, "foreign_host", needed)
         for origin in headers.getlist("origin"):
             if origin != f"http://{hosts[0]}" and not _EXTENSION.fullmatch(origin):
                 return problem(403, "foreign_origin", "web pages may not call Reshelf")
@@ -90,6 +97,10 @@ class Guard:
             return problem(error.status, error.code, str(error))
         needed = "send the header Authorization: Bearer TOKEN; `reshelf token` prints the token"
         return problem(401, "unauthorized", needed, {"WWW-Authenticate": "Bearer"})
+
+    def _is_ours(self, host: str) -> bool:
+        named = self._hosts & {host, _PORT.sub("", host)}
+        return bool(named or _LOOPBACK_HOST.fullmatch(host))
 
     def _accepts(self, token: str) -> bool:
         own = any(secrets.compare_digest(token.encode("latin-1"), each) for each in self._tokens)

@@ -1,5 +1,6 @@
 """Single pages: open in the browser, saved to a file, or fetched."""
 
+import asyncio
 import gzip
 import io
 import time
@@ -7,7 +8,7 @@ import zlib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from reshelf.app.schemas import Location, PageReply, PostedPage
+from reshelf.app.schemas import Location, PageReply, PostedItem, PostedPage
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
 from reshelf.fetch.errors import (
@@ -15,10 +16,23 @@ from reshelf.fetch.errors import (
 )
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import extract, translate
+from reshelf.fetch.posted_lists import PostedLists
 from reshelf.fetch.response import PageResponse
 from reshelf.store.pages import CachedPage, Via
-from reshelf_scrapers import Document, Item, Page, ScrapeError, read_feeds, read_page
+from reshelf_scrapers import (
+    Address,
+    Document,
+    Item,
+    Page,
+    Registry,
+    ScrapeError,
+    read_feeds,
+    read_page,
+    split_url,
+)
+from reshelf_scrapers.extraction import sanitize_page
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
+from reshelf_scrapers.urls import absolute_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +62,9 @@ async def related(service: Service, url: str, fresh: bool = False) -> PageReply:
 
 
 async def receive(service: Service, posted: PostedPage) -> PageReply:
-    """Read and cache a page that the browser has opened or fetched."""
+    """Read and cache a page that the browser has opened or fetched, or a program's own list."""
+    if posted.related is not None or posted.item is not None:
+        return await asyncio.to_thread(_receive_items, service, posted)
     ref = service.source.locate(posted.url)
     fetched = posted.status is not None or posted.final_url is not None
     response: PageResponse | str
@@ -65,6 +81,30 @@ async def receive(service: Service, posted: PostedPage) -> PageReply:
         result = await service.source.posted(ref, posted.url, response, session, fetched)
     except FetchError as error:  # the caller reached the site, so this is not our gateway error
         raise BadInput(str(error), error.code) from None
+    return PageReply.of(result.cached, result.error)
+
+
+def _receive_items(service: Service, posted: PostedPage) -> PageReply:
+    if posted.related is None or posted.html is not None:
+        raise BadInput("give either `html`, or `related` with an optional `item`")
+    host = (split_url(posted.url) or ("",))[0]
+    is_new = service.scrapers.for_site(host) is None
+    scrapers = Registry(fallback=PostedLists(host.__eq__)) if is_new else service.scrapers
+    ref = PageRef.find(scrapers, posted.url)
+
+    def item_of(given: PostedItem, link: str | None, place: str) -> Item:
+        address = ref.scraper.locate(absolute_url(posted.url, link) or "")
+        if address is None or address.id is None or address.site != ref.site:
+            raise BadInput(f"{place}: needs a `url` that is an item's address on {ref.site}")
+        known = {name: value for name, value in given.attributes.items() if value is not None}
+        return Item(ref.site, address.id, address.url, given.title, given.image, known)
+
+    item = item_of(posted.item, posted.item.url or posted.url, "item") if posted.item else None
+    if item and item.id != ref.id:
+        raise BadInput("item: its `url` is not the page's", "wrong_item")
+    related = [item_of(each, each.url, f"related[{at}]") for at, each in enumerate(posted.related)]
+    page = sanitize_page(ref.scraper, Address(ref.site, ref.id, ref.url), Page(item, related))
+    result = service.source.take(ref, page, service.session(posted.remember))
     return PageReply.of(result.cached, result.error)
 
 

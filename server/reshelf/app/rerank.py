@@ -1,47 +1,76 @@
 """Selection for programs that bring their own candidates."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Sized
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reshelf.engine.attributes.applicability import Schema, applicable, kind_of, spelling
+from reshelf.engine.attributes.categories import Aim, aim_of
 from reshelf.engine.attributes.columns import Columns, Floats
 from reshelf.engine.attributes.conditions import Seed, needs_seed
+from reshelf.engine.inputs import Seen
+from reshelf.engine.scoring.relevance import scores_by_rank
+from reshelf.engine.search.spread import in_proportion
 from reshelf.engine.select import Selection, select
 from reshelf.errors import BadInput, TooLarge
 from reshelf.rules import Rules, Scalar, parse_rules
+from reshelf_scrapers import Item
 
 DEFAULT_K = 10
 MAX_CANDIDATES = 1_000_000
+MAX_HISTORY = 100_000
 SOLVER_SECONDS = 5.0  # more than a reader at a page would wait
 
 
+Rows: TypeAlias = Sequence[Mapping[str, Any]]
+Table: TypeAlias = Rows | Mapping[str, Any]  # a dict for each item, or a column for each attribute
+
+
 def rerank(
-    scores: ArrayLike,
-    attributes: Mapping[str, Any],
-    rules: Mapping[str, Any] | Rules,
+    scores: ArrayLike | Table | None = None,
+    attributes: Table | Rules | None = None,
+    rules: Mapping[str, Any] | Rules | None = None,
     *,
     seed: Seed = None,
+    history: Table | None = None,
+    spread: bool = False,
 ) -> Selection:
     """The best list that the rules allow: its `indices`, best first, and the quotas `unmet`.
 
-    `attributes` gives each attribute's column, as a list, array or series in the order of
-    `scores`; None and NaN are unknown. `seed` holds the attributes that `same` and `within`
-    compare with. Raises `BadInput`, a `ValueError`.
+    Call it as `rerank(scores, attributes, rules)`, or as `rerank(attributes, rules)` for
+    candidates that are in order, best first. `attributes` is a list with a dict for each
+    candidate, or gives each attribute's column as a list, array or series; None and NaN are
+    unknown. `history` has either form, and is what `calibrate` aims at. `seed` holds the
+    attributes that `same` and `within` compare with. With `spread`, the quotas hold in proportion
+    from the top of the list. Raises `BadInput`, a `ValueError`.
     """
-    checked = parse_rules(rules)
-    numbers = _scores(scores)
-    if not hasattr(attributes, "keys"):
-        raise BadInput("attributes must map each attribute's name to its column")
-    names = columns_used(checked, attributes.keys())
-    size, k = len(numbers), checked.k or DEFAULT_K
-    columns = Columns({name: _cells(name, attributes, size) for name in names}, size)
-    usable = applicable(checked, _schema(attributes, columns))
+    given: list[Any] = [each for each in (scores, attributes, rules) if each is not None]
+    if len(given) < 2:
+        raise BadInput("rerank needs the candidates' attributes and the rules")
+    checked = parse_rules(given[-1])
+    numbers = _scores(given[0]) if len(given) == 3 else None
+    table = _columns_of(given[-2], checked, "attributes")
+    size, k = len(numbers) if numbers is not None else _size(given[-2]), checked.k or DEFAULT_K
+    if size > MAX_CANDIDATES:
+        raise TooLarge(f"{size:,} candidates are more than {MAX_CANDIDATES:,}, the limit")
+    cells = {name: _cells(name, table, size) for name in _used(checked, table.keys())}
+    columns = Columns(cells, size)
+    usable = applicable(checked, _schema(table, columns))
     _require_seed(usable.rules, seed)
-    chosen = select(numbers, columns, usable.rules, k, seed=seed, seconds=SOLVER_SECONDS)
+    chosen = select(
+        scores_by_rank(size, size) if numbers is None else numbers,
+        columns,
+        usable.rules,
+        k,
+        seed=seed,
+        aim=None if history is None else _aim(usable.rules, history),
+        seconds=SOLVER_SECONDS,
+    )
+    if spread:
+        chosen.indices = in_proportion(chosen.indices, columns, usable.rules.in_force(k), seed)
     if usable.problems:
         chosen.unmet = usable.unmet(chosen.unmet, checked, k)
         chosen.notices += [
@@ -51,11 +80,43 @@ def rerank(
     return chosen
 
 
-def columns_used(rules: Rules, names: Collection[str]) -> list[str]:
+def _used(rules: Rules, names: Collection[str]) -> list[str]:
     """Those of `names` that the rules read, in whatever letter case."""
     by_meaning = any(each.about is not None for each in rules.conditions())
     wanted = [*rules.attributes(), *(["title"] if by_meaning else [])]
     return [found for name in wanted if (found := spelling(name, names))]
+
+
+def _columns_of(table: Any, rules: Rules, what: str) -> Any:
+    if hasattr(table, "keys"):
+        return table
+    if not (isinstance(table, list | tuple) and all(isinstance(row, Mapping) for row in table)):
+        raise BadInput(
+            f"{what} must be a list of dicts, or map each attribute's name to its column"
+        )
+    # The other columns are never read: only their names are, to suggest the nearest.
+    columns: dict[str, list[Any]] = {name: [] for name in set[str]().union(*table)}
+    return columns | {name: [row.get(name) for row in table] for name in _used(rules, columns)}
+
+
+def _size(table: Any) -> int:
+    if not hasattr(table, "keys"):
+        return len(table)
+    columns = (table[name] for name in table)
+    return max((len(each) for each in columns if isinstance(each, Sized)), default=0)
+
+
+def _aim(rules: Rules, history: Table) -> Aim | None:
+    table = _columns_of(history, rules, "history")
+    name = rules.calibrate and spelling(rules.calibrate.attribute, table.keys())
+    if not (rules.calibrate and name):
+        return None
+    size = _size(history)
+    if size > MAX_HISTORY:
+        raise TooLarge(f"a history of {size:,} items is more than {MAX_HISTORY:,}, the limit")
+    attribute, cells = rules.calibrate.attribute, _cells(name, table, size)
+    seen = [Seen(Item("", "", "", attributes={attribute: cell})) for cell in cells]
+    return aim_of(rules.calibrate, seen)
 
 
 def _schema(attributes: Mapping[str, Any], columns: Columns) -> Schema:
@@ -83,8 +144,6 @@ def _scores(scores: ArrayLike) -> Floats:
         raise BadInput(f"scores must be numbers: {error}") from None
     if numbers.ndim != 1:
         raise BadInput(f"scores must have one dimension, not the shape {numbers.shape}")
-    if len(numbers) > MAX_CANDIDATES:
-        raise TooLarge(f"{len(numbers):,} candidates are more than {MAX_CANDIDATES:,}, the limit")
     return numbers
 
 

@@ -13,6 +13,7 @@ from reshelf.rules import Rules
 from reshelf.store.entry import Rating, State, Text
 from reshelf.store.pages import CachedPage, Via
 from reshelf_scrapers import Item, Value
+from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_RELATED
 
 MAX_URL = 8192
 
@@ -34,9 +35,26 @@ class Visit(Body):
     title: Text | None = None
 
 
+class PostedItem(BaseModel):
+    """Its address identifies it, so the other keys of a reply's Item are allowed and not used."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    url: Url | None = Field(None, description="It may be relative to the page's")
+    title: str | None = None
+    image: Url | None = None
+    attributes: dict[str, Value | None] = Field({}, max_length=MAX_ATTRIBUTES)
+    site: str | None = None
+    id: str | int | None = None
+
+
 class PostedPage(Body):
     url: Url
     html: str | None = None
+    related: list[PostedItem] | None = Field(
+        None, max_length=MAX_RELATED, description="Instead of `html`: the page's list, in order"
+    )
+    item: PostedItem | None = Field(None, description="With `related`: what the page is about")
     remember: bool = True
     # The rest describe a fetch that the browser made for a shelf's `wanted`.
     status: int | None = Field(None, ge=100, le=999)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,6 +14,7 @@ from reshelf.catalogues.installed import root_of
 from reshelf.catalogues.posters import Posters
 from reshelf.fetch.client import HttpClient
 from reshelf.fetch.health import Health
+from reshelf.fetch.posted_lists import PostedLists
 from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home, setting
@@ -35,7 +37,8 @@ class Service:
             self.store.pages.cap_bytes = megabytes * 2**20
         if (days := setting("RESHELF_CACHE_DAYS")) is not None:
             self.store.pages.expiry_seconds = days * 86400
-        self.scrapers = Registry(home.scrapers)
+        posted = PostedLists(partial(self.store.pages.any_read_by, PostedLists.revision))
+        self.scrapers = Registry(home.scrapers, fallback=posted)
         self.source = PageSource(self.store, self.scrapers, HttpClient(transport))
         self.shelves = ShelfJobs(self._begin, self.store.pages.forgotten_at)
         self.builder = Builder()

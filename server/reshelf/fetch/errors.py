@@ -87,6 +87,10 @@ class OutOfBudget(FetchError):
     status, code, stop_reason, ends_search = 422, "budget", StopReason.BUDGET, True
 
 
+class NotPosted(FetchError):
+    status, code, ends_search = 404, "not_posted", True
+
+
 class PageGone(NotFound):
     code = "gone"
 

@@ -67,6 +67,10 @@ class PageSource:
         session = Session(store, via="browser")
         return self._writer.save(ref, self._extract(ref, response, session, fetched), session)
 
+    def take(self, ref: PageRef, page: Page, session: Session) -> PageResult:
+        """Cache a page whose items a program has given."""
+        return self._writer.save(ref, page, session)
+
     async def posted(
         self, ref: PageRef, url: str, result: PageResponse | str, session: Session, fetched: bool
     ) -> PageResult:

@@ -194,6 +194,11 @@ class Pages:
         with self._db.read() as connection:
             return dict(connection.execute("SELECT site, count(*) FROM pages GROUP BY site"))
 
+    def any_read_by(self, revision: str, site: str) -> bool:
+        with self._db.read() as connection:
+            query = "SELECT 1 FROM pages WHERE site = ? AND scraper = ? LIMIT 1"
+            return connection.execute(query, (site, revision)).fetchone() is not None
+
     def count(self, site: str) -> int:
         with self._db.read() as connection:
             query = "SELECT count(*) FROM pages WHERE site = ?"

@@ -96,7 +96,8 @@ class Guided:
             if not _any_minimum(quota_needs(self._context, draft)):
                 break
         likely = self._prospects.likely(quota_needs(self._context, draft), pages[:PROMISING])
-        selection = replace(draft.selection, indices=in_proportion(query, draft))
+        order = in_proportion(draft.selection.indices, draft.columns, query.rules, query.seed)
+        selection = replace(draft.selection, indices=order)
         ended = StopReason.LIMIT if self._passed_over else None
         draft = replace(
             draft, selection=selection, candidates={**ranking.outside, **draft.candidates}

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from reshelf.engine.search.draft import Draft
-from reshelf.engine.search.query import Query
+from reshelf.engine.attributes.columns import Columns
+from reshelf.engine.attributes.conditions import Seed
 from reshelf.engine.select.limits import limits_of
+from reshelf.rules import Rules
 
 
-def in_proportion(query: Query, draft: Draft) -> list[int]:
+def in_proportion(picks: list[int], columns: Columns, rules: Rules, seed: Seed) -> list[int]:
     """Each place takes the best remaining pick that keeps every quota nearest to its share."""
-    picks = draft.selection.indices
     size = len(picks)
-    limits = limits_of(query.rules, draft.columns, query.seed, np.array(picks, np.intp)).sets
+    limits = limits_of(rules, columns, seed, np.array(picks, np.intp)).sets
     if not (limits and picks):
         return picks
     members = np.array([[each.members >> at & 1 for each in limits] for at in range(size)])
