@@ -131,11 +131,20 @@ def test_the_guides_commands(machine, monkeypatch):
     assert not folder.exists()
 
 
-def test_removing_one_home_leaves_anothers_registration(machine, monkeypatch):
+@linux_only
+def test_dashboard_starts_the_service_for_a_browser_that_is_closed(machine, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
     machine.set_up("--browser", "chrome")
+    assert machine.run("dashboard").stdout.startswith(f"{machine.service().address}/#code=")
+
+
+def test_a_copy_of_the_home_leaves_the_originals_setup_alone(machine, monkeypatch):
+    folder = machine.set_up("--browser", "chrome")
+    copy = shutil.copytree(machine.home.root, machine.folder / "copy")
     with monkeypatch.context() as patch:
-        patch.setenv("RESHELF_HOME", str(machine.folder / "other"))
+        patch.setenv("RESHELF_HOME", str(copy))
         machine.run("setup", "--remove")
+    assert folder.exists()
     assert manifest_of(machine, "chrome")
 
 

@@ -78,8 +78,12 @@ def write_folder(home: Home, browser: Browser, folder: Path | None = None) -> Pa
             path.unlink()
     for name, content in files.items():
         _update(folder / name, content)
-    listed = {str(path): family for path, family in written_folders(home).items()}
-    _update(home.root / _FOLDERS, json.dumps(listed | {str(folder): browser}).encode())
+    # Relative where they can be, so that a copy of the home never writes to the original.
+    listed = {
+        str(path.relative_to(home.root) if path.is_relative_to(home.root) else path): family
+        for path, family in (written_folders(home) | {folder: browser}).items()
+    }
+    _update(home.root / _FOLDERS, json.dumps(listed).encode())
     return folder
 
 
@@ -87,7 +91,8 @@ def written_folders(home: Home) -> dict[Path, Browser]:
     """Those that are still there. Some lie outside the home, where a sandbox can read them."""
     path = home.root / _FOLDERS
     listed = json.loads(path.read_bytes()) if path.exists() else {}
-    return {Path(folder): browser for folder, browser in listed.items() if Path(folder).is_dir()}
+    folders = {home.root / name: browser for name, browser in listed.items()}
+    return {folder: browser for folder, browser in folders.items() if folder.is_dir()}
 
 
 def renew_folders(home: Home) -> None:

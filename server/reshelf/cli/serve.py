@@ -46,11 +46,17 @@ def serve(
 def dashboard(
     browser: Annotated[bool, typer.Option(help="Open it, besides printing its address.")] = True,
 ) -> None:
-    """Open the running service's dashboard, signed in."""
+    """Open the service's dashboard, signed in."""
     import webbrowser
 
+    from reshelf.desktop.lifecycle import ensure_running
+    from reshelf.desktop.record import read_record
+
     with open_service() as service:
-        address = signed_in(service, service.home.address())
+        # After `reshelf setup` the service stops with the browser, which may not be open yet.
+        record = read_record(service.home) if browser else None
+        running = record and ensure_running(service.home, record.settings)
+        address = signed_in(service, running.address if running else service.home.address())
     print(address)
     if browser:
         webbrowser.open(address)

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import IO
 
 from reshelf.desktop import lifecycle
@@ -42,7 +43,7 @@ def wait_for_upgrade(check: Callable[[], bool]) -> bool:
     while check():
         time.sleep(CHECK_SECONDS)
         current = lifecycle.build()
-        if current == previous != loaded:
+        if current == previous != loaded and Path(__file__).exists():  # not in mid-reinstall
             return True
         previous = current
     return False

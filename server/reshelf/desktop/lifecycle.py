@@ -71,7 +71,7 @@ def running(home: Home) -> Running | None:
         return None
     try:
         return Running(**json.loads((home.run / "service.json").read_bytes()))
-    except (FileNotFoundError, PermissionError):  # starting or stopping
+    except (FileNotFoundError, PermissionError, TypeError):  # starting, stopping, or outdated
         return None
 
 

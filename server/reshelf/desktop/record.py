@@ -16,7 +16,7 @@ class Record(NamedTuple):
 def read_record(home: Home) -> Record | None:
     try:
         return Record(**json.loads((home.host / "setup.json").read_bytes()))
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError, TypeError):  # a damaged one is mended by a new setup
         return None
 
 

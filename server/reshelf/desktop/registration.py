@@ -37,11 +37,15 @@ def launcher_path(home: Home) -> Path:
 def write_launcher(home: Home) -> None:
     command = python_command("reshelf.desktop.host")
     if sys.platform == "win32":
-        python, root = (text.replace("%", "%%") for text in (command[0], str(home.root)))
+        # Paths start from the script's own (%~dp0), so that the user's name, which may be in any
+        # script, is not read through a code page. chcp covers what remains.
+        python = command[0].replace("%", "%%")
+        with suppress(ValueError):  # on another drive
+            python = "%~dp0" + os.path.relpath(command[0], home.host).replace("%", "%%")
         lines = [
             "@echo off",
-            "chcp 65001 >nul <nul",  # the paths are UTF-8; chcp would swallow the first message
-            f'set "RESHELF_HOME={root}"',
+            "chcp 65001 >nul <nul",  # without <nul it would swallow the first message
+            'for %%I in ("%~dp0..") do set "RESHELF_HOME=%%~fI"',
             f'"{python}" {" ".join(command[1:])} %*',
         ]
     else:
