@@ -2,7 +2,6 @@
 
 import { rulesPath } from "../shared/client.js";
 import { div, fill, h, quiet } from "../shared/dom.js";
-import { includes, toggled } from "../shared/editor/presets.js";
 import { poll } from "../shared/poll.js";
 import { get, send, siteAt } from "../worker/api.js";
 import { accessTo, isLocal, messageTab, refreshTabs } from "../worker/permissions.js";
@@ -10,7 +9,7 @@ import { accessControls } from "./access.js";
 import { offerCatalogue } from "./catalogue.js";
 import { problem, toggle } from "./components.js";
 
-/** @import { Listed as Scraper } from "reshelf-api" */
+/** @import { Listed as Scraper, Review } from "reshelf-api" */
 /** @import { Site } from "../shared/types.js" */
 
 const STATUS_MS = 1000;
@@ -37,13 +36,15 @@ async function suggestion(scraper, site) {
   if (!preset) return [quiet("Press Rules above the related items to add a rule.")];
   const path = rulesPath(site.site);
   const change = async (/** @type {boolean} */ on) => {
-    const rules = await get(path);
-    if (includes(rules, preset) !== on) await send("PUT", path, toggled(rules, preset));
+    await send("POST", `${path}/presets`, { name: preset.name, on });
     refreshTabs();
     return true;
   };
   const label = `Suggested rule: ${preset.name}`;
-  return [toggle(label, includes(await get(path), preset), change), quiet(preset.description)];
+  /** @type {Review} */
+  const { presets } = await get(`${path}/review`);
+  const isOn = presets.some(({ name, on }) => on && name === preset.name);
+  return [toggle(label, isOn, change), quiet(preset.description)];
 }
 
 /**

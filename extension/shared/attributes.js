@@ -1,4 +1,4 @@
-/** @import { Attribute, Site } from "./types.js" */
+/** @import { Attribute } from "./types.js" */
 
 /** Names that mean "who made it" and "how popular it is", the likeliest first. */
 export const MAKERS = ["channel", "artist", "author", "developer", "brand", "director", "domain"];
@@ -14,12 +14,14 @@ export const POPULARITY = [
 
 /**
  * The attributes that a rule can name on a site.
- * @param {Site} site
+ * @param {{attributes: Attribute[]}} site
  * @returns {Attribute[]}
  */
 export function attributesOf(site) {
   const always = ["title", "id"].map((name) => ({ name, kind: "text" }));
-  const others = site.attributes.filter(({ name }) => name !== "estimated");
+  const others = site.attributes.filter(
+    ({ name }) => name !== "estimated" && !name.endsWith("_aliases"),
+  );
   return [...others, ...always.filter(({ name }) => !others.some((seen) => seen.name === name))];
 }
 
@@ -30,15 +32,6 @@ export function attributesOf(site) {
  * @returns {Attribute}
  */
 export function find(attributes, name) {
-  return attributes.find((attribute) => attribute.name === name) ?? { name, kind: "unknown" };
-}
-
-/**
- * A typical value of the attribute: its median, rounded to two figures unless it is a year.
- * @param {Attribute} attribute
- */
-export function middle({ median, kind, name }) {
-  if (typeof median !== "number") return median ?? (kind === "date" ? "2020-01-01" : 0);
-  if (kind === "year" || name === "year") return Math.round(median);
-  return Number(median.toPrecision(2));
+  const named = (/** @type {Attribute} */ each) => each.name.toLowerCase() === name.toLowerCase();
+  return attributes.find(named) ?? { name, kind: "unknown" };
 }

@@ -15,6 +15,9 @@ export function withQuery(path, query = {}) {
   return given.length ? `${path}?${text}` : path;
 }
 
+/** Stands for a site in `rulesPath`. */
+export const ALL_SITES = "*";
+
 /** @param {string} site */
 export const sitePath = (site) => `/v1/sites/${encodeURIComponent(site)}`;
 /** @param {string} site */
@@ -28,6 +31,28 @@ export const shelfPath = (id) => `/v1/shelves/${encodeURIComponent(id)}`;
  */
 const wellFormed = (_key, value) => (typeof value === "string" ? value.toWellFormed() : value);
 
+/** @type {{address: string, token: string | null} | undefined} */
+let lastConnection;
+
+/**
+ * Sends JSON from a page that is closing, which has no time to look up the service's address.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} body
+ */
+export function sendWhileLeaving(method, path, body) {
+  if (!lastConnection) return;
+  const { address, token } = lastConnection;
+  fetch(address + path, {
+    method,
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body, wellFormed),
+    credentials: "omit",
+    redirect: "error",
+    keepalive: true,
+  });
+}
+
 /**
  * @param {object} options
  * @param {(path: string) => Promise<{address: string, token: string | null}>} options.connection
@@ -40,14 +65,18 @@ export function createClient({ connection, networkError, httpError, timeoutMs })
    * @param {string} method
    * @param {string} path
    * @param {unknown} [body] a file is sent as it is, and anything else as JSON
-   * @param {"json" | "blob"} format of a successful reply
+   * @param {object} [options]
+   * @param {"json" | "blob"} [options.format] of a successful reply
+   * @param {number} [options.version] the only one that the call may replace
    * @returns {Promise<any>}
    */
-  async function send(method, path, body, format = "json") {
+  async function send(method, path, body, { format = "json", version } = {}) {
     const { address, token } = await connection(path);
+    if (token) lastConnection = { address, token };
     const isFile = body instanceof Blob;
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
     if (body) headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");
+    if (version !== undefined) headers.set("If-Match", `"${version}"`);
     let response, reply;
     try {
       response = await fetch(address + path, {
@@ -72,6 +101,6 @@ export function createClient({ connection, networkError, httpError, timeoutMs })
   /** @type {(path: string, query?: Query) => Promise<any>} */
   const remove = (path, query) => send("DELETE", withQuery(path, query));
   /** @type {(path: string) => Promise<Blob>} */
-  const download = (path) => send("GET", path, undefined, "blob");
+  const download = (path) => send("GET", path, undefined, { format: "blob" });
   return { send, get, remove, download };
 }

@@ -1,8 +1,19 @@
 // Calibration and independence: the rules that shape the whole list.
 
-import { find, middle, POPULARITY } from "../attributes.js";
+import { find, POPULARITY } from "../attributes.js";
 import { h, row } from "../dom.js";
-import { attributeChoice, checkbox, chips, choice, field, put, slider } from "./controls.js";
+import {
+  attributeChoice,
+  checkbox,
+  chips,
+  choice,
+  field,
+  hint,
+  put,
+  slider,
+  warningFor,
+} from "./controls.js";
+import { hasTarget } from "./draft.js";
 import { inputType, isOrdered } from "./operators.js";
 
 /** @import { Calibrate, IndependentOf, Rules } from "reshelf-api" */
@@ -14,8 +25,9 @@ import { inputType, isOrdered } from "./operators.js";
  * @param {Form} form
  * @param {IndependentOf} grouping
  * @param {number} strength the service's default
+ * @param {string} defaultCuts
  */
-function groupingControls(form, grouping, strength) {
+function groupingControls(form, grouping, strength, defaultCuts) {
   const attribute = find(form.attributes, grouping.attribute);
   const cuts = chips(
     "Cut between groups",
@@ -29,7 +41,7 @@ function groupingControls(form, grouping, strength) {
   const cut = isOrdered(attribute) || grouping.cuts;
   return [
     cut && row("Split at", cuts),
-    cut && !grouping.cuts && h("p", { className: "hint" }, `Default: about ${middle(attribute)}.`),
+    cut && !grouping.cuts && hint(`If left empty: ${defaultCuts}.`),
     slider("Strength", grouping.strength ?? strength, (value) => {
       grouping.strength = value;
       form.save();
@@ -78,7 +90,11 @@ function calibrateControls(form, rules, offered) {
   return [
     row(
       attributeChoice("Attribute to match", offered, calibrate.attribute, ({ name }) => {
-        rules.calibrate = { attribute: name, to: "history", strength: calibrate.strength };
+        rules.calibrate = {
+          attribute: name,
+          to: shares ? {} : "history",
+          strength: calibrate.strength,
+        };
         form.redraw();
       }),
       "as in",
@@ -88,7 +104,13 @@ function calibrateControls(form, rules, offered) {
       }),
     ),
     ...(shares ? sharesControls(form, calibrate, shares) : []),
-    ...groupingControls(form, calibrate, 0.5),
+    !hasTarget(calibrate) && hint("Add a category to save this. Until then, the saved mix holds."),
+    ...groupingControls(
+      form,
+      calibrate,
+      0.5,
+      "years and dates by decade, other numbers by value or by quartile",
+    ),
   ];
 }
 
@@ -104,7 +126,10 @@ function independenceControls(form, rules, offered) {
     rules.independent_of = { attribute: name, strength: grouping.strength };
     form.redraw();
   });
-  return [row(chosen), ...groupingControls(form, grouping, 1)];
+  return [
+    row(chosen),
+    ...groupingControls(form, grouping, 1, "at the median of each list's candidates"),
+  ];
 }
 
 /**
@@ -129,6 +154,7 @@ export function balanceEditor(form, rules) {
         form.redraw();
       }),
       controls.length > 0 && h("div", { className: "part" }, ...controls),
+      warningFor(form, key),
     );
   return [
     section(

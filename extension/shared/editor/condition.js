@@ -1,7 +1,7 @@
 import { find } from "../attributes.js";
 import { button, h, row } from "../dom.js";
 import { describeFact, many } from "../words.js";
-import { attributeChoice, checkbox, chips, choice, field, put } from "./controls.js";
+import { attributeChoice, checkbox, chips, choice, field, hint, put } from "./controls.js";
 import {
   inputType,
   isOrdered,
@@ -16,29 +16,46 @@ import {
 /** @import { Form } from "./controls.js" */
 /** @import { Operator } from "./operators.js" */
 
+// Stands for `about` in the menu of attributes.
+const TOPIC = { name: "its topic, by meaning", kind: "text" };
+
 /**
- * Whether every list of values in the condition has one. Until then it cannot be saved.
+ * Whether every attribute and value in the condition has been given. Until then it is not saved.
  * @param {Condition} condition
  * @returns {boolean}
  */
 export function isFinished(condition) {
+  const values = [...operatorsOf(condition).map((key) => condition[key]), condition.about ?? true];
   return (
-    operatorsOf(condition).every((operator) => many(condition[operator]).length) &&
+    condition.attribute !== "" &&
+    values.every((value) => many(value).length) &&
     [...(condition.all ?? []), ...(condition.unless ?? [])].every(isFinished)
   );
 }
 
 /**
- * @param {Attribute} attribute
+ * @param {Attribute} [attribute]
  * @returns {Condition}
  */
-export function newCondition(attribute) {
+export function blankCondition(attribute) {
+  if (attribute?.name === TOPIC.name) return { about: [] };
+  if (!attribute?.name) return { attribute: "" };
   return { attribute: attribute.name, ...newComparison(attribute) };
 }
 
+/**
+ * What the menu of attributes shows. Undefined for a condition that only joins others.
+ * @param {Condition} condition
+ */
+function subjectOf(condition) {
+  return condition.attribute ?? ("about" in condition ? TOPIC.name : undefined);
+}
+
 /** @param {Condition} condition */
-export function clearComparisons(condition) {
-  for (const operator of operatorsOf(condition)) delete condition[operator];
+export function clearCondition(condition) {
+  for (const key of operatorsOf(condition)) delete condition[key];
+  delete condition.attribute;
+  delete condition.about;
 }
 
 /**
@@ -50,26 +67,39 @@ export function clearComparisons(condition) {
 function valueControl(form, condition, attribute, operator) {
   const value = condition[operator] ?? true;
   /** @param {unknown} next */
-  const set = (next, done = form.save) => {
+  const set = (next) => {
     Object.assign(condition, { [operator]: next });
-    done();
+    form.save();
   };
   if (typeof value === "boolean") {
-    return choice("Value", { true: "yes", false: "no" }, String(value), (key) =>
-      set(key === "true"),
-    );
+    return choice("Value", { true: "yes", false: "no" }, `${value}`, (key) => set(key === "true"));
   }
   const { operand } = rowOf(operator);
-  const setList = (/** @type {Scalar[]} */ values) => set(values, form.redraw);
-  if (operand === "words") return chips("Word or phrase", many(value), setList);
+  if (operand === "words") return chips("Word or phrase", many(value), set, { split: true });
   if (operand === "values") {
-    const options = { seen: attribute.values, type: inputType(attribute) };
-    return chips("Value", many(value), setList, options);
+    const names = attribute.name === "id" ? form.session.review.titles : {};
+    const options = { seen: attribute.values, type: inputType(attribute), names };
+    return chips("Value", many(value), set, options);
   }
-  const type = typeof value === "string" ? "date" : "number";
-  return field("Value", { type, step: "any", required: true, value: String(value) }, (input) =>
-    set(type === "date" ? input.value : input.valueAsNumber),
+  const [given = ""] = many(value);
+  const isDate = given === "" ? attribute.kind === "date" : typeof given === "string";
+  const type = operand === "pattern" ? "text" : operand === "bound" && isDate ? "date" : "number";
+  return field("Value", { type, step: "any", value: String(given) }, (input) =>
+    set(input.value ? (type === "number" ? input.valueAsNumber : input.value) : []),
   );
+}
+
+/**
+ * @param {Form} form
+ * @param {Condition} condition
+ */
+function topicControl(form, condition) {
+  /** @param {Scalar[]} topics */
+  const set = (topics) => {
+    condition.about = topics;
+    form.save();
+  };
+  return chips("Topic", many(condition.about), set, { split: true });
 }
 
 /**
@@ -113,7 +143,7 @@ function seenHint(attribute, condition) {
   if (coverage !== undefined && coverage < 0.9 && attribute.kind !== "flag") {
     parts.push(`Known for ${Math.round(coverage * 100)}% of items.`);
   }
-  return parts.length > 0 && h("p", { className: "hint" }, parts.join(" "));
+  return parts.length > 0 && hint(parts.join(" "));
 }
 
 /**
@@ -126,19 +156,24 @@ function ownControls(form, condition, name, bare) {
   const attribute = find(form.attributes, name);
   // A flag may be written with no operator, and is left so unless the reader changes it.
   const shown =
-    bare || operatorsOf(condition).length
+    bare || !name || name === TOPIC.name || operatorsOf(condition).length
       ? operatorsOf(condition)
       : /** @type {Operator[]} */ (["is"]);
-  const chosen = attributeChoice("Attribute", form.attributes, name, (next) => {
-    clearComparisons(condition);
-    Object.assign(condition, bare ? { attribute: next.name } : newCondition(next));
+  const offered = bare ? form.attributes : [...form.attributes, TOPIC];
+  const chosen = attributeChoice("Attribute", offered, name, (next) => {
+    clearCondition(condition);
+    Object.assign(condition, bare ? { attribute: next.name } : blankCondition(next));
     form.redraw();
   });
   const comparisons = shown.flatMap((operator, index) => [
     index > 0 && "and",
     ...comparisonControls(form, condition, attribute, operator),
   ]);
-  return [row(chosen, ...comparisons), seenHint(attribute, condition)];
+  const topics = "about" in condition && [
+    name === TOPIC.name ? "is" : "and its topic is",
+    topicControl(form, condition),
+  ];
+  return [row(chosen, ...comparisons, ...(topics || [])), seenHint(attribute, condition)];
 }
 
 /**
@@ -155,7 +190,7 @@ function parts(form, condition, key, word) {
       put(condition, key, list.toSpliced(list.indexOf(part), 1));
       form.redraw();
     };
-    const needed = !condition.attribute && list.length === 1;
+    const needed = subjectOf(condition) === undefined && list.length === 1;
     return h(
       "div",
       { className: "part", role: "group", ariaLabel: word },
@@ -179,17 +214,18 @@ function parts(form, condition, key, word) {
 export function conditionEditor(form, condition, bare = false) {
   /** @param {"all" | "unless"} key */
   const add = (key) => () => {
-    condition[key] = [...(condition[key] ?? []), newCondition(form.attributes[0])];
+    condition[key] = [...(condition[key] ?? []), blankCondition()];
     form.redraw();
   };
   const negate = (/** @type {boolean} */ on) => {
     put(condition, "negate", on);
     form.save();
   };
+  const subject = subjectOf(condition);
   return h(
     "div",
     { className: "condition" },
-    ...(condition.attribute ? ownControls(form, condition, condition.attribute, bare) : []),
+    ...(subject === undefined ? [] : ownControls(form, condition, subject, bare)),
     ...parts(form, condition, "all", "and"),
     ...parts(form, condition, "unless", "unless"),
     row(

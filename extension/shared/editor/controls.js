@@ -1,16 +1,45 @@
 // Form controls that report each finished change.
 
 import { find } from "../attributes.js";
-import { button, h } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { nameOf } from "../words.js";
+import { afterClick, keepingFocus } from "./redrawing.js";
 
 /** @import { Attribute, Scalar } from "../types.js" */
+/** @import { Session } from "./session.js" */
 
 /**
  * What the editor's parts share. They change the rules in place, then call `save`; or `redraw`,
  * which also draws the form again.
- * @typedef {{attributes: Attribute[], save: () => void, redraw: () => void}} Form
+ * @typedef {object} Form
+ * @property {Attribute[]} attributes
+ * @property {Session} session
+ * @property {WeakSet<object>} opened the rules whose controls are showing
+ * @property {() => void} save
+ * @property {() => void} redraw
+ * @property {(update: () => void) => void} onUpdate calls `update` after each draw and save
  */
+
+const CHIPS_SHOWN = 50; // at first: a blocklist may hold thousands
+
+/** @param {string} text */
+export function hint(text) {
+  return h("p", { className: "hint" }, text);
+}
+
+/**
+ * Says why a part of the rules does not apply, whenever that is so.
+ * @param {Form} form
+ * @param {string} key
+ */
+export function warningFor(form, key) {
+  const warning = h("p", { className: "warning" });
+  form.onUpdate(() => {
+    const line = form.session.review.lines.find(({ rule }) => rule === key);
+    warning.textContent = line?.problem ?? "";
+  });
+  return warning;
+}
 
 /**
  * @template {string} Key
@@ -38,7 +67,7 @@ export function choice(label, options, chosen, change) {
 export function attributeChoice(label, attributes, chosen, change) {
   const names = new Set([...attributes.map(({ name }) => name), chosen]);
   /** @type {[string, string][]} */
-  const options = [...names].map((name) => [name, nameOf(name)]);
+  const options = [...names].map((name) => [name, nameOf(name) || "choose…"]);
   return choice(label, options, chosen, (name) => change(find(attributes, name)));
 }
 
@@ -94,39 +123,74 @@ export function slider(label, value, change) {
 }
 
 /**
+ * The parts of a list typed with commas. A phrase in quotation marks stays whole.
+ * @param {string} text
+ */
+function listed(text) {
+  const parts = text.match(/\s*["“][^"”]*["”]|[^,，、]+/g) ?? [];
+  return parts.map((part) => part.trim().replace(/^["“](.*)["”]$/, "$1")).filter(Boolean);
+}
+
+/**
  * A list of values, to pick from those seen on the site or to type.
  * @param {string} label
- * @param {Scalar[]} values
+ * @param {Scalar[]} given
  * @param {(values: Scalar[]) => void} change
- * @param {{seen?: Attribute["values"], type?: string}} [options]
+ * @param {object} [options]
+ * @param {Attribute["values"]} [options.seen]
+ * @param {string} [options.type] of the input
+ * @param {boolean} [options.split] whether a comma always separates two values
+ * @param {Record<string, string>} [options.names] to show in place of values
  */
-export function chips(label, values, change, { seen = [], type = "text" } = {}) {
-  const add = (/** @type {Scalar} */ value) => change([...new Set([...values, value])]);
-  const offered = seen.filter(({ value }) => !values.includes(value));
+export function chips(label, given, change, { seen = [], type = "text", split, names } = {}) {
+  let values = given;
+  let shown = CHIPS_SHOWN;
+  const element = h("span", { className: "chips" });
+  const present = h("span");
+
+  /** @param {Scalar[]} next */
+  function set(next) {
+    values = [...new Set(next)];
+    change(values);
+    afterClick(() => keepingFocus(element, draw));
+  }
+
+  /** @param {Scalar} value */
+  function chip(value) {
+    const text = names && Object.hasOwn(names, `${value}`) ? names[`${value}`] : `${value}`;
+    const remove = () => set(values.filter((other) => other !== value));
+    return button(text, remove, { className: "chip", ariaLabel: `Remove ${text}` });
+  }
+
+  function draw() {
+    const showAll = () => {
+      shown = Infinity;
+      draw();
+    };
+    const hidden = values.length - shown;
+    const more = hidden > 0 && button(`${hidden} earlier…`, showAll, { className: "plain" });
+    fill(present, more, ...values.slice(-shown).map(chip));
+  }
+
   /** @type {[string, string][]} */
-  const options = offered.map(({ value, count }, index) => [`${index}`, `${value} (${count})`]);
-  const typed = {
-    type,
-    step: "any",
-    placeholder: offered.length ? "or type one" : "add…",
-  };
-  return h(
-    "span",
-    { className: "chips" },
-    ...values.map((value) =>
-      button(String(value), () => change(values.filter((other) => other !== value)), {
-        className: "chip",
-        ariaLabel: `Remove ${value}`,
-      }),
-    ),
-    offered.length > 0 &&
-      choice(`${label}, seen on this site`, [["", "pick…"], ...options], "", (index) =>
-        add(offered[Number(index)].value),
-      ),
-    field(label, typed, (input) => {
-      if (input.value.trim()) add(type === "number" ? input.valueAsNumber : input.value.trim());
-    }),
-  );
+  const options = seen.map(({ value, count }, index) => [`${index}`, `${value} (${count})`]);
+  const menu = choice(`${label}, seen on this site`, [["", "pick…"], ...options], "", (index) => {
+    menu.value = "";
+    set([...values, seen[Number(index)].value]);
+  });
+  const isSeen = (/** @type {string} */ text) =>
+    seen.some(({ value }) => `${value}`.toLowerCase() === text.toLowerCase());
+  const typed = { type, step: "any", placeholder: seen.length ? "or type one" : "add…" };
+  const input = field(label, typed, () => {
+    const text = input.value.trim();
+    input.value = "";
+    if (!text) return;
+    // A name may hold a comma, as "Tyler, The Creator" does.
+    const parts = split || (!isSeen(text) && listed(text).some(isSeen)) ? listed(text) : [text];
+    set([...values, ...(type === "number" ? [Number(text)] : parts)]);
+  });
+  draw();
+  return fill(element, present, seen.length > 0 && menu, input);
 }
 
 /**

@@ -1,118 +1,168 @@
-// The visual rules editor, shared by the popup and the dashboard. Its styles are in editor.css.
+// The rules editor, shared by the popup and the dashboard. Its styles are in editor.css.
 
 import { attributesOf } from "../attributes.js";
-import { rulesPath } from "../client.js";
+import { ALL_SITES, rulesPath } from "../client.js";
 import { button, fill, h, stack } from "../dom.js";
-import { messageOf } from "../errors.js";
 import { capital } from "../words.js";
 import { balanceEditor } from "./balance.js";
-import { put } from "./controls.js";
-import { includes, presetsFor, toggled } from "./presets.js";
-import { isReady, quotasEditor } from "./quotas.js";
+import { hint } from "./controls.js";
+import { afterClick, ignoreDoubleClicks, keepingFocus } from "./redrawing.js";
+import { rulesList } from "./rules-list.js";
+import { Session } from "./session.js";
 import { settingsEditor } from "./settings.js";
+import { textBox } from "./text-box.js";
 
-/** @import { Rules } from "reshelf-api" */
-/** @import { Site } from "../types.js" */
+/** @import { Attribute } from "../types.js" */
+/** @import { Form } from "./controls.js" */
+/** @import { Send } from "./session.js" */
 
-/**
- * The rules without the parts that the reader is still filling in.
- * @param {Rules} rules
- */
-function finished(rules) {
-  const copy = structuredClone(rules);
-  put(copy, "quotas", copy.quotas?.filter(isReady));
-  const target = copy.calibrate?.to;
-  if (typeof target === "object" && !Object.keys(target).length) delete copy.calibrate;
-  return copy;
+/** @typedef {{site: string, attributes: Attribute[], people?: boolean}} EditedSite */
+
+/** @typedef {(here: boolean) => unknown} OnChange `here` is false for another window's change */
+
+/** @param {Session} session */
+function presetButtons(session) {
+  return session.review.presets.map(({ name, description, on }) =>
+    button(capital(name), () => session.act("presets", { name, on: !on }), {
+      title: description,
+      ariaPressed: String(on),
+    }),
+  );
+}
+
+/** @param {Session} session */
+function fromAllSites({ review }) {
+  const texts = review.from_all_sites;
+  return texts.length > 0 && hint(`From your rules for all sites: ${texts.join(". ")}.`);
 }
 
 /**
- * Draws again, leaving the keyboard's focus on the control that had it.
+ * Keeps the session in step as the reader comes and goes, for as long as the editor is shown.
  * @param {HTMLElement} element
- * @param {() => void} draw
+ * @param {HTMLElement} fields the part of it whose inputs are saved when they change
+ * @param {Session} session
  */
-function keepingFocus(element, draw) {
-  const controls = () =>
-    [...element.querySelectorAll("button, input, select, summary")].map(
-      (control) => /** @type {HTMLElement} */ (control),
-    );
-  const nameOf = (/** @type {HTMLElement} */ control) => control.ariaLabel ?? control.textContent;
-  const before = controls();
-  const place = before.findIndex((control) => control === document.activeElement);
-  draw();
-  if (place < 0) return;
-  const after = controls();
-  const sameNamed = (/** @type {HTMLElement[]} */ all) =>
-    all.filter((control) => nameOf(control) === nameOf(before[place]));
-  const same = sameNamed(after)[sameNamed(before).indexOf(before[place])];
-  (same ?? after[Math.min(place, after.length - 1)]).focus({ preventScroll: true });
+function followWindow(element, fields, session) {
+  const listening = new AbortController();
+  /** @type {(type: string, handle: () => void) => void} */
+  const on = (type, handle) => {
+    const listener = () => (element.isConnected ? handle() : listening.abort());
+    addEventListener(type, listener, { signal: listening.signal });
+  };
+  const leave = () => {
+    const input = document.activeElement;
+    if (input instanceof HTMLInputElement && fields.contains(input) && input.validity.valid) {
+      if (input.type === "text" || input.type === "number")
+        input.dispatchEvent(new Event("change"));
+    }
+    session.saveWhileLeaving();
+  };
+  on("pagehide", leave);
+  on("focus", () => session.reload());
+  on("visibilitychange", () => document.hidden || session.reload());
 }
 
 /**
- * An editor of the site's stored rules, which saves each change. If the service refuses one, its
- * message is shown and the form keeps what the reader typed.
- * @param {(method: string, path: string, body?: unknown) => Promise<any>} send the REST client's
- * @param {Site} site
- * @param {() => unknown} onSaved
+ * An editor of one site's stored rules, which saves each finished change. If the service refuses
+ * one, its message is shown and the form keeps what the reader typed.
+ * @param {Send} send
+ * @param {EditedSite} site
+ * @param {OnChange} onChange
+ * @param {string} [url] a page of the site, on which to try out what is typed
  */
-export async function createEditor(send, site, onSaved) {
-  const path = rulesPath(site.site);
-  /** @type {Rules} */
-  let rules = await send("GET", path);
-  let saved = JSON.stringify(finished(rules));
-  let saving = Promise.resolve();
-  const opened = new WeakSet();
-  const presets = presetsFor(site, rules);
+export async function createEditor(send, site, onChange, url) {
+  const review = await send("GET", `${rulesPath(site.site)}/review`);
+  const session = new Session(send, review, { updated: show, changed: onChange });
+  const attributes = attributesOf(site);
+  const box = textBox(send, session, attributes, url);
   const problem = h("p", { className: "problem", role: "alert" });
-  const presetRow = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
-  const quotas = stack();
-  const settings = stack();
+  const presets = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
+  const [rules, shared, settings] = [stack(), stack(), stack()];
   const more = h("details", { className: "more" }, h("summary", {}, "More settings"), settings);
-  const element = h("div", { className: "rules-editor" }, presetRow, problem, quotas, more);
+  const undo = button("Undo last change", () => session.act("undo"), { className: "plain undo" });
+  const fields = stack(presets, rules, shared, h("div", { className: "foot" }, more, undo));
+  const element = h("div", { className: "rules-editor" }, box, problem, fields);
 
-  function save() {
-    presets.forEach((preset, index) => {
-      presetRow.children[index].ariaPressed = String(includes(rules, preset));
-    });
-    const next = finished(rules);
-    saving = saving.then(async () => {
-      try {
-        if (JSON.stringify(next) !== saved)
-          await send("PUT", path, next).then(() => void onSaved());
-        saved = JSON.stringify(next);
-        problem.textContent = "";
-      } catch (error) {
-        problem.textContent = `Not saved. ${capital(messageOf(error))}`;
-      }
-    });
-  }
-
-  function draw() {
-    fill(quotas, ...quotasEditor(form, rules, opened), ...balanceEditor(form, rules));
-    fill(settings, ...settingsEditor(form, rules, site));
-  }
-
+  /** @type {(() => void)[]} */
+  let updaters = [];
   let drawing = false;
-  function redraw() {
-    // Removing a focused input makes it report its change a second time.
-    if (drawing) return;
-    drawing = true;
-    keepingFocus(element, draw);
-    drawing = false;
-    save();
+  let presetsDrawn = "";
+
+  /** @type {Form} */
+  const form = {
+    attributes,
+    session,
+    opened: new WeakSet(),
+    save: () => void session.save(),
+    redraw() {
+      form.save();
+      show(true);
+    },
+    onUpdate: (update) => void updaters.push(update),
+  };
+
+  /** @param {boolean} whole whether to draw the controls again, or only update their labels */
+  function draw(whole) {
+    if (whole) {
+      updaters = [];
+      const draft = session.draft.rules;
+      fill(rules, ...rulesList(form, draft), ...balanceEditor(form, draft));
+      fill(settings, ...settingsEditor(form, draft, site));
+    }
+    for (const update of updaters) update();
+    const states = JSON.stringify(session.review.presets);
+    if (states !== presetsDrawn) fill(presets, ...presetButtons(session));
+    presetsDrawn = states;
+    fill(shared, fromAllSites(session));
+    problem.textContent = session.problem;
+    undo.hidden = !session.review.can_undo;
   }
 
-  const form = { attributes: attributesOf(site), save, redraw };
-  for (const preset of presets) {
-    const toggle = () => {
-      rules = toggled(rules, preset);
-      redraw();
-    };
-    const ariaPressed = String(includes(rules, preset));
-    presetRow.append(
-      button(capital(preset.name), toggle, { title: preset.description, ariaPressed }),
-    );
+  /** @param {boolean} whole */
+  function show(whole) {
+    afterClick(() => {
+      // Removing a focused input makes it report its change a second time.
+      if (drawing) return;
+      drawing = true;
+      // Text that is being typed would go with its input, so take it in first.
+      const input = document.activeElement;
+      if (whole && input?.matches(".chips input")) input.dispatchEvent(new Event("change"));
+      keepingFocus(fields, () => draw(whole));
+      drawing = false;
+    });
   }
-  draw();
+
+  draw(true);
+  ignoreDoubleClicks(element);
+  followWindow(element, fields, session);
   return element;
+}
+
+/**
+ * The editor, with a switch between the site's own rules and those for all sites.
+ * @param {Send} send
+ * @param {EditedSite} site
+ * @param {OnChange} onChange
+ * @param {string} [url] a page of the site, on which to try out what is typed
+ */
+export async function createScopedEditor(send, site, onChange, url) {
+  const holder = stack(await createEditor(send, site, onChange, url));
+  /** @type {(text: string, name: string) => HTMLElement} */
+  const scopeButton = (text, name) =>
+    button(
+      text,
+      async () => {
+        fill(holder, await createEditor(send, { ...site, site: name }, onChange, url));
+        for (const each of scopes.children) each.ariaPressed = String(each.textContent === text);
+        holder.querySelector("input")?.focus();
+      },
+      { ariaPressed: String(name === site.site) },
+    );
+  const scopes = h(
+    "div",
+    { className: "rules-scope", role: "group", ariaLabel: "Where the rules hold" },
+    scopeButton("Rules here", site.site),
+    scopeButton("Rules for all sites", ALL_SITES),
+  );
+  return h("div", { className: "scoped-editor" }, scopes, holder);
 }

@@ -1,9 +1,7 @@
 // Attribute kinds and comparison operators. To offer a new operator, add a row to OPERATORS.
 
-import { middle } from "../attributes.js";
-
 /** @import { Condition } from "reshelf-api" */
-/** @import { Attribute, Scalar } from "../types.js" */
+/** @import { Attribute } from "../types.js" */
 
 /**
  * Kinds that are not listed here count as numbers.
@@ -20,12 +18,10 @@ const KINDS = {
 
 /**
  * @typedef {object} OperatorRow
- * @property {string} label in the menu, and in the rule's summary unless there is a `describe`
- * @property {string[]} suits the families of attributes that it is offered for, or "title"
- * @property {"bound" | "values" | "words"} [operand] by default, one value of the type of `start`
- * @property {Scalar} [start] the value that a new condition starts with
+ * @property {string} label in the menu
+ * @property {string[]} suits the families or kinds of attribute that it is offered for, or "title"
+ * @property {"bound" | "values" | "words" | "pattern" | "number" | "flag"} operand
  * @property {string} [prefix] shown before the value's control
- * @property {(text: string, value: unknown) => string} [describe]
  */
 
 /** In menu order. @satisfies {{[key in keyof Condition]: OperatorRow}} */
@@ -34,21 +30,12 @@ const OPERATORS = {
   max: { label: "is at most", suits: ["ordered"], operand: "bound" },
   above: { label: "is above", suits: ["ordered"], operand: "bound" },
   below: { label: "is below", suits: ["ordered"], operand: "bound" },
-  within: {
-    label: "is near this item's",
-    suits: ["ordered"],
-    start: 5,
-    prefix: "within",
-    describe: (text) => `is within ${text} of this item's`,
-  },
+  last_days: { label: "is recent", suits: ["date"], operand: "number", prefix: "days:" },
+  within: { label: "is near this item's", suits: ["ordered"], operand: "number", prefix: "within" },
   is: { label: "is", suits: ["ordered", "text", "title", "flag"], operand: "values" },
   contains: { label: "contains", suits: ["text", "title"], operand: "words" },
-  same: {
-    label: "matches this item's",
-    suits: ["ordered", "text"],
-    start: true,
-    describe: (_, value) => (value ? "matches this item's" : "differs from this item's"),
-  },
+  matches: { label: "matches the pattern", suits: ["text", "title"], operand: "pattern" },
+  same: { label: "is the same as this item's", suits: ["ordered", "text"], operand: "flag" },
 };
 
 /** @typedef {keyof typeof OPERATORS} Operator */
@@ -74,21 +61,21 @@ export function operatorsOf(condition) {
 export function operatorsFor(attribute) {
   const { family } = kindOf(attribute);
   const isTitle = attribute.name === "title" && family !== "flag";
+  const kinds = isTitle ? ["title"] : [family, attribute.kind];
   const suited = operatorsOf(OPERATORS).filter((operator) =>
-    rowOf(operator).suits.includes(isTitle ? "title" : family),
+    rowOf(operator).suits.some((kind) => kinds.includes(kind)),
   );
   // A title is usually searched for words, rather than matched whole.
   return isTitle ? suited.sort((a, b) => Number(a === "is") - Number(b === "is")) : suited;
 }
 
 /**
- * A comparison with a sensible value to start from.
+ * A comparison with no value yet, so that nothing is saved that the reader did not choose.
  * @param {Attribute} attribute
  * @param {Operator} operator
  * @returns {Condition}
  */
 export function newComparison(attribute, operator = operatorsFor(attribute)[0]) {
-  if (attribute.kind === "flag") return { [operator]: true };
-  const { start, operand } = rowOf(operator);
-  return { [operator]: start ?? (operand === "bound" ? middle(attribute) : []) };
+  const isYesOrNo = attribute.kind === "flag" || rowOf(operator).operand === "flag";
+  return { [operator]: isYesOrNo || [] };
 }

@@ -1,8 +1,7 @@
 import { h } from "../dom.js";
-import { checkbox, chips, choice, count, field, put, slider } from "./controls.js";
+import { checkbox, chips, choice, count, field, put, slider, warningFor } from "./controls.js";
 
 /** @import { Rules } from "reshelf-api" */
-/** @import { Site } from "../types.js" */
 /** @import { Form } from "./controls.js" */
 
 /** @type {Record<Required<Rules>["method"], string>} */
@@ -26,7 +25,7 @@ const HIDE_SEEN = {
  * Controls for the rules that are a single value.
  * @param {Form} form
  * @param {Rules} rules
- * @param {Site} site
+ * @param {{people?: boolean}} site
  */
 export function settingsEditor(form, rules, site) {
   /**
@@ -47,7 +46,7 @@ export function settingsEditor(form, rules, site) {
   const setting = (label, control) => h("div", { className: "row spread" }, label, control(label));
   /** @param {"also_from" | "topics"} key */
   const names = (key) => (/** @type {string} */ label) =>
-    chips(label, rules[key] ?? [], (values) => setter(key, form.redraw)(values.map(String)));
+    chips(label, rules[key] ?? [], (values) => setter(key)(values.map(String)), { split: true });
   const { model } = rules;
   return [
     setting("Items on the shelf", (label) =>
@@ -60,10 +59,14 @@ export function settingsEditor(form, rules, site) {
     setting("Most pages to read for one shelf", (label) =>
       count(label, rules.budget, setter("budget"), { placeholder: "12" }),
     ),
+    setting("Of those, for better items once the rules are met", (label) =>
+      count(label, rules.refine, setter("refine"), { placeholder: "auto" }),
+    ),
     setting("Search", (label) =>
       choice(label, METHODS, rules.method ?? "guided", setter("method")),
     ),
     setting("Also from these sites", names("also_from")),
+    warningFor(form, "also_from"),
     (!site.people || rules.topics) && setting("Topics to estimate from titles", names("topics")),
     setting("Rating model", (label) =>
       field(label, { value: model?.name ?? "", placeholder: "none" }, ({ value }) => {

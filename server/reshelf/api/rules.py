@@ -3,18 +3,23 @@
 import asyncio
 import json
 import re
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request, Response
 
 from reshelf.api.context import ServiceDep, new_router
-from reshelf.app import rules
+from reshelf.app import rule_presets, rule_review, rules
 from reshelf.app.rule_files import import_file
+from reshelf.app.rule_preview import Preview, preview
+from reshelf.app.rule_review import Review, RuleChange
 from reshelf.app.rules_in_force import in_force
-from reshelf.app.schemas import Body
+from reshelf.app.schemas import Body, Url
 from reshelf.app.service import Service
 from reshelf.rules import Rules, parse_rules
+from reshelf.rules.merging import rebased, updated
 from reshelf.rules.values import Name, Text
+from reshelf.store.rules import VERSIONS_KEPT
 
 MAX_HEADER_NOTICES = 3
 
@@ -34,6 +39,21 @@ IfMatch = Annotated[rules.Expected, Depends(_expected)]
 class Block(Body):
     attribute: Name
     value: Text
+
+
+class Edit(Body):
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+class Trial(Body):
+    rules: dict[str, Any]
+    url: Url | None = None
+
+
+class PresetSwitch(Body):
+    name: str
+    on: bool
 
 
 def _reply(service: Service, saved: rules.Saved, response: Response) -> dict[str, Any]:
@@ -112,3 +132,46 @@ def allow_unknown(
 ) -> None:
     """Set `unknown = "allow"` on the quota that a shelf's notice names."""
     rules.allow_unknown(service, site, index, expected)
+
+
+@router.get("/rules/{site}/review")
+def review_rules(site: str, service: ServiceDep) -> Review:
+    """The rules with their wording, why any does not apply, and which presets are on."""
+    return rule_review.review(service, rules.load(service, site))
+
+
+@router.patch("/rules/{site}")
+def edit_rules(site: str, edit: Edit, service: ServiceDep) -> Review:
+    """Make one edit, and keep what others have saved since. 412 if they changed the same rule."""
+    rebase = partial(rebased, parse_rules(edit.before), parse_rules(edit.after))
+    return rule_review.review(service, rules.change(service, site, rebase))
+
+
+@router.post("/rules/{site}/add")
+def add_rules(
+    site: str, given: dict[str, Any], expected: IfMatch, service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    """Add these rules. One replaces a stored rule only if it sets the same limit or setting."""
+    saved = rules.change(service, site, partial(updated, new=parse_rules(given)), expected)
+    return _reply(service, saved, response)
+
+
+@router.post("/rules/{site}/preview")
+async def preview_rules(site: str, trial: Trial, service: ServiceDep) -> Preview:
+    """What adding these rules would replace, and would do to a cached page. Nothing is fetched."""
+    return await preview(service, site, parse_rules(trial.rules), trial.url)
+
+
+@router.post("/rules/{site}/presets")
+def switch_preset(
+    site: str, given: PresetSwitch, service: ServiceDep, response: Response
+) -> dict[str, Any]:
+    return _reply(service, rule_presets.switch(service, site, given.name, given.on), response)
+
+
+@router.get("/rules/{site}/changes")
+def list_changes(
+    site: str, service: ServiceDep, limit: Annotated[int, Query(ge=1, le=VERSIONS_KEPT)] = 10
+) -> list[RuleChange]:
+    """The latest changes, each with the rules from before it."""
+    return rule_review.changes(service, site, limit)

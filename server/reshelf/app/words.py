@@ -39,8 +39,8 @@ class Understood(Worded):
     completions: list[Completion]
 
 
-def sentences_of(service: Service, host: str, rules: Rules) -> list[Sentence]:
-    return Wording(_declared(service, site_of(service, host), rules)).sentences(rules)
+def sentences_of(service: Service, host: str, rules: Rules, brief: bool = False) -> list[Sentence]:
+    return Wording(_declared(service, site_of(service, host), rules), brief).sentences(rules)
 
 
 def worded(service: Service, host: str, rules: Rules) -> Worded:

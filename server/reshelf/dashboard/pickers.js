@@ -24,6 +24,14 @@ export function openSite(site) {
 }
 
 /**
+ * The site that was open last, or else the first.
+ * @param {string[]} names
+ */
+export function preferredSite(names) {
+  return names.includes(lastSite) ? lastSite : names.at(0);
+}
+
+/**
  * @param {Route} route
  * @param {string[]} sites
  * @param {string} chosen "" for all of them
@@ -38,13 +46,12 @@ function siteChoice(route, sites, chosen) {
 /**
  * One site, which is null until the reader has used any.
  * @param {Route} route
- * @param {string[]} unused to offer as well
  */
-export async function oneSite(route, unused = []) {
+export async function oneSite(route) {
   /** @type {UsedSite[]} */
   const used = await get("/v1/sites");
-  const names = [...used.filter(({ scraper }) => scraper).map(({ site }) => site), ...unused];
-  const name = route.query.site ?? (names.includes(lastSite) ? lastSite : names.at(0));
+  const names = used.filter(({ scraper }) => scraper).map(({ site }) => site);
+  const name = route.query.site ?? preferredSite(names);
   if (!name) return { site: null, picker: null };
   const site = await openSite(name);
   return { site, picker: siteChoice(route, names, site.site) };

@@ -108,7 +108,7 @@ function comparison(url, site, left) {
     fill(mix, mixCharts(shelf));
     if (!rules.hidden) return;
     // Only now that a page is read does the service know which values the attributes take.
-    fill(editor, await createEditor(send, await openSite(site.site), search));
+    fill(editor, await createEditor(send, await openSite(site.site), search, url));
     rules.hidden = false;
   }
 

@@ -1,58 +1,119 @@
-import { rulesPath } from "/shared/client.js";
-import { div, h, quiet, row, stack } from "/shared/dom.js";
+import { ALL_SITES, rulesPath } from "/shared/client.js";
+import { div, fill, h, quiet, row, stack } from "/shared/dom.js";
+import { choice } from "/shared/editor/controls.js";
 import { createEditor } from "/shared/editor/editor.js";
+import { codeOf } from "/shared/errors.js";
 import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
 import { action, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
-import { heading, panel, withAside } from "../layout.js";
-import { noSiteYet, oneSite } from "../pickers.js";
-import { refresh, viewLink } from "../route.js";
+import { moment } from "../format.js";
+import { heading, labelled, panel, withAside } from "../layout.js";
+import { openSite, preferredSite } from "../pickers.js";
+import { go, refresh, viewLink } from "../route.js";
 
-/** @import { CacheEntry, Listed as Scraper } from "reshelf-api" */
+/** @import { CacheEntry, RuleChange, Listed as Scraper, Summary as UsedSite } from "reshelf-api" */
+/** @import { EditedSite } from "/shared/editor/editor.js" */
 /** @import { View } from "../route.js" */
 
+const EXAMPLES = [
+  ["A share or a number", "half from before 1990"],
+  ["A limit on repeats", "at most two per channel"],
+  ["A block", "nothing under 2 minutes except from NileRed"],
+  ["A preference", "prefer this month"],
+  ["A mix", "like my history"],
+  ["For a while", "no spoilers until Friday"],
+];
+
+/** What the last import left behind, until the view has shown it. @type {string[]} */
+let notImported = [];
+
+/** @param {string} site */
+const nameOf = (site) => (site === ALL_SITES ? "all sites" : site);
+
 /**
+ * Draws the view again after a change, and offers to undo that change and no other.
  * @param {string} site
- * @param {(path: string) => Promise<unknown>} replace
- * @param {string} told
+ * @param {() => Promise<unknown>} change
+ * @param {() => string} told
  */
-async function withUndo(site, replace, told) {
+async function withUndo(site, change, told) {
   const path = rulesPath(site);
   const before = await get(path);
-  await replace(path);
+  await change();
+  const after = await get(path);
   refresh();
-  showToast(told, () => send("PUT", path, before).then(refresh));
+  showToast(told(), () => send("PATCH", path, { before: after, after: before }).then(refresh));
+}
+
+/**
+ * Imports a rules file or a BlockTube backup.
+ * @param {string} site
+ * @param {File} file
+ */
+function importFile(site, file) {
+  let told = `The rules are now those of ${file.name}.`;
+  const take = async () => {
+    const { not_imported: left } = await send("POST", `${rulesPath(site)}/import`, file);
+    if (left) [told, notImported] = [`Added the blocks of ${file.name}.`, left];
+  };
+  return withUndo(site, take, () => told);
+}
+
+function importReport() {
+  const lines = notImported.splice(0).map((line) => h("li", {}, line));
+  return lines.length > 0 && panel("Not carried over from BlockTube", h("ul", {}, ...lines));
 }
 
 /** @param {string} site */
 function sharePanel(site) {
+  const path = rulesPath(site);
   const save = async () => {
-    const text = JSON.stringify(await get(rulesPath(site)), null, 2);
-    saveFile(`reshelf-rules-${site}.json`, new Blob([text], { type: "application/json" }));
+    const text = JSON.stringify(await get(path), null, 2);
+    const name = `reshelf-rules-${nameOf(site).replace(" ", "-")}.json`;
+    saveFile(name, new Blob([text], { type: "application/json" }));
   };
-  const take = async (/** @type {File} */ file) =>
-    withUndo(
-      site,
-      (path) => send("POST", `${path}/import`, file),
-      `The rules are now those of ${file.name}.`,
-    );
-  const clear = () => withUndo(site, remove, `Removed the rules for ${site}.`);
+  const clear = async () => {
+    // After a double click there is nothing left, and the first click's Undo must stay.
+    if (!Object.keys(await get(path)).length) return;
+    const told = () => `Removed the rules for ${nameOf(site)}.`;
+    await withUndo(site, () => remove(path), told);
+  };
   return panel(
     "Share or start over",
-    quiet("Importing a file replaces this site's rules."),
+    quiet("A rules file replaces these rules. A BlockTube backup is added to YouTube's."),
     row(
       action("Export", save),
-      importButton("Import…", take),
+      importButton("Import…", (file) => importFile(site, file)),
       action("Remove all rules", clear, { className: "danger" }),
     ),
   );
 }
 
+/**
+ * @param {string} site
+ * @param {RuleChange} change
+ */
+function changeItem(site, { at, added, removed, rules }) {
+  const restore = () => send("PUT", rulesPath(site), rules);
+  const goBack = () => withUndo(site, restore, () => "The rules are as they were before that.");
+  return div(
+    ...added.map((text) => div(`Added: ${text}`)),
+    ...removed.map((text) => div(`Removed: ${text}`)),
+    row(quiet(moment(at)), action("Go back to before this", goBack)),
+  );
+}
+
 /** @param {string} site */
-async function tryPanel(site) {
-  /** @type {CacheEntry[]} */
-  const [page] = await get("/v1/cache", { site, limit: 1 });
+async function changesPanel(site) {
+  /** @type {RuleChange[]} */
+  const changes = await get(`${rulesPath(site)}/changes`, { limit: 5 });
+  const items = changes.map((change) => changeItem(site, change));
+  return items.length > 0 && panel("Latest changes", stack(...items));
+}
+
+/** @param {CacheEntry | undefined} page */
+function tryPanel(page) {
   return page
     ? panel(
         "See the effect",
@@ -64,39 +125,72 @@ async function tryPanel(site) {
       );
 }
 
-const KINDS_OF_RULE = [
-  ["Quota", "At least five films from before 1990. If there are too few, Reshelf says so."],
-  ["Limit repeats", "At most two videos from any one channel."],
-  ["Block", "Nothing with “reaction” in its title, unless from a channel that you name."],
-  ["Match a mix", "Genres in the same proportions as in your history, or in ones that you set."],
-  ["Rank without regard", "Little-known items get the same chance as famous ones."],
-];
-
 function examples() {
-  const terms = KINDS_OF_RULE.map(([kind, example]) => div(h("h3", {}, kind), quiet(example)));
-  return panel("What a rule can do", h("div", { className: "tiles" }, ...terms));
+  const terms = EXAMPLES.map(([kind, example]) => div(h("h3", {}, kind), quiet(`“${example}”`)));
+  return panel("What you can say", h("div", { className: "tiles" }, ...terms));
+}
+
+/**
+ * @param {Scraper[]} scrapers
+ * @returns {EditedSite}
+ */
+function everySite(scrapers) {
+  const kinds = new Map(scrapers.flatMap(({ attributes }) => Object.entries(attributes)));
+  const attributes = [...kinds].sort().map(([name, kind]) => ({ name, kind }));
+  return { site: ALL_SITES, attributes };
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} chosen
+ */
+function sitePicker(names, chosen) {
+  /** @type {[string, string][]} */
+  const options = [...new Set([ALL_SITES, ...names, chosen])].map((name) => [
+    name,
+    name === ALL_SITES ? "All sites" : name,
+  ]);
+  const select = choice("Site", options, chosen, (site) => go("rules", { site }));
+  return labelled("Site", Object.assign(select, { id: "site" }));
 }
 
 /** @type {View} */
 export async function rulesView(route) {
-  /** @type {Scraper[]} */
-  const scrapers = await get("/v1/scrapers");
-  const { site, picker } = await oneSite(
-    route,
-    scrapers.flatMap(({ hosts }) => hosts.slice(0, 1)),
-  );
-  const top = heading(
-    "Rules",
-    "What each site's list must and must not hold. Changes are saved as you make them.",
-    picker,
-  );
-  if (!site) return [top, noSiteYet()];
-  const editor = await createEditor(send, site, () => showToast("Saved."));
+  /** @type {[Scraper[], UsedSite[]]} */
+  const [scrapers, sites] = await Promise.all([get("/v1/scrapers"), get("/v1/sites")]);
+  const used = sites.filter(({ scraper, has_rules }) => scraper || has_rules);
+  // A scraper for many hosts, such as *.wikipedia.org, has a site for each. English stands for them.
+  const unused = scrapers.flatMap(({ hosts }) => hosts.slice(0, 1));
+  const names = [...used.map(({ site }) => site), ...unused.map((host) => host.replace("*", "en"))];
+  const name = route.query.site ?? preferredSite(names) ?? ALL_SITES;
+  const known = name === ALL_SITES ? everySite(scrapers) : await openSite(name).catch(ifNoScraper);
+  const site = known ?? { site: name, attributes: [] };
+
+  /** @type {CacheEntry[]} */
+  const [page] = await get("/v1/cache", { site: name === ALL_SITES ? "" : site.site, limit: 1 });
+  const changes = stack(await changesPanel(site.site));
+  const onChange = async (/** @type {boolean} */ here) => {
+    if (here) showToast("Saved.");
+    fill(changes, await changesPanel(site.site));
+  };
+  const editor = await createEditor(send, site, onChange, page?.url);
+  const lead =
+    name === ALL_SITES
+      ? "These hold on every site that has their attribute. A site's own rules come first."
+      : "What this site's lists must and must not hold. Changes are saved as you make them.";
+  const orphaned = "No scraper reads this site now, so its rules are kept but do nothing.";
   return [
-    top,
+    heading("Rules", lead, sitePicker(names, site.site)),
+    !known && h("p", { className: "note warn" }, orphaned),
     withAside(
-      stack(panel(`Rules for ${site.site}`, editor), examples()),
-      stack(await tryPanel(site.site), sharePanel(site.site)),
+      stack(importReport(), panel(`Rules for ${nameOf(site.site)}`, editor), examples()),
+      stack(known && tryPanel(page), sharePanel(site.site), changes),
     ),
   ];
+}
+
+/** @param {unknown} error */
+function ifNoScraper(error) {
+  if (codeOf(error) !== "no_scraper") throw error;
+  return null;
 }
