@@ -17,6 +17,8 @@ TRAIT_WEIGHTS = {"neighbours": 0.6, "directors": 0.3, "tags": 0.25, "genres": 0.
 OTHER_TRAIT_WEIGHT = 0.1
 STRONG_TRAITS = 0.22  # a sum of trait weights that stands in for a fully shared audience
 AUDIENCE_RANK = 10  # the candidate at this rank by audience sets the scale
+ALIKE = 0.15  # the mean cosine among a page's items at which the ratings are fully trusted
+PRIOR_PAIRS = 2  # so that a page with few rated items starts out trusted
 
 
 def traits_of(record: Record) -> Iterator[tuple[str, list[str]]]:
@@ -78,7 +80,17 @@ def _by_audience(
     products = catalogue.audiences @ (shares @ catalogue.audiences[rows])
     rank = min(AUDIENCE_RANK, len(products))
     scale = max(float(np.partition(products, -rank)[-rank]), float(products.max()) / 2, 1e-12)
-    return (products / scale).astype(np.float32), np.sqrt(shares @ catalogue.confidence[rows])
+    trust = np.sqrt(shares @ catalogue.confidence[rows]) * _agreement(catalogue, rows)
+    return (products / scale).astype(np.float32), trust
+
+
+def _agreement(catalogue: Catalogue, rows: Sequence[int]) -> float:
+    """From 0 to 1: whether the ratings, like the site, hold the page's items to be alike."""
+    vectors, weights = catalogue.audiences[rows], catalogue.confidence[rows]
+    units = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+    pairs = np.triu(np.outer(weights, weights), 1)
+    total = (pairs * (units @ units.T)).sum() / ALIKE + PRIOR_PAIRS
+    return float(np.clip(total / (pairs.sum() + PRIOR_PAIRS), 0, 1))
 
 
 def _by_year(catalogue: Catalogue, query: Sequence[tuple[Record, float]]) -> Vector:
