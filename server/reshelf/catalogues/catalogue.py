@@ -118,6 +118,8 @@ class Catalogue:
         query = "SELECT json_quote(json_extract(record, ?)) FROM records WHERE row < ? ORDER BY row"
         texts = [text for (text,) in self._query(query, path, len(self.renown))]
         values = {text: orjson.loads(text) for text in set(texts)}
+        # In one order, so that the rules have fewer distinct lists to test.
+        values |= {text: sorted(each) for text, each in values.items() if isinstance(each, list)}
         return [values[text] for text in texts]
 
     def _records(self, clause: str, *values: object) -> list[Record]:

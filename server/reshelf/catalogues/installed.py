@@ -58,8 +58,7 @@ def link(scraper: Scraper, site: str, id: str) -> tuple[str, str]:
     """The site's id and address for an id of the scraper's catalogue, which must have a `link`."""
     assert scraper.catalogue and scraper.catalogue.link
     url = origin_of(site) + scraper.catalogue.link.format(id=id)
-    address = scraper.locate(url)
-    return (address.id, address.url) if address and address.id else (BY_CATALOGUE_ID + id, url)
+    return (id if scraper.catalogue.id == "id" else BY_CATALOGUE_ID + id), url
 
 
 def item_at(store: Store, scrapers: Registry, url: str) -> Item | None:

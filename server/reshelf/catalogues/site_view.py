@@ -1,7 +1,7 @@
 """A catalogue as one site sees it: which record an item is, and what a record is called there."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ class SiteView:
     use: CatalogueUse
     link: Callable[[str], tuple[str, str]] | None
     withheld: Collection[str] = ()
+    _by_id: dict[str, Record] = field(default_factory=dict)  # the records read so far
 
     def find(self, items: Sequence[Item]) -> list[Record | None]:
         """By id where the site gives one, and otherwise by title and year."""
@@ -44,7 +45,8 @@ class SiteView:
             title_key(item.title) if item.title and not id else ""
             for item, id in zip(items, ids, strict=True)
         ]
-        by_id = self.catalogue.with_ids(set(filter(None, ids)))
+        by_id = self._by_id
+        by_id |= self.catalogue.with_ids({id for id in ids if id and id not in by_id})
         by_name = self.catalogue.named(set(filter(None, names)))
         return [
             by_id.get(id) if id else self._namesake(item, by_name.get(name, ()))
@@ -61,6 +63,7 @@ class SiteView:
 
     def item(self, record: Record) -> Item:
         assert self.link
+        self._by_id[record.id] = record
         attributes = self._attributes(record)
         id, url = self.link(record.id)
         return Item(self.site, id, url, record.title, record.image, attributes)

@@ -110,7 +110,10 @@ def categorise(columns: Columns, attribute: str, cuts: Cuts | None = None) -> Ca
         return by_cuts(column, cuts)
     first = column.first()
     flag = attribute in columns.flags if first is None else isinstance(first, bool)
-    return by_value(column, "false" if flag else NO_CATEGORY, _namer(attribute))
+    if (key := (categorise, flag)) not in column.derived:
+        column.derived[key] = by_value(column, "false" if flag else NO_CATEGORY, _namer(attribute))
+    found: Categories = column.derived[key]
+    return found
 
 
 def band_names(cuts: Cuts) -> list[str]:

@@ -81,7 +81,7 @@ def number_of(value: Scalar) -> float:
 
 
 class Column:
-    __slots__ = ("_cells", "_distinct", "_holders", "_numbers", "name")
+    __slots__ = ("_cells", "_distinct", "_holders", "_numbers", "derived", "name")
 
     def __init__(self, name: str, cells: Sequence[Any] | NDArray[Any]) -> None:
         self.name = name
@@ -89,6 +89,7 @@ class Column:
         self._distinct: tuple[list[Cell], Ints] | None = None
         self._holders: dict[str | None, list[int]] | None = None
         self._numbers: Floats | None = None
+        self.derived: dict[object, Any] = {}  # a catalogue's columns serve many lists
 
     def distinct(self) -> tuple[list[Cell], Ints]:
         """The distinct cells, and each item's index among them."""
