@@ -81,7 +81,7 @@ def _by_audience(
     rank = min(AUDIENCE_RANK, len(products))
     scale = max(float(np.partition(products, -rank)[-rank]), float(products.max()) / 2, 1e-12)
     trust = np.sqrt(shares @ catalogue.confidence[rows]) * _agreement(catalogue, rows)
-    return (products / scale).astype(np.float32), trust
+    return (products / scale).astype(np.float32), np.asarray(trust, np.float32)
 
 
 def _agreement(catalogue: Catalogue, rows: Sequence[int]) -> float:
