@@ -82,3 +82,16 @@ def test_tmdb_is_asked_only_with_a_key_and_once_for_a_film(live, mirror):
     assert key not in live.client.get("/v1/posters/key").text + live.client.get("/v1/backup").text
     live.client.delete("/v1/posters/key")
     assert live.client.post("/v1/posters", json=wanted).json() == {}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["30.01.1962", "21.03.1984"], ["1962-01-30", "1984-03-21"]),
+        (["22676", "30762"], ["1962-01-30", "1984-03-21"]),  # a spreadsheet's counts of days
+        (["1962", "1984"], [1962, 1984]),
+    ],
+)
+def test_dates_before_1970_and_bare_years_keep_their_value(live, site, home, cells, expected):
+    put(live, site, "id;released\n1;{}\n2;{}".format(*cells)).raise_for_status()
+    assert Folder(home / "catalogues", "mine").load().column("released") == expected

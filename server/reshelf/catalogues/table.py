@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -99,9 +99,8 @@ def _values(table: Table, cells: Sequence[str], kind: str | None) -> list[Value 
     """Of the kind that the scraper gives this attribute, or else of the kind that the cells are."""
     texts = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING]
     typed: Mapping[str, Value]
-    if kind == "date":
-        times = table.times([cell if cell.lower() not in MISSING else "" for cell in cells])
-        return [f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}" if at else None for at in times]
+    if kind == "date" and not all(len(text) <= len("1984") for text in texts):
+        return _dates(table, [cell if cell.lower() not in MISSING else "" for cell in cells])
     if kind == "number":
         return [
             int(n) if n is not None and n.is_integer() and abs(n) < 2**53 else n
@@ -118,3 +117,15 @@ def _values(table: Table, cells: Sequence[str], kind: str | None) -> list[Value 
         except UnreadableCell as bad:
             raise table.error(cells.index(bad.cell), str(bad)) from None
     return [typed.get(cell) for cell in cells]
+
+
+def _dates(table: Table, cells: Sequence[str]) -> list[Value | None]:
+    def day(row: int, seconds: int) -> str:
+        if re.fullmatch(r"\d{1,4}", cells[row]):
+            raise table.error(row, f"{cells[row]!r} is not a whole date, as the others are")
+        # The reader of times takes a spreadsheet's count of days before 1970 for seconds.
+        if cells[row] == str(seconds) and len(cells[row]) == len("25568"):
+            return str(date(1899, 12, 30) + timedelta(days=seconds))
+        return str(date(1970, 1, 1) + timedelta(seconds=seconds))
+
+    return [day(row, at) if cells[row] else None for row, at in enumerate(table.times(cells))]
