@@ -171,7 +171,7 @@ def test_one_sentence_in_the_popup_restocks_the_shelf(rig, films):
     popup.wait("document.activeElement === named('Say what you want')")
     popup.type("half from before 1990")
     popup.wait("one('.read')?.textContent.includes('1990')")
-    popup.wait_for_text("On this page")
+    popup.wait_for_text("On the page of “Film 1”")
     popup.press("Enter")
     eventually(lambda: sum(int(id) % 5 == 0 for id in tab.ids()) == 3)
     popup.wait("one('.rule summary')?.textContent.includes('1990') && !one('.wish').value")

@@ -61,6 +61,15 @@ def test_a_backup_is_added_to_the_rules_with_a_list_of_what_was_left(live):
     assert live.client.post(f"{PATH}/undo").json() == {"quotas": [NO_ADVERTS]}
 
 
+def test_a_backup_of_many_years_is_imported_whole(live):
+    ids = [f"video{number:06}" for number in range(12_000)]
+    comment = "// Blocked by context menu (A title of a usual length) (1/2/2026, 9:00:00 AM)"
+    file = backup(videoId=[line for id in ids for line in (comment, id, "")])
+    assert len(file) > 1_000_000
+    quotas = live.client.post(f"{PATH}/import", content=file).json()["quotas"]
+    assert [id for quota in quotas for id in quota["is"]] == ids
+
+
 @pytest.mark.parametrize(
     ("mode", "ends", "kept"),
     [

@@ -15,6 +15,19 @@ const CONFLICT =
   "These are the rules as they are now.";
 
 /**
+ * A closing page may send only 64 KB, and one blocklist can be larger than that.
+ * @param {{before: Rules, after: Rules}} edit
+ */
+function withoutUnchanged({ before, after }) {
+  /** @type {(one: Rules, other: Rules) => Rules} */
+  const only = (one, other) => ({
+    ...one,
+    quotas: one.quotas?.filter((rule) => !other.quotas?.some((each) => same(each, rule))),
+  });
+  return { before: only(before, after), after: only(after, before) };
+}
+
+/**
  * An edit is sent as the rules before and after it. The service applies the difference, so what
  * another window has saved in the meantime stays.
  */
@@ -70,9 +83,12 @@ export class Session {
   /** Like `save`, for a page that is closing and cannot wait its turn. */
   saveWhileLeaving() {
     // It may not have left yet. Making the same edit twice changes nothing more.
-    if (this.#sending) sendWhileLeaving("PATCH", this.path, this.#sending);
-    const edit = { before: this.#base, after: this.draft.finished() };
-    if (!same(edit.before, edit.after)) sendWhileLeaving("PATCH", this.path, edit);
+    const edits = [this.#sending, { before: this.#base, after: this.draft.finished() }];
+    for (const edit of edits) {
+      if (edit && !same(edit.before, edit.after)) {
+        sendWhileLeaving("PATCH", this.path, withoutUnchanged(edit));
+      }
+    }
   }
 
   /**

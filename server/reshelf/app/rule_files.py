@@ -1,5 +1,9 @@
 """Importing rules from a file: Reshelf's own, or a BlockTube backup."""
 
+from contextlib import suppress
+
+import orjson
+
 from reshelf.app import rules
 from reshelf.app.service import Service
 from reshelf.errors import BadInput
@@ -13,7 +17,7 @@ def import_file(
 ) -> tuple[rules.Saved, list[str] | None]:
     """A rules file replaces the site's rules. A BlockTube backup is added to them, and comes with
     a list of what could not be carried over."""
-    data = data_in(content, "the file")
+    data = _data(content)
     if not data:
         raise BadInput("the file holds no rules, so nothing was changed", "bad_rules")
     if not blocktube.is_backup(data):
@@ -23,3 +27,10 @@ def import_file(
         raise BadInput("this is a BlockTube backup: import it into YouTube's rules", "bad_rules")
     blocks, left_out = blocktube.convert(data)
     return rules.change(service, host, lambda own: updated(own, blocks), expected), left_out
+
+
+def _data(content: bytes) -> object:
+    # Years of blocking make a BlockTube backup larger than a rules file may be.
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(content)
+    return data_in(content, "the file")

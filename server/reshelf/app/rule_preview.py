@@ -71,7 +71,8 @@ def _effects(before: Shelf, after: Shelf, may_fetch: bool) -> list[str]:
         if items
     ]
     change = ", and ".join(parts) or ("changes the order" if old != new else "changes nothing yet")
-    effects = [f"On this page, that {change}."]
+    page = f"the page of “{after.seed.title}”" if after.seed and after.seed.title else "this page"
+    effects = [f"On {page}, that {change}."]
     if after.unmet or any(notice.code in ("short", "left_out") for notice in after.notices):
         effects.append(
             "The pages read so far are not enough for a full list, so more will be looked for."
