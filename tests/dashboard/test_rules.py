@@ -44,3 +44,12 @@ def test_an_empty_file_is_refused_and_a_dropped_blocktube_backup_is_added(dashbo
     dashboard.shows("reaction")
     stored = dashboard.stored("rules/www.youtube.com")
     assert (stored["k"], stored["quotas"][0]["contains"]) == (3, ["reaction"])
+
+
+def test_a_mix_is_switched_on_by_its_checkbox(dashboard, demo):
+    dashboard.open("Rules")
+    box = dashboard.page.get_by_role("checkbox", name="Match a mix")
+    expect(box).to_be_visible()
+    box.check()
+    dashboard.shows("Saved.")
+    assert dashboard.stored(f"rules/{demo.site}")["calibrate"] == {"attribute": "genres"}
