@@ -59,7 +59,8 @@ def record(
         # Later than all that the entry says, even if an export's date is ahead of our clock.
         edited_at = max(now, after.at + 1, after.state_at + 1, after.rated_at + 1)
         wanted = None if state == "watchlist" else state
-        if wanted != after.state and (exactly or wanted == "finished" or after.state is None):
+        is_news = before is None or wanted != after.state
+        if is_news and (exactly or wanted == "finished" or after.state is None):
             after.state = wanted
             if exactly or after.state_at:
                 after.state_at = edited_at
