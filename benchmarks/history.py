@@ -22,6 +22,7 @@ from reshelf.history.harvest import Choices
 from reshelf.home import Home
 from reshelf.labels import embedder, estimates
 from reshelf.labels.nearness import nearness
+from reshelf.labels.topics import Card, topic_model
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
 from reshelf.tabular import Table
@@ -204,7 +205,9 @@ def labelled_titles(name, embed, pairs, topics):
     examples, rest = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
     titles, truths = map(list, zip(*rest, strict=True))
     return [
-        scored(f"{name}: topic", estimates.nearest_topics(embed, titles, topics), truths),
+        scored(
+            f"{name}: topic", topic_model(embed).best_of(topics, list(map(Card, titles))), truths
+        ),
         scored(f"{name}: carried label", estimates.carried(embed, titles, examples), truths),
     ]
 
@@ -246,7 +249,7 @@ def main():
         packages = package_sections(embed) if shutil.which("apt-cache") else []
         table(names, [*packages, *film_genres(embed, options.data)])
     elif options.data:
-        print(f"Estimates were not measured: {embedder.HOW_TO_GET}.\n")
+        print(f"Estimates were not measured: {embedder.no_model()}\n")
     if options.pages:
         like_subjects(embed, options.pages)
 

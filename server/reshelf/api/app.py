@@ -16,6 +16,7 @@ from fastapi.staticfiles import StaticFiles
 from reshelf.api import (
     browsers,
     catalogues,
+    estimates,
     feeds,
     history,
     labels,
@@ -85,6 +86,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         rules,
         history,
         labels,
+        estimates,
         catalogues,
         scrapers,
         map,

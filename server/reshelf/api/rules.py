@@ -60,7 +60,11 @@ def _reply(service: Service, saved: rules.Saved, response: Response) -> dict[str
     """The body is the rules alone, so that it can be sent back as it is."""
     response.headers["ETag"] = f'"{saved.version}"'
     if problems := in_force(service.store, service.scrapers, saved.site, saved.rules).problems:
-        notices = [{"rule": each.rule, "text": each.text[:300]} for each in problems]
+        notices = [
+            {"rule": each.rule, "text": each.text[:300]}
+            | ({"code": each.code} if each.code else {})
+            for each in problems
+        ]
         response.headers["Reshelf-Not-Applying"] = json.dumps(notices[:MAX_HEADER_NOTICES])
     return saved.rules.as_data()
 

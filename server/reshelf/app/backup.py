@@ -1,7 +1,7 @@
 """All that the reader made, as one JSON file. A restore only adds to what is there."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -29,6 +29,7 @@ class Backup(_Header):
     history: list[dict[str, Any]]
     rules: dict[str, dict[str, Any]]
     labels: list[dict[str, Any]]
+    corrections: list[dict[str, Any]] = []
     fetch_in_browser: list[str] = []
     feeds_off: dict[str, list[str]] = {}
     files: list[SavedFile] = []
@@ -54,6 +55,7 @@ def dump(service: Service) -> dict[str, object]:
             "history": store.history.dump(),
             "rules": store.rules.dump(),
             "labels": store.labels.dump(),
+            "corrections": list(map(asdict, store.corrections.all())),
             "fetch_in_browser": store.rules.browser_fetching(),
             "feeds_off": store.feed_switches.dump(),
             "files": backup_files.dump(service.home),
@@ -71,6 +73,9 @@ def restore(service: Service, content: bytes, python: bool = False) -> Restored:
                 _tally("Labels", store.labels.restore(backup.labels)),
                 *(_merge_rules(store, site, rules) for site, rules in backup.rules.items()),
             ]
+            if backup.corrections:
+                counts = store.corrections.restore(backup.corrections)
+                result.report.append(_tally("Corrections", counts))
             if sites := sorted({*backup.fetch_in_browser} - {*store.rules.browser_fetching()}):
                 for site in sites:
                     store.rules.fetch_in_browser(site, True)

@@ -20,10 +20,11 @@ class Traces:
     pages: int
     fixtures: list[str]
     text: str
+    corrections: int = 0
 
     @property
     def any(self) -> bool:
-        return bool(self.entries or self.pages or self.fixtures)
+        return bool(self.entries or self.pages or self.fixtures or self.corrections)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +47,15 @@ def preview(service: Service, url: str | None, host: str | None, everything: boo
         if target.site and target.ids is not None:
             store.pages.forget(target.site, target.ids)
             pages -= store.pages.count(target.site)
+        corrections = store.corrections.forget(target.site, target.ids)
     files = [str(path.relative_to(service.home.root)) for path in _fixtures(service, target)]
     parts = [counted(entries, "history entry", "history entries"), counted(pages, "cached page")]
+    if corrections:
+        parts.append(f"{counted(corrections, 'correction')} of estimates")
     if files:
         parts.append(f"{counted(len(files), 'test file')} of your scrapers, saved from those pages")
     text = f"This erases {', '.join(parts[:-1])} and {parts[-1]}. It cannot be undone."
-    return Traces(entries, pages, files, text)
+    return Traces(entries, pages, files, text, corrections)
 
 
 async def forget(service: Service, url: str | None, host: str | None, everything: bool) -> int:
@@ -72,6 +76,7 @@ def _erase(
             store.history.remove(target.entry)
         count = store.history.clear(target.site) if target.ids is None else int(bool(target.entry))
         store.pages.forget(target.site, target.ids)
+        store.corrections.forget(target.site, target.ids)
         addresses = [url or "", *([target.entry.url] if target.entry else [])]
         store.rules.forget(target.site, None if target.ids is None else {*target.ids, *addresses})
         for path in _fixtures(service, target):

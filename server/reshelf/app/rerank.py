@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reshelf.app.site_schema import without_topics
 from reshelf.engine.attributes.applicability import Schema, applicable, kind_of, spelling
 from reshelf.engine.attributes.categories import Aim, aim_of
 from reshelf.engine.attributes.columns import Columns, Floats
@@ -16,11 +17,17 @@ from reshelf.engine.scoring.relevance import scores_by_rank
 from reshelf.engine.search.spread import in_proportion
 from reshelf.engine.select import Selection, select
 from reshelf.errors import BadInput, TooLarge
-from reshelf.rules import Rules, Scalar, parse_rules
+from reshelf.home import Home
+from reshelf.labels import clickbait
+from reshelf.labels.embedder import installed
+from reshelf.labels.topics import Card, topic_model
+from reshelf.rules import Rules, Scalar, name_of, parse_rules
+from reshelf.rules.vocabulary import Vocabulary
 from reshelf_scrapers import Item
 
 DEFAULT_K = 10
 MAX_CANDIDATES = 1_000_000
+MAX_TITLES = 10_000  # for `about`, which takes a millisecond or two for each
 MAX_HISTORY = 100_000
 SOLVER_SECONDS = 5.0  # more than a reader at a page would wait
 
@@ -58,7 +65,9 @@ def rerank(
         raise TooLarge(f"{size:,} candidates are more than {MAX_CANDIDATES:,}, the limit")
     cells = {name: _cells(name, table, size) for name in _used(checked, table.keys())}
     columns = Columns(cells, size)
-    usable = applicable(checked, _schema(table, columns))
+    if title := spelling("title", cells):
+        cells |= _estimates(checked, columns, title, table.keys())
+    usable = applicable(checked, _schema({*table.keys(), *cells}, columns))
     _require_seed(usable.rules, seed)
     chosen = select(
         scores_by_rank(size, size) if numbers is None else numbers,
@@ -82,9 +91,43 @@ def rerank(
 
 def _used(rules: Rules, names: Collection[str]) -> list[str]:
     """Those of `names` that the rules read, in whatever letter case."""
-    by_meaning = any(each.about is not None for each in rules.conditions())
-    wanted = [*rules.attributes(), *(["title"] if by_meaning else [])]
+    wanted = rules.attributes()
+    if clickbait.NAME in wanted:
+        wanted.append("title")
+    if "title" in wanted and (maker := _maker_among(names)):
+        wanted.append(maker)
     return [found for name in wanted if (found := spelling(name, names))]
+
+
+def _maker_among(names: Collection[str]) -> str | None:
+    return Vocabulary(dict.fromkeys(names, "text")).role("maker")
+
+
+def _estimates(
+    rules: Rules, columns: Columns, title: str, names: Collection[str]
+) -> dict[str, Any]:
+    """A column for each flag that the rules use, and that is estimated from the titles."""
+    about = rules.about_flags()
+    bait = clickbait.NAME in rules.attributes() and not spelling(clickbait.NAME, names)
+    embed = installed(Home().models) if about else None
+    if not (bait or embed):
+        return {}
+    if embed and columns.size > MAX_TITLES:
+        raise TooLarge(f"`about` can judge {MAX_TITLES:,} candidates at most, not {columns.size:,}")
+
+    def texts(name: str) -> list[str]:
+        cells, codes = columns[name].distinct()
+        firsts = [name_of(cell[0]) if cell else "" for cell in cells]
+        return [firsts[code] for code in codes]
+
+    cards = list(map(Card, texts(title), texts(_maker_among(names) or "")))
+    flags = {clickbait.NAME: [clickbait.is_clickbait(each.title) for each in cards]} if bait else {}
+    if embed and cards:
+        flags |= {name: topic_model(embed).is_about(topic, cards) for name, topic in about.items()}
+    return {
+        name: [value if card.title else None for card, value in zip(cards, values, strict=True)]
+        for name, values in flags.items()
+    }
 
 
 def _columns_of(table: Any, rules: Rules, what: str) -> Any:
@@ -119,7 +162,7 @@ def _aim(rules: Rules, history: Table) -> Aim | None:
     return aim_of(rules.calibrate, seen)
 
 
-def _schema(attributes: Mapping[str, Any], columns: Columns) -> Schema:
+def _schema(names: Collection[str], columns: Columns) -> Schema:
     def values(name: str) -> list[Scalar]:
         return [value for cell in columns[name].distinct()[0] for value in cell or ()]
 
@@ -128,7 +171,9 @@ def _schema(attributes: Mapping[str, Any], columns: Columns) -> Schema:
             return kind_of(columns[name].first())
         return None
 
-    return Schema(attributes.keys(), kind, values, "no candidate has")
+    return Schema(
+        names, kind, values, "no candidate has", True, lambda: without_topics(Home().models)
+    )
 
 
 def _require_seed(rules: Rules, seed: Seed) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 from typing import Any
 
 from reshelf.app.schemas import Shelf
@@ -100,6 +100,9 @@ def in_force(
     }
     # A rule for all sites is not expected to suit each of them.
     problems = [each for each in [*checked.problems, *unread_sites] if _is_about(each, own)]
+    if not any(each.code == "no_model" for each in problems):  # which would suit no site at all
+        unjudged = (each for each in checked.problems if each.code == "no_model")
+        problems += [replace(each, key="about", index=None) for each in islice(unjudged, 1)]
     return InForce(own, Applicable(checked.rules, places, problems))
 
 

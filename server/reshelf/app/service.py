@@ -44,6 +44,7 @@ class Service:
         self.builder = Builder()
         self.posters = Posters(root_of(self.store))
         self.clients = self.store.clients
+        self.model_download: asyncio.Task[Path] | None = None
         self.import_progress: dict[str, object] | None = None
         self.enrichments: dict[str, asyncio.Task[str | None]] = {}  # by site
 

@@ -15,6 +15,7 @@ from reshelf.engine.outcome import Notice
 from reshelf.errors import ReshelfError
 from reshelf.fetch.page_ref import PageRef
 from reshelf.home import Home
+from reshelf.labels import clickbait
 from reshelf.labels.annotator import Annotator
 from reshelf.rules import Rules
 from reshelf.store import Store
@@ -53,7 +54,7 @@ class SiteData:
         self._read_pages: set[str] = set()
         self._on_seed_page: dict[str, Item] = {}
         self._on_other_pages: dict[str, Item] = {}
-        self._annotate = Annotator(store, home.models, ref.site, rules, ref.scraper.people)
+        self._annotate = Annotator(store, home.models, ref.site, rules, ref.scraper)
         self._catalogues = SiteCatalogues(store, ref, rules)
         self._notices: list[Notice] = []
 
@@ -99,6 +100,7 @@ class SiteData:
     def without_labels(self, items: Sequence[Item]) -> list[Item]:
         """The items less what `describe` adds from the reader's labels, which may change."""
         added = {*self._store.labels.names(self._ref.site), "topic", "estimated"}
+        added |= {clickbait.NAME, *self._rules.about_flags()}
         added.difference_update(self._ref.scraper.attributes)
         return [
             replace(item, attributes={k: v for k, v in item.attributes.items() if k not in added})
@@ -115,6 +117,8 @@ class SiteData:
         flags = {*scraper.flags, *self._store.labels.names(self._ref.site)}
         if self._rules.topics:
             flags.add("topic")
+        if clickbait.applies_to(scraper):
+            flags.add(clickbait.NAME)
         return Site(
             on_item_page=scraper.on_item_page,
             facts=scraper.facts,

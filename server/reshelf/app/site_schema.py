@@ -1,11 +1,14 @@
 """Which attributes a site's items have, for checking rules against."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 
 from reshelf.catalogues.installed import lent_attributes
 from reshelf.engine.attributes.applicability import Schema, kind_of
 from reshelf.engine.attributes.columns import value_of, values_of
+from reshelf.engine.outcome import Notice
+from reshelf.labels import clickbait, embedder
 from reshelf.labels.naming import site_named
 from reshelf.rules import Rules, Scalar
 from reshelf.store import Store
@@ -51,7 +54,20 @@ def schema_of(
     absence = "no site has" if site == ALL_SITES else "this site has no"
     declares_all = site == ALL_SITES or (scraper is not None and _declares_all(scraper))
     # A rating model's own items may have further attributes.
-    return Schema(kinds, kinds.get, values, absence, declares_all and rules.model is None)
+    complete = declares_all and rules.model is None
+    people, models = bool(scraper and scraper.people), store.db.path.with_name("models")
+    return Schema(
+        kinds, kinds.get, values, absence, complete, partial(without_topics, models, people)
+    )
+
+
+def without_topics(models: Path, people: bool = False) -> Notice | None:
+    """Why `about` cannot be judged. The code `no_model` means that a download would mend it."""
+    if people:
+        return Notice("topics", embedder.NOT_OF_PEOPLE)
+    if embedder.is_installed(models):
+        return None
+    return Notice("no_model" if embedder.can_run() else "topics", embedder.no_model())
 
 
 def _declared(store: Store, scraper: Scraper | None, site: str) -> _Kinds:
@@ -62,6 +78,8 @@ def _declared(store: Store, scraper: Scraper | None, site: str) -> _Kinds:
         kinds |= {
             n: None if k == "text" else k for n, k in lent_attributes(store, scraper, site).items()
         }
+        if clickbait.applies_to(scraper):
+            kinds[clickbait.NAME] = "flag"
         kinds |= {**dict.fromkeys(scraper.flags, "flag"), **scraper.attributes}
     labels = store.labels.names(site)
     return kinds | {name: "flag" if is_flag else None for name, is_flag in labels.items()}

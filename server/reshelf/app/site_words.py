@@ -1,5 +1,6 @@
 """The part of a site's vocabulary that wording needs, which is known without reading the cache."""
 
+from reshelf.labels import clickbait
 from reshelf.rules import Rules
 from reshelf.rules.item_ids import named_items
 from reshelf.rules.vocabulary import Vocabulary
@@ -10,6 +11,8 @@ from reshelf_scrapers import Scraper
 def kinds_of(store: Store, scraper: Scraper | None, site: str) -> dict[str, str]:
     """The attributes that the scraper declares, and the reader's labels."""
     declared = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")} if scraper else {}
+    if scraper and clickbait.applies_to(scraper):
+        declared.setdefault(clickbait.NAME, "flag")
     labels = store.labels.names(site)
     return declared | {name: "flag" if is_flag else "text" for name, is_flag in labels.items()}
 

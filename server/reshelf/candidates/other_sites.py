@@ -44,8 +44,7 @@ class OtherSites:
         if self.use_history and rules.hide_seen != "never":
             seen = store.history.seen(site, items, rules.hide_seen == "finished")
             items = [item for item in items if item.id not in seen]
-        scraper = self.scrapers.for_site(site)
-        annotate = Annotator(store, self.models, site, rules, scraper is None or scraper.people)
+        annotate = Annotator(store, self.models, site, rules, self.scrapers.for_site(site))
         return [
             Candidate(item, near[item.id], "also_from", f"From {site}, on a like subject")
             for item in annotate(items[:CANDIDATES_A_SITE])

@@ -81,7 +81,7 @@ def export() -> None:
 
 @app.command()
 def model() -> None:
-    """Download the small model that estimates topics and labels from titles."""
+    """Download the small model that `about`, `topics` and estimated labels need."""
     from reshelf.home import Home
     from reshelf.labels.embedder import REPOSITORY, download
 

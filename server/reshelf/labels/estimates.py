@@ -1,4 +1,4 @@
-"""Guesses from titles: the nearest of the reader's topics, and the label of like titles."""
+"""Guesses a label for an item from the labelled items whose titles are like its own."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,18 +8,10 @@ import numpy as np
 from reshelf.labels.embedder import Embedder
 from reshelf_scrapers import Value
 
-OTHER = "other"
-NEAR_A_TOPIC = 0.15  # cosines
-NEAR_AN_EXAMPLE = 0.4
+NEAR_AN_EXAMPLE = 0.4  # cosines
 NEAR_WITH_NO_RIVAL = 0.5  # where all examples have one value, as a flag's do
 NEIGHBOURS = 5
 AGREEMENT = 2 / 3
-
-
-def nearest_topics(embed: Embedder, titles: Sequence[str], topics: Sequence[str]) -> list[str]:
-    # The model was trained on sentences, and places a phrase better than a lone word.
-    cosines = embed(titles) @ embed([f"news about {topic}" for topic in topics]).T
-    return [topics[row.argmax()] if row.max() >= NEAR_A_TOPIC else OTHER for row in cosines]
 
 
 def carried(

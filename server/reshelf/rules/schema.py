@@ -25,16 +25,20 @@ from reshelf.rules.values import (
     Name,
     Names,
     Pattern,
+    Scalar,
     Target,
     Values,
     Weight,
     many,
+    name_of,
     share_of,
 )
 
 MAX_QUOTAS = 500
 MAX_CONDITIONS = 2_000  # in all quotas together
 MAX_NESTING = 8
+MAX_TOPICS = 100
+ABOUT = "about "
 
 Method = Literal["guided", "consul", "post_process", "private_rank", "private_walk", "etp"]
 
@@ -60,6 +64,11 @@ OPERATORS = {
     "same": Operator(),
 }
 _BOUNDS = {"min": "at least", "above": "above", "max": "at most", "below": "below"}
+
+
+def about_flag(topic: Scalar) -> str:
+    """The name of the attribute that says whether an item is about this topic."""
+    return ABOUT + " ".join(name_of(topic).lower().split())
 
 
 class _Table(BaseModel):
@@ -116,6 +125,11 @@ class Condition(_Table):
     def tests(self) -> dict[str, Any]:
         """The value of each operator that is set."""
         return {key: value for key in OPERATORS if (value := getattr(self, key)) is not None}
+
+    @property
+    def reads(self) -> list[str]:
+        """The attributes that it needs, leaving aside the conditions inside it."""
+        return [*filter(None, [self.attribute]), *(() if self.about is None else ["title"])]
 
     @property
     def bounds(self) -> list[tuple[Operator, Any]]:
@@ -304,8 +318,15 @@ class Rules(_Table):
 
     def attributes(self) -> list[str]:
         """The attributes that the rules use, each once."""
-        parts = [*self.conditions(), self.calibrate, self.independent_of]
-        return list(dict.fromkeys(part.attribute for part in parts if part and part.attribute))
+        names = [name for each in self.conditions() for name in each.reads]
+        names += [part.attribute for part in (self.calibrate, self.independent_of) if part]
+        return list(dict.fromkeys(names))
+
+    def about_flags(self) -> dict[str, str]:
+        """Each topic of an `about`, by the name of its flag."""
+        topics = (many(each.about) for each in self.conditions() if each.about is not None)
+        flags = (about_flag(topic) for each in topics for topic in each)
+        return {flag: flag.removeprefix(ABOUT) for flag in flags}
 
     def as_data(self) -> dict[str, Any]:
         """What was set and no more, ready for JSON or TOML."""
@@ -327,4 +348,6 @@ class Rules(_Table):
                 conditions += len(many(quota.values))
         if conditions > MAX_CONDITIONS:
             raise ValueError(f"The rules may hold {MAX_CONDITIONS} conditions and `values` at most")
+        if len(self.about_flags()) > MAX_TOPICS:
+            raise ValueError(f"The rules may be `about` {MAX_TOPICS} topics at most")
         return self

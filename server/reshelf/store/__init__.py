@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reshelf.store.clients import Clients
+from reshelf.store.corrections import Corrections
 from reshelf.store.database import Database
 from reshelf.store.exposure import ExposureLog
 from reshelf.store.feeds import FeedItems, FeedSwitches
@@ -23,6 +24,7 @@ class Store:
         self.notes = SiteNotes(self.db)
         self.history = History(self.db)
         self.labels = Labels(self.db)
+        self.corrections = Corrections(self.db)
         self.rules = StoredRules(self.db)
         self.clients = Clients(self.db)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 READERS_TABLES = (
     "history",
     "labels",
+    "corrections",
     "rules",
     "rule_versions",
     "browser_fetching",

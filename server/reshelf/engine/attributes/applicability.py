@@ -31,6 +31,8 @@ class Schema:
     values: Callable[[str], Sequence[Scalar]]  # some that have been seen
     absence: str  # the words before a name that is not among `names`
     complete: bool = True  # False if items may have attributes that are not listed
+    # Why `about` cannot be judged, if it cannot.
+    without_topics: Callable[[], Notice | None] = lambda: None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +43,14 @@ class Problem:
     index: int | None
     text: str
     absent: bool = False  # the attribute is missing, rather than of another kind
+    code: str | None = None  # for a cause that is neither of those
 
     @property
     def rule(self) -> str:
         return self.key if self.index is None else f"{self.key}[{self.index}]"
 
     def notice(self, code: str = "unknown_attribute") -> Notice:
-        return Notice(code, f"A rule does not apply: {self.text}")
+        return Notice(self.code or code, f"A rule does not apply: {self.text}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +80,8 @@ class Applicable:
 
 
 class _Mistake(Exception):
-    def __init__(self, text: str, absent: bool = False) -> None:
-        self.text, self.absent = text, absent
+    def __init__(self, text: str, absent: bool = False, code: str | None = None) -> None:
+        self.text, self.absent, self.code = text, absent, code
 
 
 def applicable(rules: Rules, schema: Schema) -> Applicable:
@@ -90,7 +93,7 @@ def applicable(rules: Rules, schema: Schema) -> Applicable:
         try:
             return None if isinstance(part, Rule) and part.lapsed else _checked(part, schema)
         except _Mistake as mistake:
-            problems.append(Problem(key, index, mistake.text, mistake.absent))
+            problems.append(Problem(key, index, mistake.text, mistake.absent, mistake.code))
             return None
 
     for key in ("quotas", "prefer"):
@@ -143,6 +146,8 @@ def _checked(part: _Part, schema: Schema) -> _Part:
             _check_categories(part.to, name, schema)
     if isinstance(part, Condition) and part.about is not None:
         _resolved("title", schema)
+        if why := schema.without_topics():
+            raise _Mistake(why.text, code=why.code)
     if isinstance(part, Condition) and (part.all or part.unless):
         changes["all"] = tuple(_checked(each, schema) for each in part.all)
         changes["unless"] = tuple(_checked(each, schema) for each in part.unless)

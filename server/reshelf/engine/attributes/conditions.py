@@ -21,6 +21,7 @@ from reshelf.engine.attributes.columns import (
 )
 from reshelf.errors import BadInput
 from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
+from reshelf.rules.schema import about_flag
 from reshelf.text import Keywords
 from reshelf_scrapers import SlowPattern, compile_pattern
 from reshelf_scrapers.model import ALIASES
@@ -103,8 +104,9 @@ def _tests(condition: Condition, column: Column, columns: Columns, seed: Seed) -
 
 
 def _about(topics: tuple[Scalar, ...], columns: Columns) -> Truth:
-    """An item is about a topic if its title names it."""
-    return _containing(topics, columns["title"], flag=False)
+    """Each topic was estimated beforehand as a flag, which an item with no title lacks."""
+    flags = (columns[about_flag(topic)] for topic in topics)
+    return reduce(np.maximum, (_among(flag, (True,), flag=False) for flag in flags))
 
 
 def _containing(words: tuple[Scalar, ...], column: Column, flag: bool) -> Truth:

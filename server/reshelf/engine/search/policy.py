@@ -13,7 +13,7 @@ PAGES_TO_RULE_OUT = 4  # an undeclared attribute that this many pages lack is ta
 
 
 def attributes_of(condition: Condition) -> list[str]:
-    return list(dict.fromkeys(part.attribute for part in condition.walk() if part.attribute))
+    return list(dict.fromkeys(name for part in condition.walk() for name in part.reads))
 
 
 class LookupPolicy:
