@@ -43,10 +43,12 @@ def test_a_part_that_is_not_understood_is_named_and_the_rest_is_read(demo, live)
 
 
 def test_values_are_learnt_from_the_pages_that_are_opened(demo, live):
-    assert parse(live, demo.site, "no imax")["unread"]
-    live.recommend(demo.film_url(79132), {})
-    assert parse(live, demo.site, "no imax")["rules"]["quotas"][0]["is"] == "IMAX"
-    assert parse(live, demo.site, "no im")["completions"][0]["text"] == "no IMAX"
+    assert parse(live, demo.site, "no com")["completions"][0]["text"] == "no Comedy"
+    label = {"site": demo.site, "on": "id", "key": "589", "name": "mood", "value": "Gloomy"}
+    live.client.put("/v1/labels", json=label).raise_for_status()
+    assert parse(live, demo.site, "nothing gloomy")["unread"]
+    live.recommend(demo.film_url(589), {})
+    assert parse(live, demo.site, "nothing gloomy")["text"] == "No films whose mood is “Gloomy”"
 
 
 def test_blocked_ids_read_as_titles_and_back(demo, live):

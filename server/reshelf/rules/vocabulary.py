@@ -67,6 +67,12 @@ DIRECTIONS: dict[Role, tuple[str, str]] = {
     ),
 }
 
+# Patterns of titles that have a name in words.
+TITLE_PATTERNS = {
+    "with emoji in the title": r"\p{Emoji_Presentation}|\uFE0F",
+    "with the title in capitals": r"^(?-i:(?=.*\p{Lu})\P{Ll}*)$",
+}
+
 
 @lru_cache(maxsize=4096)
 def singular(word: str) -> str:

@@ -20,7 +20,15 @@ from reshelf.rules.logic import (
 )
 from reshelf.rules.schema import Calibrate, Condition, IndependentOf, Preference, Quota, Rules
 from reshelf.rules.values import Scalar, many, name_of
-from reshelf.rules.vocabulary import DIRECTIONS, GENRES, SECONDS_IN, Vocabulary, plural, singular
+from reshelf.rules.vocabulary import (
+    DIRECTIONS,
+    GENRES,
+    SECONDS_IN,
+    TITLE_PATTERNS,
+    Vocabulary,
+    plural,
+    singular,
+)
 from reshelf.text import fold
 
 BRIEF_VALUES = 4
@@ -264,6 +272,8 @@ class Wording:
         if key == "last_days":
             days = f"the last {_count(value, 'day')}"
             main = name == self._site.role("date")
+            if main and value % 365 == 0:
+                return f"from the last {_count(value // 365, 'year')}" if value else "from today"
             return f"from {days}" if main else f"whose {quoted(name)} is in {days}"
         if key == "same":
             same = "the same {} as" if value else "a different {} from"
@@ -281,6 +291,9 @@ class Wording:
         named = name in ("title", "id", "url") or self._site.kinds.get(name) in ("text", "list")
         label = self._name(name, one=True) if named else quoted(name)
         if key == "matches":
+            for words, pattern in TITLE_PATTERNS.items():
+                if (name, value) == ("title", pattern):
+                    return words
             plain = re.fullmatch(r"[^/\s](?:[^/\n]*[^/\s])?", value) and not value.endswith("\\")
             return f"whose {label} matches {f'/{value}/' if plain else quoted(value)}"
         values = self._values(many(value))
@@ -371,7 +384,7 @@ class Wording:
 
 
 def quoted(text: str) -> str:
-    return "“" + re.sub(r"([\\”])", r"\\\1", text) + "”"
+    return "“" + re.sub(r"([\\“”])", r"\\\1", text) + "”"
 
 
 def _value(value: Scalar) -> str:

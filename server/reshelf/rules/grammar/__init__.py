@@ -10,17 +10,20 @@ from typing import Any
 
 from reshelf.errors import BadInput, TooLarge
 from reshelf.rules.grammar import descriptions, english, wishes
-from reshelf.rules.grammar.combinators import Stream
+from reshelf.rules.grammar.combinators import GRAMMAR_WORDS, Stream
 from reshelf.rules.grammar.completions import completions
 from reshelf.rules.grammar.lexicon import lexicon_of
 from reshelf.rules.parsing import parse_rules
 from reshelf.rules.reading import Hint, Reading
 from reshelf.rules.schema import Rules
-from reshelf.rules.vocabulary import Vocabulary
+from reshelf.rules.vocabulary import Vocabulary, singular
 
 MAX_TEXT = 100_000
 MAX_BRACKETS = 10  # one inside another
 MAX_UNREAD = 20  # after which the rest of the text is one more
+
+_SENTENCE_ENDS = (".", ";", "!", "?")
+_EXAMPLES = "Try a wish such as “no …”, “only …”, “at least 3 …” or “more …”."
 
 
 def read(text: str, vocabulary: Vocabulary, today: date | None = None) -> Reading:
@@ -33,6 +36,8 @@ def read(text: str, vocabulary: Vocabulary, today: date | None = None) -> Readin
         return Reading(Rules(), [Hint(text, 0, len(text), message)])
     reader = _Reader(stream)
     reader.run()
+    if text.strip() and not (reader.rules or reader.hints):
+        reader.hints.append(Hint(text, 0, len(text), _EXAMPLES))
     return Reading(parse_rules(reader.rules), reader.hints, completions(stream))
 
 
@@ -43,12 +48,15 @@ class _Reader:
         self._stream = stream
         # After "no horror,", bare words such as "under two hours" could be wanted or unwanted.
         self._bare_is_clear = True
+        self._after_cap, self._joiner = False, ""
 
     def run(self) -> None:
         stream, at = self._stream, 0
         while at < len(stream):
             if (found := wishes.separator(stream, at)).status:
-                self._bare_is_clear |= stream.keys[at] in ".;!?"
+                self._joiner = stream.keys[at]
+                if self._joiner in _SENTENCE_ENDS:
+                    self._bare_is_clear, self._after_cap = True, False
                 at = found.index
                 continue
             stream.doubts.clear()
@@ -67,6 +75,11 @@ class _Reader:
         if wish.bare and not self._bare_is_clear:
             return "Begin with “no” or “only”, to say whether you want these."
         [(key, value)] = wish.rules.items()
+        if wish.plain and self._after_cap:
+            if self._joiner != "and":
+                return "Say “at least” or “at most”."
+            # "At most two comedies and two dramas"
+            value = [{"at_most" if k == "at_least" else k: v for k, v in value[0].items()}]
         if key in ("quotas", "prefer"):
             merged = self.rules | {key: [*self.rules.get(key, ()), *value]}
             checked = {key: value, "k": self.rules.get("k")}
@@ -77,9 +90,11 @@ class _Reader:
         try:
             parse_rules(checked)
         except BadInput as error:
-            cause = str(error).split(": ", 1)[-1]
+            cause = str(error).split(": ", 1)[-1].replace("Quota 1 ", "It ")
             return f"{cause[:1].upper()}{cause[1:]}."
         self.rules = merged
+        last = value[-1] if key == "quotas" else {}
+        self._after_cap = bool(last.get("at_most")) and not last.keys() & {"at_least", "each"}
         if key in ("quotas", "prefer"):
             self._bare_is_clear &= all(q.get("at_most") == 0 and q.get("negate") for q in value)
         return None
@@ -99,7 +114,7 @@ class _Reader:
 
     def _starts_anew(self, separator: int, after: int) -> bool:
         stream = self._stream
-        if stream.keys[separator] in ".;!?":
+        if stream.keys[separator] in _SENTENCE_ENDS:
             return True
         if stream.keys[separator] in "-*" or wishes.unfinished(stream, separator).status:
             return False
@@ -110,22 +125,25 @@ class _Reader:
 
     def _advice(self, start: int, end: int) -> str:
         stream = self._stream
-        # The furthest point to which some items were described, and the word that follows.
-        reached = start
-        for (_, index), result in stream.memo.items():
-            if result.status and start <= index and result.index <= end:
-                reached = max(reached, result.index)
-        doubts = [doubt for doubt in stream.doubts if doubt[0] >= reached]
-        if doubts:
-            return max(doubts, key=lambda doubt: doubt[0])[1]
-        for at in range(reached, end):
-            if stream[at].kind != "word" or stream.keys[at] in english.FUNCTION_WORDS:
-                continue
-            if not (wishes.opener(stream, at).status or descriptions.group(stream, at).status):
-                return self._about_word(at)
+        doubts = sorted(doubt for doubt in stream.doubts if doubt[1] != wishes.WHICH_ITEMS)
+        at = start
+        while at < end:
+            known = descriptions.group(stream, at)
+            if not known.status:
+                known = stream.lexicon.attributes.match(stream, at)
+            if known.status:
+                at = known.index
+            elif stream[at].kind != "word" or stream.keys[at] in GRAMMAR_WORDS:
+                at += 1
+            else:
+                break
+        if doubts and (at >= end or doubts[-1][0] > at):
+            return doubts[-1][1]
+        if at < end:
+            return self._about_word(at)
         if stream.doubts:
-            return max(stream.doubts, key=lambda doubt: doubt[0])[1]
-        return "Try a wish such as “no …”, “only …”, “at least 3 …” or “more …”."
+            return stream.doubts[-1][1]
+        return _EXAMPLES
 
     def _about_word(self, at: int) -> str:
         stream = self._stream
@@ -136,13 +154,13 @@ class _Reader:
             keys[0]: label
             for table in (lexicon.attributes, lexicon.values)
             for keys, label in table.labels.items()
-            if len(keys) == 1 and keys[0][0] == key[0]
+            if len(keys) == 1 and keys[0][:1] == key[:1]
         }
         if nearest := difflib.get_close_matches(key[:40], known, n=1, cutoff=0.8):
-            if nearest[0] != key:
-                return f"“{word}” is not known here. Did you mean “{known[nearest[0]]}”?"
-            return f"Say what the {word} should be."
+            return f"“{word}” is not known here. Did you mean “{known[nearest[0]]}”?"
+        maker = stream.site.role("maker")
+        by = f"“{singular(maker)} {word}” for a name, " if maker else ""
         return (
-            f"“{word}” is not known here. For a topic, say “about {word}”. "
-            "For a word in the title, put it in quotation marks."
+            f"“{word}” is not known here. Say {by}“about {word}” for a topic, "
+            f"or “with {word} in the title”."
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from parsy import Parser, Result
 
+from reshelf.errors import TooLarge
 from reshelf.rules.grammar.tokens import Kind, Token, keys_of
 
 if TYPE_CHECKING:
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 COMPLETED_WORDS = 4  # how far back from the end of the text a completion may begin
 
 _FAILED = Result.failure(-1, "")
+MAX_STEPS = 100_000  # of parsing one text: enough for some 200 wishes, or a list of 5,000 words
+
+GRAMMAR_WORDS: set[str] = set()  # filled as the grammar is built
 
 
 class Unclear(Exception):
@@ -87,6 +91,7 @@ def phrase(patterns: str | Mapping[str, Any]) -> Parser:
     for pattern, meaning in ({patterns: True} if isinstance(patterns, str) else patterns).items():
         for at, text in enumerate(spellings(pattern)):
             keys = tuple(text.split()) if text.replace(" ", "").isalpha() else keys_of(text)
+            GRAMMAR_WORDS.update(keys)
             table.add(keys, meaning, None if at else text)
     return Parser(table.match)
 
@@ -146,6 +151,8 @@ def rule(*parsers: Parser) -> Callable[[Callable[..., Any]], Parser]:
 def remembered(parser: Parser) -> Parser:
     def parse(stream: Stream, index: int) -> Any:
         if (result := stream.memo.get((parser, index))) is None:
+            if len(stream.memo) > MAX_STEPS:
+                raise TooLarge("The text is too long to read at once. Give it in parts.")
             result = stream.memo[parser, index] = parser(stream, index)
         return result
 

@@ -51,13 +51,14 @@ _FILLER = (
     "are|be|its|theyre|it is|they are|was|were|with|have|has|having|of|(should|must|can) (be|have)|"
     "(has|have|need|needs) to (be|have)|to be|made|released|published|uploaded|posted|written|"
     "created|came out|come out|coming|(should|must) come|(kind|kinds|sort|sorts|type|types) of|"
-    "from (channels|a channel|accounts|creators|artists) (with|that have)|"
+    "[from] (channels|a channel|accounts|creators|artists) (with|that have)|"
     "of the (list|shelf|results|recommendations|suggestions)"
 )
 _filler = phrase(_FILLER)
 _pronoun = phrase("anything|everything|something|whatever")
 _negator = phrase(
-    "not|non|isnt|arent|wasnt|werent|without|with no|(dont|doesnt|do not|does not) have|neither"
+    "not|non|isnt|arent|wasnt|werent|without|with no|(dont|doesnt|do not|does not) have|neither|"
+    "(must not|mustnt|should not|shouldnt|cannot|cant) (be|have)"
 )
 
 
@@ -127,6 +128,7 @@ _leading = longest(
     names.topics,
     names.quoted_words,
     names.bare_pattern,
+    names.handles,
     measures.free,
     _absent_flag,
     _vague,

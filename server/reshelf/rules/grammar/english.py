@@ -29,7 +29,8 @@ ATTRIBUTE_SYNONYMS = {
     "short": "youtube short, reel",
     "clickbait": "click bait, clickbaity, bait",
     "subscribed": "subscription, my subscription, my sub, channels i follow, channels i subscribe "
-    "to, channels im subscribed to, subscribed channel, my subscribed channel",
+    "to, channels im subscribed to, im subscribed, "
+    "im subscribed to, subscribed channel, my subscribed channel",
     "sold_out": "out of stock, unavailable",
     "on_sale": "discounted, reduced, deal, sale, on offer",
     "accepted": "accepted answer, answered, solved",
@@ -43,7 +44,7 @@ ATTRIBUTE_SYNONYMS = {
     "duration": "length, runtime, running time, run time, video length",
     "runtime": "length, duration, running time, run time",
     "pages": "page count, length",
-    "year": "release year, decade, era",
+    "year": "release year",
     "published": "date, upload date, release date",
     "channel": "creator, uploader, youtuber, channel name",
     "developer": "studio, dev, company",
@@ -58,7 +59,16 @@ ATTRIBUTE_SYNONYMS = {
     "title": "name, headline",
     "url": "address",
 }
-OPPOSITE_FLAGS = {"sold_out": "in stock", "verified": "unverified", "accepted": "unanswered"}
+OPPOSITE_FLAGS = {
+    "sold_out": "in stock",
+    "verified": "unverified",
+    "accepted": "unanswered",
+    "subscribed": "channels im not subscribed to, channels i dont follow, "
+    "channels i dont subscribe to, im not subscribed to, unsubscribed channels",
+}
+
+# Words that stand for others, as a scraper's `rule_words` do.
+SHORTHAND = dict.fromkeys(["romcom", "romcoms", "rom com", "rom coms"], "romantic comedies")
 
 # Other words for a value. Those in one string mean the same, and the site's own is used.
 VALUE_SYNONYMS = (
@@ -76,12 +86,12 @@ VALUE_SYNONYMS = (
     "singleplayer, single player",
     "multiplayer, multi player",
     "tv series, series, tv show, tv",
-    "news and politics, news",
 )
 
 # Topics that need no "about" before them. Any other word could as well be a name or a slip.
 _TOPICS = (
-    "ai, animals, anime, art, asmr, astrology, baking, baseball, basketball, beauty, betting, "
+    "ai, ai slop, ai generated, "
+    "animals, anime, art, asmr, astrology, baking, baseball, basketball, beauty, betting, "
     "business, cars, cats, celebrities, celebrity gossip, chemistry, chess, christmas, climate "
     "change, coding, comedy, compilations, conspiracy theories, cooking, covid, cricket, crime, "
     "crypto, dating, diets, diy, documentaries, dogs, drama, economics, education, elections, "

@@ -31,7 +31,9 @@ class Lexicon:
         self.values = Phrases("value")  # each means {attribute: the site's spelling}
         self.topics = Phrases()
         self.nouns = Phrases()  # each means whether it is a word for this site's items
-        self._words = {keys_of(word): text for word, text in vocabulary.words.items()}
+        self._words = {
+            keys_of(word): text for word, text in {**english.SHORTHAND, **vocabulary.words}.items()
+        }
         self._add_attributes()
         self._add_values()
         self._add_nouns()
@@ -44,8 +46,6 @@ class Lexicon:
     def tokenize(self, text: str) -> list[Token]:
         """The text's tokens, with the scraper's own words replaced by what they mean."""
         tokens = tokenize(text)
-        if not self._words:
-            return tokens
         lengths = sorted({len(keys) for keys in self._words if keys}, reverse=True)
         keys, result, at = [token.key for token in tokens], [], 0
         while at < len(tokens):
@@ -58,6 +58,12 @@ class Lexicon:
                 result.append(tokens[at])
             at += len(run) or 1
         return result
+
+    def full_name(self, attribute: str, surname: str) -> str | None:
+        """The one known value that ends with this word."""
+        ending = f" {surname.lower()}"
+        found = [v for v in self.vocabulary.values.get(attribute, ()) if v.lower().endswith(ending)]
+        return found[0] if len(found) == 1 else None
 
     def _add_attributes(self) -> None:
         kinds = {**_BUILT_IN, **self.vocabulary.kinds}
@@ -78,7 +84,8 @@ class Lexicon:
                 self.flags.add(keys, (name, True), label)
         for name, opposite in english.OPPOSITE_FLAGS.items():
             if name in self.vocabulary.flags:
-                self.flags.add(keys_of(opposite), (name, False), opposite)
+                for words in opposite.split(", "):
+                    self.flags.add(keys_of(words), (name, False))
 
     def _add_values(self) -> None:
         site = self.vocabulary

@@ -10,6 +10,7 @@ from reshelf.rules.grammar.combinators import (
     Stream,
     Unclear,
     from_lexicon,
+    here,
     longest,
     maybe,
     optional,
@@ -20,7 +21,7 @@ from reshelf.rules.grammar.combinators import (
 )
 from reshelf.rules.grammar.lexicon import Attribute
 from reshelf.rules.grammar.numbers import DAYS_IN_YEAR, Period, scaled
-from reshelf.rules.logic import Logic, all_of, negated, test
+from reshelf.rules.logic import Logic, Test, all_of, negated, test
 from reshelf.rules.vocabulary import SECONDS_IN, Role
 
 _ROLE_NAMES = {"size": "length", "age": "date", "maker": "channel, author or other maker"}
@@ -221,7 +222,10 @@ def _bounded(stream: Stream, named: Attribute | None, found: Comparison) -> Logi
     if not clues:
         if all(limit.value in numbers.YEARS or isinstance(limit.value, str) for limit in limits):
             return None
-        raise Unclear("Say what the number measures, such as “rated under 7” or “under 7 minutes”.")
+        raise Unclear(
+            "Say what the number counts or measures, such as “at most 3 per channel”, "
+            "“rated under 7” or “under 7 minutes”."
+        )
     (name, kind), *others = clues.values()
     if others or (timed and name not in SECONDS_IN):
         return None
@@ -300,6 +304,20 @@ def _from_to(
     return _dated(stream, named, ("min", first), ("max", last)) if to or between else None
 
 
+@rule(
+    maybe("from"),
+    here,
+    phrase("after|since|later|afterwards"),
+    unless_next(token("number", "word")),
+)
+def _after_that(stream: Stream, _: bool, at: int, *__: bool) -> Logic | None:
+    """The rest of time, as in "half before 1990 and half after"."""
+    for before in range(at - 2, max(at - 10, -1), -1):
+        if stream.key(before) == "before" and (found := numbers.period(stream, before + 1)).status:
+            return _dated(stream, None, ("min", found.value))
+    return None
+
+
 def _within_days(stream: Stream, named: Attribute | None, days: int) -> Logic | None:
     """On a site that gives only years, whole years can still be counted back."""
     if named is None and days % DAYS_IN_YEAR == 0 < days and not stream.site.role("date"):
@@ -334,6 +352,8 @@ _by_age = seq(
 def _aged(stream: Stream, age: tuple[str, int]) -> Logic | None:
     key, days = age
     recent = None if key == "is" else _within_days(stream, None, days)
+    if isinstance(recent, Test) and recent.key == "min" and key in ("min", "above"):
+        return test(recent.attribute, "below", recent.value)
     return negated(recent) if recent and key in ("min", "above") else recent
 
 
@@ -363,5 +383,5 @@ def _near(
     return None if isinstance(gap.value, str) else found
 
 
-dated = longest(_before_or_after, _from_to, _during, _recent, _this_year, _aged)
+dated = longest(_before_or_after, _from_to, _during, _recent, _this_year, _aged, _after_that)
 measure = longest(dated, _measure, _limit_first, _near, _equal)

@@ -1,6 +1,7 @@
 """Traits that name something: a value, a flag, a topic, words of the title, or single items."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -32,11 +33,14 @@ from reshelf.rules.grammar.measures import (
     subject,
     this_page,
 )
+from reshelf.rules.grammar.tokens import Token
 from reshelf.rules.logic import Logic, Test, negated, test
-from reshelf.rules.values import Scalar, name_of
+from reshelf.rules.values import MAX_VALUES, Scalar, name_of
+from reshelf.rules.vocabulary import TITLE_PATTERNS
 from reshelf.text import fold
 
-MAX_FREE_WORDS = 5
+MAX_FREE_WORDS = 5  # in a name that is not in quotation marks
+MAX_FREE_NAMES = 12  # before "in the title"
 
 _NAMED = ("text", "list")
 _NAME_PARTICLES = ("of", "the", "de", "van", "von", "del", "la", "le")
@@ -49,7 +53,7 @@ _separator = phrase({",": ",", "[,] (or|nor)|/|and / or": "or", "[,] and": "and"
 _own_wish = optional(noun) >> phrase("only|first|last|at the top|preferred")
 
 
-def listed(item: Parser, may_follow: Callable[[Any, Any, str], bool] = lambda *_: True) -> Parser:
+def listed(item: Parser, may_follow: Callable[[Any, Any, str], bool] = lambda *_: True, most: int = MAX_VALUES + 1) -> Parser:
     """Items joined by commas, "or" or "and". `may_follow` takes the first, another and its joiner.
 
     With commas alone, the list must end the wish: in "no horror, comedies from the 80s", it is not
@@ -61,13 +65,13 @@ def listed(item: Parser, may_follow: Callable[[Any, Any, str], bool] = lambda *_
             return first
         items, at = [first.value], first.index
         kept, kept_end = 1, at
-        while (joiner := _separator(stream, at)).status:
+        while len(items) < most and (joiner := _separator(stream, at)).status:
             if joiner.value != "or" and stream.key(joiner.index) in ("a", "an"):
                 break  # "a comedy and a drama" are two wishes
             found = item(stream, joiner.index)
             if not found.status or not may_follow(first.value, found.value, joiner.value):
                 break
-            if joiner.value != "or" and _own_wish(stream, found.index).status:
+            if joiner.value == "," and _own_wish(stream, found.index).status:
                 break
             items.append(found.value)
             at = found.index
@@ -99,7 +103,7 @@ def _free_words(ends: frozenset[str], skip_nouns: bool) -> Parser:
             if at > index and _continues_name(stream, at):
                 at += 1
             elif (
-                kind not in ("word", "number")
+                (kind not in ("word", "number") and not _is_emoji(stream[at]))
                 or key in ends
                 or (skip_nouns and (noun(stream, at).value or numbers.seconds(stream, at).status))
                 or (skip_nouns and kind == "number" and at == index)
@@ -112,6 +116,10 @@ def _free_words(ends: frozenset[str], skip_nouns: bool) -> Parser:
         return Result.success(at, Name(stream.typed(index, at), {}))
 
     return Parser(parse)
+
+
+def _is_emoji(token: Token) -> bool:
+    return token.kind == "sign" and unicodedata.category(token.value[0]) == "So"
 
 
 def _continues_name(stream: Stream, at: int) -> bool:
@@ -225,6 +233,9 @@ def _made_by(stream: Stream, word: str, _: bool, names: list[Name]) -> Logic | N
         if each.meanings:
             return None
         refuse_people(text)
+        if word == "by" and (whole := stream.lexicon.full_name(maker, text)):
+            each.meanings[maker] = whole
+            continue
         # "From Japan" is no director, and "from good sources" is no channel.
         could_be_a_place = word == "from" and maker.startswith(("director", "author", "artist"))
         looks_like_a_name = not text.islower() or text[0] == "@" or "." in text
@@ -268,7 +279,9 @@ def _plain_attribute_is(stream: Stream, _: None, found: Logic) -> Logic:
     return found
 
 
-_the_words = maybe("[the] (word|words|phrase|phrases|keyword|keywords|term|terms)|any of")
+_the_words = maybe("[the] (word|words|phrase|phrases|keyword|keywords|term|terms)|any of") << maybe(
+    ":"
+)
 _keywords = _the_words >> longest(literal_list, listed(_quoted_name | _free, _alike)).map(
     lambda names: [name.text for name in names]
 )
@@ -294,13 +307,13 @@ def _containing(
 @rule(
     maybe("with|has|have|having"),
     _the_words,
-    listed(_quoted_name | _before_title, _alike),
+    listed(_quoted_name) | listed(_before_title, most=MAX_FREE_NAMES),
     phrase("in [the|their|its]") >> known_attribute,
 )
 def _words_in(
     stream: Stream, _: bool, __: bool, names: list[Name], where: Attribute
 ) -> Logic | None:
-    if where.kind not in _NAMED:
+    if where.kind not in _NAMED or not (names[0].quoted or where.name in ("title", "description")):
         return None
     return test(where.name, "contains", [name.text for name in names])
 
@@ -309,7 +322,7 @@ def _words_in(
     phrase(
         "[with] [the] (word|words|phrase|phrases|keyword|keywords)|titles with|titled|called|named"
     ),
-    _keywords,
+    maybe(":") >> _keywords,
     maybe("in (it|them)"),
 )
 def _with_words(stream: Stream, _: bool, words: list[Scalar], __: bool) -> Logic:
@@ -349,6 +362,42 @@ def _anchored(stream: Stream, named: Attribute, form: str, words: list[Scalar]) 
     return test(named.name, "matches", form.format(f"(?:{either})" if len(words) > 1 else either))
 
 
+_EMOJI, _CAPITALS = TITLE_PATTERNS.values()
+_in_title = "[in the title|in their titles|in titles]"
+
+
+@rule(
+    phrase(
+        {
+            f"[titles] [with|containing] (emoji|emojis) {_in_title}": _EMOJI,
+            "with the title in capitals|[with] [titles] [in] all (caps|capitals) [title|titles]|"
+            "titles in (capitals|caps|upper case)|uppercase titles": _CAPITALS,
+        }
+    )
+)
+def _named_pattern(stream: Stream, pattern: str) -> Logic:
+    return test("title", "matches", pattern)
+
+
+@rule(
+    maybe("from") >> known_attribute, phrase("with"), _keywords, phrase("in (the|their|its) name")
+)
+def _in_name(
+    stream: Stream, named: Attribute, _: bool, words: list[Scalar], __: bool
+) -> Logic | None:
+    return test(named.name, "contains", words) if named.kind in _NAMED else None
+
+
+@rule(token("word"))
+def _handle(stream: Stream, word: str) -> str | None:
+    return word if word.startswith("@") else None
+
+
+@rule(listed(_handle))
+def handles(stream: Stream, words: list[str]) -> Logic:
+    return test(in_role(stream, "maker").name, "is", words)
+
+
 @rule(token("pattern"))
 def bare_pattern(stream: Stream, pattern: str) -> Logic:
     return test("title", "matches", pattern)
@@ -368,7 +417,7 @@ def _about(stream: Stream, _: bool, __: bool, names: list[Name]) -> Logic:
     return test("", "about", [name.text for name in names])
 
 
-@rule(listed(unless_next(_known) >> _topic) | listed(_topic), maybe("related"))
+@rule(listed(unless_next(_known) >> _topic) | _topic.map(lambda topic: [topic]), maybe("related"))
 def topics(stream: Stream, names: list[Name], _: bool) -> Logic:
     return test("", "about", [name.text for name in names])
 
@@ -389,7 +438,11 @@ def _with_flag(stream: Stream, _: bool, found: Logic) -> Logic:
     return found
 
 
-_same = phrase({"[the] same|this|the current": True, "[a] different|another|other": False})
+# "Different channels" differ from each other, not from this page's.
+_plural_word = rule(token("word"))(lambda stream, word: word.endswith("s") or None)
+_same = phrase({"[the] same|this|the current": True, "a different|another|other": False}) | (
+    phrase({"different": False}) << unless_next(_plural_word)
+)
 _from = maybe("from|by|in|with|of|sharing|(has|have|having)")
 
 
@@ -436,6 +489,8 @@ def _single_items(stream: Stream, _: bool, __: bool, ids: list[Scalar]) -> Logic
 
 # The traits that follow a noun.
 named = longest(
+    _named_pattern,
+    _in_name,
     _this_attribute,
     _like_this,
     _open_attribute,

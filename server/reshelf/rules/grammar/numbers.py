@@ -275,6 +275,11 @@ def _until(stream: Stream, _: bool, after: bool, day: date) -> date | None:
     return day + timedelta(1) if after and day < date.max else day
 
 
+@rule(phrase("through|up to and including"), longest(_next_weekday, _next_anniversary))
+def _through(stream: Stream, _: bool, day: date) -> date:
+    return day + timedelta(1)
+
+
 @rule(phrase("for [the next]"), days)
 def _for_days(stream: Stream, _: bool, days: int) -> date:
     return stream.today + timedelta(days)
@@ -295,4 +300,4 @@ def _for_the_rest(stream: Stream, unit: str) -> date:
 
 
 # The day on which a rule lapses.
-lapse = longest(_until, _for_the_rest, _for_days)
+lapse = longest(_until, _through, _for_the_rest, _for_days)

@@ -28,14 +28,16 @@ _HAVE = "[that] (ive|i have|i) [already]"
 
 # "Never show", "get rid of": how a block begins.
 hide = phrase(
-    "no [more]|never|not|none|without|zero|"
+    "no [more]|never [see]|not|none|without|zero|"
     "(hide|block|exclude|remove|skip|mute|ban|drop|omit|blacklist|suppress|filter|ditch|lose)|"
-    "(filter|leave|take|cut|keep|weed|screen) out|get rid of|enough [with|of]|"
+    "(filter|leave|take|cut|keep|weed|screen) out|turn off|disable|"
+    "get rid of|enough [with|of]|"
     "(dont|do not|never) [ever] (show|recommend|suggest|include|give) [me]|"
     "stop (showing|recommending|suggesting|giving) [me]|"
     "[i] [really] (dont|do not|never) [ever] (want|wanna) [to] [see|watch|read]|"
     "i [really] (hate|cant stand|cannot stand|dont like|do not like|dislike)|"
     "[im|i am] [so] (sick of|tired of|fed up with|done with|not interested in)|"
+    "any (genre|category|kind) (but|except)|"
     "[show] [me] (anything|everything) (but|except|except for|other than|apart from)"
 )
 _noun = optional(names.noun | phrase("anything|everything|what|those"))
@@ -48,6 +50,11 @@ _noun = optional(names.noun | phrase("anything|everything|what|those"))
     maybe("in total|in all|total|only|max|at a time"),
 )
 def _length(stream: Stream, _: bool, count: int, __: bool, ___: bool) -> Data:
+    return {"k": count}
+
+
+@rule(phrase("[the] top|show [me] [only|just]"), numbers.whole)
+def _short_length(stream: Stream, _: bool, count: int) -> Data:
     return {"k": count}
 
 
@@ -221,6 +228,7 @@ def _independent(stream: Stream, named: Attribute, options: Data) -> Data:
 setting = longest(
     _switch,
     _length,
+    _short_length,
     _hide_seen,
     _show_seen,
     _only_unseen,

@@ -10,9 +10,9 @@ Kind = Literal["quoted", "pattern", "date", "number", "word", "sign"]
 
 _TOKEN = regex.compile(
     r"""
-      “(?P<escaped>(?:[^\\”]|\\.)*+)”
+      (?<!\\)“(?P<escaped>(?:[^\\“”]|\\.){0,4000}+)”
     | (?|[“”„"](?P<quoted>[^“”"\n]*+)[“”"] | (?<!\w)['‘`](?P<quoted>[^\n]{1,200}?)['’`](?!\w))
-    | (?<![^\s(])/(?P<pattern>(?!\s)(?:[^\\/\n]|\\.)++)(?<!\s)/i?(?!\w)
+    | (?<![^\s(])/(?P<pattern>(?!\s)(?:[^\\/\n]|\\.){1,1000}+)(?<!\s)/i?(?!\w)
     | (?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9]))
     | (?P<number>(?:(?<!\S)-)?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,20})
         (?:\.[0-9]{1,30})?(?:e-[0-9]{1,3})?)
@@ -44,7 +44,7 @@ def tokenize(text: str) -> list[Token]:
         if kind == "gap":
             continue
         if kind == "escaped":
-            kind, value = "quoted", regex.sub(r"\\([\\”])", r"\1", value)
+            kind, value = "quoted", regex.sub(r"\\([\\“”])", r"\1", value)
         elif kind == "number":
             key = value.replace(",", "")
             value = int(key) if key.lstrip("-").isdecimal() else float(key)

@@ -1,14 +1,17 @@
 """One wish: a block, a quota, a preference or a setting. Each means a part of a rules file."""
 
+import math
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from parsy import Parser, alt, peek
 
-from reshelf.rules.grammar import measures, names, numbers
+from reshelf.rules.grammar import descriptions, measures, names, numbers
 from reshelf.rules.grammar.combinators import (
     Stream,
     Unclear,
     end,
+    here,
     longest,
     maybe,
     optional,
@@ -34,6 +37,9 @@ from reshelf.rules.logic import (
 from reshelf.rules.vocabulary import Role
 
 MOSTLY = "70%"
+WHICH_ITEMS = "Say which items you mean, such as “no horror” or “3 from before 1990”."
+
+_HIGHEST_FIRST: tuple[Role, ...] = ("popularity", "rating", "date", "year")
 
 
 class Wish(NamedTuple):
@@ -41,11 +47,12 @@ class Wish(NamedTuple):
 
     rules: Data
     bare: bool = False
+    plain: bool = False  # a number with no word for its direction
 
 
 def _quotas(logics: list[Logic], **keys: Any) -> Wish:
     if ANYTHING in logics:
-        raise Unclear("Say which items you mean.")
+        raise Unclear(WHICH_ITEMS)
     return Wish({"quotas": [condition_of(logic) | keys for logic in logics]})
 
 
@@ -54,20 +61,37 @@ def _without(logic: Logic, exemption: Exemption | None) -> Logic:
 
 
 _exception = optional(exception)
-_again = maybe("again|anymore|any more|ever|ever again|at all|whatsoever|from [the|my] (list|feed)")
+_list = "(the|my) (list|feed|recommendations|suggestions|results|sidebar|shelf)"
+_again = maybe("again|anymore|any more|ever|ever again|at all|whatsoever|anywhere") << maybe(
+    f"(from|in|on) {_list}"
+)
+_for_now = phrase("today|this (week|month|year)")
 _hide = hide | phrase("nothing|ignore")
 
 
 # Blocks
 
 
-@rule(_hide, kinds, _again, _exception)
-def _block(stream: Stream, _: bool, found: list[Logic], __: bool, but: Exemption | None) -> Wish:
+_DATED_BY = ("from", "uploaded", "published", "posted", "released", "made", "out")
+
+
+@rule(_hide, kinds, here, _again, _exception)
+def _block(
+    stream: Stream, _: bool, found: list[Logic], end: int, __: bool, but: Exemption | None
+) -> Wish:
+    when = end - 1 if stream.key(end - 1) == "today" else end - 2
+    if _for_now(stream, when).index == end and stream.key(when - 1) not in _DATED_BY:
+        words = stream.typed(when, end)
+        raise Unclear(f"Say “for {words}” to pause them, or “from {words}” for their date.")
     return _quotas([_without(logic, but) for logic in found], at_most=0)
 
 
 @rule(
-    kinds, phrase("(should|must) be (hidden|blocked|removed|excluded)|are (banned|out|not allowed)")
+    maybe("get|take|keep|leave|filter|turn") >> kinds,
+    phrase(
+        "(should|must) be (hidden|blocked|removed|excluded)|are (banned|out|not allowed)|"
+        f"off|out|out of {_list}"
+    ),
 )
 def _block_last(stream: Stream, found: list[Logic], _: bool) -> Wish:
     return _quotas(found, at_most=0)
@@ -87,7 +111,7 @@ def _only_these(stream: Stream, logic: Logic, but: Exemption | None) -> Wish:
         if any(getattr(each, "attribute", "") != stream.site.role("maker") for each in options):
             raise Unclear("After “only”, say “or” to allow more, or “but not” to allow less.")
     if logic == ANYTHING:
-        raise Unclear("Say which items you mean.")
+        raise Unclear(WHICH_ITEMS)
     return _quotas([_without(negated(logic), but)], at_most=0)
 
 
@@ -126,7 +150,7 @@ _FRACTIONS = {
 
 @rule(numbers.whole, phrase("/|in|out of [every]|in every"), numbers.whole)
 def _ratio(stream: Stream, part: int, _: bool, whole: int) -> str | None:
-    return f"{part}/{whole}" if part <= whole < 1000 else None
+    return f"{part}/{whole}" if part <= whole < 1000 and whole else None
 
 
 _percent = (numbers.plain_number << phrase("%|percent|per cent")).map(lambda share: f"{share}%")
@@ -142,9 +166,12 @@ _bound = phrase(
 
 
 def _limits(key: str, size: int | str) -> Data | None:
-    """ "Fewer than 3" is at most 2. With a share, rounding makes the difference."""
+    """Fewer than 3 is at most 2, and more than half is at least 51%."""
     if isinstance(size, int):
         size += {"above": 1, "below": -1}.get(key, 0)
+    elif key in ("above", "below"):
+        percent = Fraction(size[:-1]) if size.endswith("%") else Fraction(size) * 100
+        size = f"{math.floor(percent) + 1 if key == 'above' else math.ceil(percent) - 1}%"
     keys = {"is": ["at_least", "at_most"], "min": ["at_least"], "above": ["at_least"]}
     return None if size == -1 else dict.fromkeys(keys.get(key, ["at_most"]), size)
 
@@ -177,7 +204,7 @@ class Per(NamedTuple):
 
 
 @rule(
-    phrase("per|(for|from|of|by|in) (each|every|any one|any single|a single|one)|each|a|an|/"),
+    phrase("per|(for|from|of|by|in) (each|every|any|any one|any single|a single|one)|each|a|an|/"),
     attribute,
     optional(phrase("among|of") >> longest(names.literal_list, names.name_list)),
 )
@@ -205,7 +232,7 @@ def _counted(limits: Data, logic: Logic, per: Per | None, but: Exemption | None)
         limits = {"at_most" if size == 0 or (per and not per.values) else "at_least": size}
     logic = _without(logic, but)
     if per is None:
-        return _quotas([logic], **limits)
+        return _quotas([logic], **limits)._replace(plain=bool(size))
     if limits.get("at_least") and not per.values:
         raise Unclear("Name the values, such as “at least one each of comedy and drama”.")
     narrowing = condition_of(logic)
@@ -232,6 +259,20 @@ def _quota(
     if key and "plain" not in limits:
         return None
     return _counted((_limits(key, limits["plain"]) or {}) if key else limits, logic, per, but)
+
+
+@rule(phrase("a|an"), descriptions.group)
+def _one_of_a_kind(stream: Stream, _: bool, found: descriptions.Group) -> Wish | None:
+    """A comedy is one comedy, whereas "a film under two hours" describes them all."""
+    is_kind = all(piece.place == "before" for piece in found.pieces)
+    return _quotas([found.logic], at_least=1) if is_kind else None
+
+
+@rule(
+    _hide, attribute, phrase("more than"), phrase({"twice": 2}) | numbers.whole << phrase("times")
+)
+def _so_many_times(stream: Stream, _: bool, named: Attribute, __: bool, times: int) -> Wish:
+    return _counted({"at_most": times}, ANYTHING, Per(named.name), None)
 
 
 _cap = phrase("limit|cap|keep|restrict")
@@ -262,13 +303,35 @@ def _capped_attribute(
     )
 
 
-@rule(items, maybe(":|,"), _limit)
+_share = longest(_percent, phrase(_FRACTIONS)).map(lambda share: {"at_least": share})
+
+
+@rule(items, maybe(":"), _limit | _share)
 def _amount_last(stream: Stream, logic: Logic, _: bool, limits: Data) -> Wish:
     return _counted(limits, logic, None, None)
 
 
 _twice = phrase("twice|more than once|over and over|repeatedly")
+
+
+@rule(
+    maybe("only|all") >> optional(names.noun) >> maybe("from|by"),
+    phrase("different"),
+    here,
+    attribute,
+)
+def _all_different(
+    stream: Stream, _: bool, __: bool, at: int, named: Attribute
+) -> Attribute | None:
+    return named if stream.keys[at].endswith("s") else None
+
+
 _unrepeated = longest(
+    _all_different,
+    phrase("each|every")
+    >> (names.noun | phrase("one"))
+    >> phrase("(from|by|in) a different")
+    >> attribute,
     hide >> maybe("the same|any|a|an") >> attribute << _twice,
     hide >> phrase("repeat|repeated|repeating|duplicate") >> attribute,
     hide
@@ -296,7 +359,7 @@ _weighted = phrase(
         "(id|i would) (rather|prefer) [to] [see|have|watch|read]|"
         "i (prefer|like|enjoy)|lean (toward|towards)|focus on|push up|rank up|(im|i am) into": 0.5,
         "(fewer|less) [of]|demote|downrank|deprioritise|deprioritize|reduce|"
-        "(not|dont show) (too|so|as) (many|much)|"
+        "too (many|much)|(not|dont show) (too|so|as) (many|much)|"
         "(cut down|cut back|go easy) on|tone down|push down": -0.5,
         f"strongly ({_MORE})|(much|way|far|a lot|lots|many) more|i (love|really like)|lots of": 1,
         "avoid|(much|way|far|a lot) (fewer|less)|hardly any|rarely|try to avoid": -1,
@@ -369,6 +432,29 @@ def _sorted(stream: Stream, _: bool, liked: Data, __: bool) -> Wish:
     return Wish({"prefer": [liked | {"weight": 1}]})
 
 
+_order = phrase(
+    {"[from] (low|lowest) to (high|highest)|ascending": "low"}
+    | {"[from] (high|highest) to (low|lowest)|descending": "high"}
+)
+
+
+@rule(maybe("(sort|order|rank|sorted) by"), attribute, maybe(",|:"), optional(_order))
+def _sorted_by(
+    stream: Stream, sort: bool, named: Attribute, _: bool, toward: str | None
+) -> Wish | None:
+    if named.kind not in ("number", "date") or not (sort or toward):
+        return None
+    usual = {stream.site.role(role) for role in _HIGHEST_FIRST}
+    if toward is None and named.name not in usual:
+        raise Unclear("Add “low to high” or “high to low”.")
+    return Wish({"prefer": [{"attribute": named.name, "toward": toward or "high", "weight": 1}]})
+
+
+@rule(maybe("something|anything") >> (_by_adjective | _by_attribute))
+def _bare_preference(stream: Stream, liked: Data) -> Wish:
+    return Wish({"prefer": [liked | {"weight": 0.5}]}, bare=True)
+
+
 # What may stand around any wish
 
 separator = phrase(",|;|.|!|?|and|but|also|plus|then|as well as|-|*")
@@ -394,7 +480,8 @@ unfinished = maybe(",|;") >> phrase(
     "or|nor|unless|except|excluding|apart from|other than|until|if|when|while|which|that|"
     "but (only|not|allow|keep|just|if|when)|only (if|when|on|at|during)"
 )
-boundary = peek(end | separator)
+# "No horror no comedy" needs no comma.
+boundary = peek(end | separator | ((phrase("no|nothing|half") | _percent) >> items))
 
 
 def _finished(form: Parser) -> Parser:
@@ -427,19 +514,22 @@ _form = alt(
             setting.map(Wish),
             _once_each,
             _quota,
+            _one_of_a_kind,
+            _so_many_times,
             _block,
             _only_wish,
             _preference,
             _placement,
             _sorted,
+            _sorted_by,
             _capped,
             _capped_attribute,
             _budget,
             _block_last,
             _amount_last,
             _bare,
+            _bare_preference,
         ],
     )
 )
 wish = _form | (_polite >> (_form | (_polite >> (_form | (_polite >> _form)))))
-opener = _polite | _hide | _only | _weighted | _cap
