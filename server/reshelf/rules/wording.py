@@ -111,7 +111,7 @@ class Wording:
             per = self._per(quota) if quota.each else ""
             items = self._items(logic, one, per, exceptions=quota.each)
             if quota.shares:
-                items = re.sub(rf"^{re.escape(plural(self._site.noun))} (?!whose)", "", items)
+                items = re.sub(rf"^{re.escape(plural(self._site.noun))} (?!whose|but)", "", items)
             text = f"{_amount(least, most)} {items}"
         return f"{text}, allowing unknowns" if quota.unknown == "allow" else text
 

@@ -53,7 +53,11 @@ _separator = phrase({",": ",", "[,] (or|nor)|/|and / or": "or", "[,] and": "and"
 _own_wish = optional(noun) >> phrase("only|first|last|at the top|preferred")
 
 
-def listed(item: Parser, may_follow: Callable[[Any, Any, str], bool] = lambda *_: True, most: int = MAX_VALUES + 1) -> Parser:
+def listed(
+    item: Parser,
+    may_follow: Callable[[Any, Any, str], bool] = lambda *_: True,
+    most: int = MAX_VALUES + 1,
+) -> Parser:
     """Items joined by commas, "or" or "and". `may_follow` takes the first, another and its joiner.
 
     With commas alone, the list must end the wish: in "no horror, comedies from the 80s", it is not
