@@ -31,7 +31,6 @@ function pictureOf(item, badge) {
  */
 export function cardFor(item, shelf, pictured, explain) {
   const href = webAddress(item.url);
-  if (!href) return null;
   const usedByRules = shelf.mix.map(({ attribute }) => attribute);
   const facts = describeFacts(item, usedByRules);
   const badge = pictured ? facts.find(({ name }) => name === "duration") : undefined;
@@ -58,13 +57,13 @@ export function cardFor(item, shelf, pictured, explain) {
   const added = !shelf.original.some(({ url }) => url === item.url);
   const mark = item.why.long_shot ? "long shot" : "added";
   return h(
-    "li",
-    { className: "card" },
+    "div",
+    { className: "card", role: "listitem" },
     pictured && pictureOf(item, badge?.text),
     h(
       "div",
       { className: "text" },
-      h("a", { href, className: "title", title }, h("bdi", {}, title)),
+      h("a", { ...(href && { href }), className: "title", title }, h("bdi", {}, title)),
       printed.length > 0 && h("p", { className: "facts" }, ...printed),
       h("p", { className: "foot" }, why, added && h("span", { className: "added" }, mark)),
     ),

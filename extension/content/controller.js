@@ -2,16 +2,17 @@
 
 import { CodedError, codeOf } from "../shared/errors.js";
 import { findLostShelf } from "./lost-shelf.js";
-import { tryWorker } from "./messages.js";
 import { cardsIn, currentUrl, findShelf, linkOf } from "./page.js";
 import { followShelf, previewShelf } from "./restock.js";
 import { ThrottledObserver } from "./throttled-observer.js";
 import { View } from "./view.js";
 
 /** @import { PageLocation } from "../worker/site.js" */
+/** @import { PageContext } from "./view.js" */
 
 const EAGER_MS = 5_000; // a newly opened page is checked more often for this long
 const MOST_REQUESTS = 8; // requests for one page, even if its cards keep changing
+const FULL_SHELF = 10;
 const MOST_RETRIES = 8;
 const LONGEST_PAINT_MS = 100;
 const RETRY_MS = 500;
@@ -46,15 +47,14 @@ export class PageController {
   /**
    * @param {PageLocation} located
    * @param {string} address
-   * @param {{retry: () => void, isUnchecked: () => boolean}} page
+   * @param {PageContext} page
    */
   constructor(located, address, page) {
     const { signal } = this.#lifetime;
     this.#located = located;
     this.#address = address;
-    this.#view = new View(page, signal);
+    this.#view = new View(page, located.card, signal);
     this.#observer = new ThrottledObserver(() => this.#check(), signal);
-    if (located.id !== null) tryWorker("reportVisit", { url: address });
     document.addEventListener("readystatechange", () => this.#check(), { signal });
     this.#check();
   }
@@ -107,12 +107,20 @@ export class PageController {
       const settle = lastRead.url ? 50 : 0;
       return this.#observer.watch([[document, all]], { settle, pause: 250, eagerUntil });
     }
-    this.#needsRequest ||=
-      this.#requests < MOST_REQUESTS && links.some((link) => !this.#knownLinks.has(link));
+    this.#needsRequest ||= this.#requests < MOST_REQUESTS && this.#isNewList(links);
     if (this.#needsRequest) this.#requestList(shelf, links);
     lastRead = { url: this.#located.url, address: this.#address, links };
     this.#view.attach(shelf, cards);
     this.#observer.watch(observerTargets(shelf), { settle: 150, pause: 500, eagerUntil });
+  }
+
+  /**
+   * Cards added to the end of a full shelf are judged as they come, and need no new list.
+   * @param {string[]} links
+   */
+  #isNewList(links) {
+    const firstNew = links.findIndex((link) => !this.#knownLinks.has(link));
+    return firstNew >= 0 && !(firstNew >= FULL_SHELF && this.#view.takesLaterCards());
   }
 
   async #reportIfLost() {

@@ -83,7 +83,7 @@ function frameFor(cards, wide) {
  * @param {number} room the shelf's width
  * @param {DOMRect[]} boxes
  */
-function flowOf(room, boxes) {
+export function flowOf(room, boxes) {
   const [first] = boxes;
   const row = boxes.filter(({ top }) => Math.abs(top - first.top) < first.height / 2);
   const below = boxes[row.length];

@@ -1,2 +1,61 @@
-// A content script cannot be a module, but it can load one. Loading it twice does nothing.
-void import(chrome.runtime.getURL("content/main.js"));
+// Runs before the page is first painted, so that a blocked card never flashes. It then loads the
+// rest, as a content script cannot be a module.
+(() => {
+  if (!(document.documentElement instanceof HTMLElement) || "reshelfLoaded" in globalThis) return;
+  Object.assign(globalThis, { reshelfLoaded: true });
+
+  const VEIL_MS = 850;
+  const style = document.createElement("style");
+  style.setAttribute("data-reshelf-style", "");
+
+  /**
+   * Keeps these cards invisible until they are judged. An animation ends by itself, so they appear
+   * even if the extension stops.
+   * @param {string} cards a selector
+   * @param {number} ms
+   */
+  function veil(cards, ms = VEIL_MS) {
+    style.textContent = `
+      @keyframes reshelf-veil { from, to { visibility: hidden; opacity: 0 } }
+      :is(${cards}):not([data-reshelf]), [data-reshelf="waiting"] {
+        animation: reshelf-veil ${ms}ms step-end !important;
+      }`;
+    if (!cards) style.remove();
+    else if (!style.isConnected) document.documentElement.append(style);
+  }
+
+  // Until we know which elements are cards, nothing is shown. That takes a few milliseconds.
+  if (document.readyState === "loading") {
+    style.textContent = "body { opacity: 0 !important }";
+    document.documentElement.append(style);
+  }
+  // The wait counts from the first frame in which the reader could have seen something.
+  let since = Infinity;
+  const timeUp = new Promise(function countFromFirstFrame(resolve) {
+    if (!document.body) return void requestAnimationFrame(() => countFromFirstFrame(resolve));
+    since = performance.now();
+    setTimeout(resolve, VEIL_MS);
+  });
+  const held = Promise.race([
+    chrome.runtime
+      .sendMessage({ type: "cardsToVeil", details: { url: location.href.split("#")[0] } })
+      .catch(() => null),
+    timeUp,
+  ]).then((reply) => {
+    const cards = reply?.value ?? "";
+    const haveWaited = cards && document.querySelector(`:is(${cards})`);
+    const msLeft = Math.max(0, VEIL_MS - Math.max(0, haveWaited ? performance.now() - since : 0));
+    veil(cards, msLeft);
+    return { cards, msLeft };
+  });
+
+  Promise.all([import(chrome.runtime.getURL("content/main.js")), held]).then(
+    ([main, { cards, msLeft }]) => {
+      const running = document.getAnimations().find((one) => {
+        return one instanceof CSSAnimation && one.animationName === "reshelf-veil";
+      });
+      const firstDue = performance.now() + msLeft - Number(running?.currentTime ?? 0);
+      main.start({ set: veil, cards, style, firstDue, ms: VEIL_MS });
+    },
+  );
+})();

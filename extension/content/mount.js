@@ -1,11 +1,8 @@
-// Inserts our element just before the site's shelf, and hides that with CSS. The site's nodes are
-// never moved or deleted, so its shelf reappears as soon as our element is removed.
+// Inserts our element just before the site's shelf, which it can hide with CSS. The site's nodes
+// are never moved or deleted, so its shelf reappears as soon as our element is removed.
 
-import { HOST_TAG } from "./page.js";
-import { styleSheet } from "./shadow.js";
+import { COVERED, mark } from "./marks.js";
 
-const MARK = "data-reshelf-original";
-const COVER = `${HOST_TAG}[covering] ~ [${MARK}] { display: none !important }`;
 const PLACEMENT = ["grid-area", "flex", "order", "float", "clear", "max-width", "align-self"];
 const MOST_EVICTIONS = 3; // if the site removes us more often within EVICTION_MS, we give up
 const EVICTION_MS = 10_000;
@@ -23,36 +20,45 @@ function widgetOf(shelf) {
   return widget;
 }
 
+/** Counts the times that the site has removed an element of ours, so that we do not fight it. */
+export class Evictions {
+  /** @type {number[]} */
+  #times = [];
+  areTooMany = false;
+
+  note() {
+    const now = performance.now();
+    this.#times = [...this.#times.filter((time) => now - time < EVICTION_MS), now];
+    this.areTooMany ||= this.#times.length > MOST_EVICTIONS;
+  }
+}
+
 export class Mount {
   #host;
-  #style = styleSheet(COVER);
   /** @type {Element | undefined} */
   #widget;
-  /** @type {number[]} */
-  #evictions = [];
-  gaveUp = false;
+  #evictions = new Evictions();
 
   /** @param {HTMLElement} host */
   constructor(host) {
     this.#host = host;
   }
 
+  get gaveUp() {
+    return this.#evictions.areTooMany;
+  }
+
   /** @param {Element} shelf */
   insert(shelf) {
     if (this.gaveUp || this.#host.nextElementSibling?.contains(shelf)) return;
-    if (this.#widget && !this.#host.isConnected) {
-      const now = performance.now();
-      this.#evictions = [...this.#evictions.filter((time) => now - time < EVICTION_MS), now];
-      this.gaveUp = this.#evictions.length > MOST_EVICTIONS;
-    }
+    if (this.#widget && !this.#host.isConnected) this.#evictions.note();
     this.remove();
     if (this.gaveUp) return;
     const widget = (this.#widget = widgetOf(shelf));
     const style = getComputedStyle(widget);
     for (const name of PLACEMENT) this.#host.style.setProperty(name, style.getPropertyValue(name));
     if (style.float !== "none") this.#host.style.width = style.width;
-    widget.setAttribute(MARK, "");
-    document.documentElement.append(this.#style);
+    mark(widget, COVERED, "");
     widget.before(this.#host);
   }
 
@@ -62,9 +68,8 @@ export class Mount {
   }
 
   remove() {
-    this.#widget?.removeAttribute(MARK);
+    this.#widget?.removeAttribute(COVERED);
     this.#widget = undefined;
     this.#host.remove();
-    this.#style.remove();
   }
 }

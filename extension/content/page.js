@@ -26,13 +26,18 @@ export function onNavigation(callback, signal) {
   navigation?.addEventListener("currententrychange", check, { signal });
 }
 
-/** The page as it is now, without our elements, which would upset selectors such as `h2 + ul`. */
+const OUR_ELEMENTS = new RegExp(`<${HOST_TAG}\\b[^>]*></${HOST_TAG}>`, "g");
+
+/**
+ * Markup without our elements, which would upset selectors such as `h2 + ul`.
+ * @param {string} html
+ */
+export function withoutOurs(html) {
+  return html.replace(OUR_ELEMENTS, "");
+}
+
 export function pageHtml() {
-  let html = document.documentElement.outerHTML;
-  for (const ours of document.getElementsByTagName(HOST_TAG)) {
-    html = html.replace(ours.outerHTML, "");
-  }
-  return `<!doctype html>${html}`;
+  return `<!doctype html>${withoutOurs(document.documentElement.outerHTML)}`;
 }
 
 /**
@@ -40,7 +45,7 @@ export function pageHtml() {
  * @param {Element} shelf
  */
 export function shelfHtml(shelf) {
-  let html = shelf.outerHTML;
+  let html = withoutOurs(shelf.outerHTML);
   // A copy in a document with no window runs none of the site's custom elements.
   const inert = document.implementation.createHTMLDocument();
   for (let at = shelf.parentElement; at; at = at.parentElement) {

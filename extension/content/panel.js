@@ -4,6 +4,7 @@ import { MAKERS } from "../shared/attributes.js";
 import { button, fill, h, quiet, submitForm } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
 import { describeFacts, titleOf } from "../shared/facts.js";
+import { many } from "../shared/words.js";
 import { askWorker } from "./messages.js";
 import { shadowHost } from "./shadow.js";
 
@@ -21,12 +22,12 @@ export class Panel {
   /**
    * @param {object} shelf
    * @param {() => void} shelf.changed called after the rules, labels or history change
-   * @param {() => void} shelf.closed
+   * @param {() => void} [shelf.closed]
    * @param {() => void} shelf.returnFocus
    */
   constructor({ changed, closed, returnFocus }) {
     this.#changed = changed;
-    this.#dialog.ontoggle = () => this.isOpen() || closed();
+    this.#dialog.ontoggle = () => this.isOpen() || closed?.();
     this.#toast.onbeforetoggle = () => {
       if (this.#toast.matches(":focus-within")) returnFocus();
     };
@@ -39,9 +40,11 @@ export class Panel {
   /**
    * @param {ShelfItem} item
    * @param {HTMLElement} opener
+   * @param {boolean} toBlock whether the focus starts on the first way to block it
    */
-  open(item, opener) {
-    const facts = describeFacts(item, Object.keys(item.attributes)).map(({ text }) => text);
+  open(item, opener, toBlock = false) {
+    const names = Object.keys(item.attributes).filter((name) => !name.endsWith("_aliases"));
+    const facts = describeFacts(item, names).map(({ text }) => text);
     this.#dialog.ariaLabel = `Why this? ${titleOf(item)}`;
     fill(
       this.#dialog,
@@ -52,9 +55,19 @@ export class Panel {
         ? quiet("This is a private window, so nothing is recorded.")
         : this.#actions(item),
     );
-    this.#dialog.showPopover();
+    this.#dialog.togglePopover(true);
     this.#place(opener);
-    this.#dialog.focus({ preventScroll: true });
+    const first = toBlock ? this.#dialog.querySelectorAll("button")[1] : this.#dialog;
+    first.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {ShelfItem} item
+   * @param {Promise<unknown>} [ready] what must be done first
+   */
+  markSeen(item, ready = Promise.resolve()) {
+    const request = ready.then(() => askWorker("markSeen", { item: item.url }));
+    return this.act(request, `Marked ${titleOf(item)} as seen.`);
   }
 
   /** @param {HTMLElement} opener */
@@ -79,17 +92,18 @@ export class Panel {
      */
     const blocker = (text, attribute, name) =>
       button(text, () =>
-        this.act(askWorker("block", { ...target, attribute }), `Blocked ${name}.`),
+        this.act(askWorker("block", { ...target, attribute, name }), `Blocked ${name}.`),
       );
     return h(
       "div",
       { className: "actions" },
-      button("Seen it", () => this.act(askWorker("markSeen", target), `Marked ${title} as seen.`)),
+      button("Seen it", () => this.markSeen(item)),
       blocker("Block this item", "id", title),
-      ...makers.map((name) => {
-        const maker = String(item.attributes[name]);
-        return blocker(`Block the ${name} ${maker}`, name, maker);
-      }),
+      ...MAKERS.flatMap((name) =>
+        many(item.attributes[name]).map((maker) =>
+          blocker(`Block the ${name} ${maker}`, name, String(maker)),
+        ),
+      ),
       h("details", {}, h("summary", {}, "Label…"), this.#labelForm(item, makers)),
     );
   }
@@ -130,7 +144,7 @@ export class Panel {
     } catch (error) {
       return this.#tell(messageOf(error));
     }
-    this.#dialog.hidePopover();
+    this.#dialog.togglePopover(false);
     this.#changed();
     const undo = button("Undo", async () => {
       try {

@@ -1,18 +1,11 @@
 import { h } from "../shared/dom.js";
+import { pageStyle } from "./marks.js";
 import { HOST_TAG } from "./page.js";
 
-const sheets = ["shelf.css", "cards.css", "panel.css"].map(async (name) =>
+const sheets = ["shelf.css", "cards.css", "panel.css", "feeds.css"].map(async (name) =>
   (await fetch(chrome.runtime.getURL(`content/${name}`))).text(),
 );
 const styles = (await Promise.all(sheets)).join("\n");
-
-/**
- * Firefox exempts our styles from the page's content policy only if they are set this way.
- * @param {string} textContent
- */
-export function styleSheet(textContent) {
-  return h("style", { textContent });
-}
 
 /**
  * An element with a shadow root, isolated from the site's styles and keyboard shortcuts.
@@ -22,7 +15,7 @@ export function styleSheet(textContent) {
 export function shadowHost(mode, ...children) {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode });
-  root.append(styleSheet(styles), ...children);
+  root.append(pageStyle(styles), ...children);
   for (const type of ["keydown", "keypress", "keyup"]) {
     root.addEventListener(type, (event) => {
       if (event.target instanceof Element && !event.target.matches("a")) event.stopPropagation();

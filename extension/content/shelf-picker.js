@@ -3,6 +3,7 @@
 import { button, fill, h, quiet } from "../shared/dom.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { titleOf } from "../shared/facts.js";
+import { pageStyle } from "./marks.js";
 import { askWorker, tryWorker } from "./messages.js";
 import { cardsIn, currentUrl, findShelf, isSelector, onNavigation, pageHtml } from "./page.js";
 import { shadowHost } from "./shadow.js";
@@ -12,9 +13,11 @@ import { shadowHost } from "./shadow.js";
 const EXAMPLES = 3;
 const dialog = h("div", { className: "panel lesson", role: "dialog", popover: "manual" });
 const host = shadowHost("open", dialog);
-const outlines = h("style");
+const outlines = pageStyle("");
 let pointing = new AbortController();
 let lifetime = new AbortController();
+/** @type {boolean | undefined} whether a feed is wanted, or a shelf; by default, what the page has */
+let feed;
 let saved = () => {};
 
 /**
@@ -63,7 +66,7 @@ async function close() {
 }
 
 function point() {
-  showStep("Click one of the related items.", "Or move to it with Tab, and press Enter.");
+  showStep("Click one of the cards.", "Or move to it with Tab, and press Enter.");
   outline("a[href]:is(:hover, :focus)");
   pointing = new AbortController();
   const choose = (/** @type {Event} */ event) => {
@@ -96,34 +99,37 @@ async function save(request) {
 
 /** @param {string} [card] */
 async function guess(card) {
-  showStep("Looking for the related items…", "");
+  showStep("Looking for the cards…", "");
   outline();
-  const request = { url: currentUrl(), html: pageHtml(), card };
+  const request = { url: currentUrl(), html: pageHtml(), card, feed };
   const answer = await askWorker("guessShelf", request).catch(fail);
   if (!answer || !host.isConnected) return;
   if (!answer.found) {
-    const advice = "If the related items load on scroll, bring them into view first.";
-    return showStep("No shelf found here.", advice, button("Point at a card", point));
+    const advice = "If the cards load on scroll, bring them into view first.";
+    return showStep("No list found here.", advice, button("Point at a card", point));
   }
   const selectors = { shelf: answer.shelf ?? "", card: answer.card ?? "" };
   const shelf = Object.values(selectors).every(isSelector) && findShelf(selectors);
   if (shelf) {
     outline(...cardsIn(shelf, selectors).map(pathTo));
-    shelf.scrollIntoView({ block: "center" });
+    (answer.feed ? cardsIn(shelf, selectors)[0] : shelf).scrollIntoView({ block: "center" });
   }
 
   showStep(
-    `Are these ${answer.related.length} the related items?`,
+    `Are these ${answer.related.length} ${answer.feed ? "the feed's cards" : "the related items"}?`,
     `${answer.related.slice(0, EXAMPLES).map(titleOf).join(" · ")} …`,
     button("Yes, use these", () => save(request), { className: "primary" }),
     button("No, let me point", point),
   );
 }
 
-/** @param {() => void} onSaved */
-export function openPicker(onSaved) {
+/**
+ * @param {{feed?: boolean}} wanted
+ * @param {() => void} onSaved
+ */
+export function openPicker(wanted, onSaved) {
   if (host.isConnected) return;
-  saved = onSaved;
+  [feed, saved] = [wanted.feed, onSaved];
   const { signal } = (lifetime = new AbortController());
   addEventListener("keydown", ({ key }) => key === "Escape" && close(), { capture: true, signal });
   addEventListener("pagehide", close, { signal });

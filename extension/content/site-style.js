@@ -71,7 +71,7 @@ function copied(prefix, element, properties) {
  * Whether an element is drawn as a box of its own.
  * @param {Element} element
  */
-function isBoxed(element) {
+export function isBoxed(element) {
   const { backgroundColor, borderLeftWidth, boxShadow } = getComputedStyle(element);
   return (
     backgroundColor !== "rgba(0, 0, 0, 0)" || borderLeftWidth !== "0px" || boxShadow !== "none"
@@ -158,4 +158,25 @@ export function measure(shelf, allCards, items) {
     heading: heading instanceof HTMLElement ? heading.innerText.trim().split("\n")[0] : "",
     hasChanged: () => colours() !== measured,
   };
+}
+
+/**
+ * @template {HTMLElement} Root
+ * @param {Root} element
+ * @param {SiteStyle} style
+ */
+export function applyStyle(element, { variables }) {
+  element.style.cssText = "";
+  for (const [name, value] of Object.entries(variables))
+    element.style.setProperty(name, value ?? "");
+  return element;
+}
+
+/**
+ * Makes an element of ours that floats over the page light or dark, as the page is.
+ * @param {HTMLElement} element
+ */
+export function matchPage(element) {
+  const page = document.body ?? document.documentElement;
+  element.style.setProperty("--behind", backgroundOf(page, page));
 }

@@ -53,8 +53,8 @@ function failureOf({ notices, unmet }) {
 function lineFor(shelf) {
   const { items, original, unmet, complete, active, fetches } = shelf;
   const failure = failureOf(shelf);
-  if (!complete) return fetches ? `Searching… ${fetches} read` : "Searching…";
-  if (failure) return failure;
+  if (!complete && !shelf.refining) return fetches ? `Searching… ${fetches} read` : "Searching…";
+  if (failure && complete) return failure;
   if (!active) return "No rules here yet";
   if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
   if (!items.length) return "Nothing passes your rules";

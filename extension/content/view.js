@@ -1,88 +1,103 @@
-// Our shelf: a status line, notes on the search, and the cards.
+// Shows a shelf's list: in place where the site's layout allows, and otherwise drawn over it.
 
-import { button, div, fill, h, paragraph, webAddress } from "../shared/dom.js";
-import { titleOf } from "../shared/facts.js";
+import { div, fill, h } from "../shared/dom.js";
 import { cardFor } from "./cards.js";
-import { askWorker, tryWorker } from "./messages.js";
+import { InPlaceShelf } from "./in-place.js";
+import { mark, SHELF } from "./marks.js";
+import { askWorker } from "./messages.js";
 import { Mount } from "./mount.js";
 import { Panel } from "./panel.js";
-import { privateText, shadowHost } from "./shadow.js";
-import { measure } from "./site-style.js";
+import { isOnScreen, refineOffScreen } from "./refinement.js";
+import { shadowHost } from "./shadow.js";
+import { ShelfLine } from "./shelf-line.js";
+import { applyStyle, measure } from "./site-style.js";
 import { errorStatus, shelfStatus } from "./status.js";
 import { ThrottledObserver } from "./throttled-observer.js";
 
-/** @import { Shelf } from "reshelf-api" */
+/** @import { Shelf, ShelfItem } from "reshelf-api" */
+/** @import { Feeds } from "./feeds.js" */
 /** @import { SiteStyle } from "./site-style.js" */
 /** @import { Status } from "./status.js" */
 
-const MOST_TO_OPEN = 3;
+/** @typedef {{feeds: Feeds, retry: () => void, isUnchecked: () => boolean}} PageContext */
+
 const RESTYLE_MS = 100;
+
+/** @param {Shelf | undefined} shelf */
+const cardsKey = (shelf) => JSON.stringify([shelf?.active, shelf?.items.map(({ url }) => url)]);
 
 export class View {
   #page;
+  #cardSelector;
   #theme;
   #heading = h("h2", { dir: "auto" });
-  #line = h("span", { className: "line", role: "status" });
-  #update = button("Update", () => {
-    this.#draw();
-    this.#toggle.focus({ preventScroll: true });
+  #list = h("div", { className: "cards", role: "list" });
+  #line = new ShelfLine({
+    update: () => this.#draw(this.#latest),
+    retry: () => this.#page.retry(),
+    toggle: () => {
+      this.#isOriginal = !this.#isOriginal;
+      this.#draw(this.#latest);
+    },
+    allowUnknown: (shelf, quota) =>
+      this.#panel.act(
+        askWorker("allowUnknown", { shelf, quota }),
+        "That rule now allows unknowns.",
+      ),
   });
-  #retry = button("Try again", () => this.#page.retry());
-  #toggle = button("Show original", () => this.#toggleOriginal());
-  #notes = h("div", { className: "notes", lang: "en" });
-  #list = h("ul", { className: "cards", role: "list" });
-  #body = div(this.#notes, this.#list);
   #panel = new Panel({
     changed: () => this.#page.retry(),
     closed: () => this.#drawIfIdle(),
-    returnFocus: () => this.#toggle.focus({ preventScroll: true }),
+    returnFocus: () => this.#line.focus(),
   });
-  #bar = h(
-    "div",
-    { className: "bar", lang: "en" },
-    h("span", { className: "brand" }, "Reshelf"),
-    this.#line,
-    this.#update,
-    this.#retry,
-    this.#toggle,
-    button("Rules", () => tryWorker("openPopup")),
-  );
+  #body = div(this.#line.notes, this.#list);
   #section = h(
     "section",
     { className: "shelf", ariaLabel: "Reshelf" },
-    h("header", {}, this.#heading, this.#bar),
+    h("header", {}, this.#heading, this.#line.bar),
     this.#body,
     this.#panel.element,
   );
   #mount = new Mount(shadowHost("open", this.#section));
-  #original = false;
-  #drawn = "";
+  #explain = (/** @type {ShelfItem} */ item, /** @type {HTMLElement} */ opener) =>
+    this.#panel.open(item, opener);
+  #inPlace = new InPlaceShelf(this.#explain);
+  #isOriginal = false;
+  #isCovering = false;
+  #listKey = "";
   /** @type {{shelf: Element, cards: Element[]} | undefined} */
   #native;
   /** @type {SiteStyle | undefined} */
   #style;
-  /** @type {Shelf | undefined} */
-  #shelf;
+  /** @type {Shelf | undefined} the service's latest list */
+  #latest;
+  /** @type {Shelf | undefined} the one on show, which may lag behind */
+  #drawn;
   /** @type {Status | undefined} */
   #status;
 
   /**
-   * @param {{retry: () => void, isUnchecked: () => boolean}} page
+   * @param {PageContext} page
+   * @param {string} cardSelector
    * @param {AbortSignal} signal
    */
-  constructor(page, signal) {
+  constructor(page, cardSelector, signal) {
     this.#page = page;
+    this.#cardSelector = cardSelector;
     this.#theme = new ThrottledObserver(() => this.#followTheme(), signal);
-    this.#body.onpointerleave = () => setTimeout(() => this.#drawIfIdle());
-    this.#body.addEventListener("focusout", () => setTimeout(() => this.#drawIfIdle()));
+    const catchUp = () => this.#drawn !== this.#latest && setTimeout(() => this.#drawIfIdle());
+    for (const type of ["pointerout", "focusout", "scrollend"]) {
+      addEventListener(type, catchUp, { capture: true, signal });
+    }
     let timer = 0;
     const restyle = () => {
       clearTimeout(timer);
-      timer = setTimeout(() => this.#style && this.#restyle(), RESTYLE_MS);
+      timer = setTimeout(() => this.#restyle(), RESTYLE_MS);
     };
     addEventListener("resize", restyle, { signal });
     addEventListener("load", restyle, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
+    page.feeds.addEventListener("change", () => this.#render(), { signal });
     signal.addEventListener("abort", () => this.detach());
   }
 
@@ -91,15 +106,17 @@ export class View {
    * @param {Element[]} cards
    */
   attach(shelf, cards) {
-    const isNew = this.#native?.shelf !== shelf;
+    if (this.#native?.shelf !== shelf) this.detach();
     this.#native = { shelf, cards };
-    if (!this.#status) return;
-    if (isNew) this.#restyle();
-    this.#mount.insert(shelf);
+    this.#render();
   }
 
   detach() {
-    this.#native = undefined;
+    if (!this.#native) return;
+    this.#inPlace.clear();
+    mark(this.#native.shelf, SHELF, null);
+    this.#page.feeds.followShelf("");
+    this.#native = this.#style = undefined;
     this.#mount.remove();
   }
 
@@ -108,113 +125,147 @@ export class View {
    * @param {boolean} asked whether the reader has just asked for this change
    */
   show(shelf, asked) {
-    this.#shelf = shelf;
+    const isFirst = !this.#drawn;
+    this.#latest = shelf;
     this.#status = shelfStatus(shelf, this.#page.isUnchecked());
-    if (asked) this.#original = false;
-    if (asked) this.#draw();
+    if (isFirst) this.#style = undefined; // the items help to find the cards' titles
+    if (asked) this.#isOriginal = false;
+    if (asked || isFirst) this.#draw(shelf);
     else this.#drawIfIdle();
   }
 
   /** @param {unknown} error */
   fail(error) {
-    this.#shelf = undefined;
+    this.#latest = undefined;
     this.#status = errorStatus(error);
-    this.#draw();
+    this.#draw(undefined);
   }
 
   /** @returns {Status | undefined} */
   status() {
     if (!this.#mount.gaveUp) return this.#status;
-    return { line: "This site keeps removing our shelf", notes: ["Its own is left in place."] };
+    const note = "Blocks still apply to its own cards, but nothing can be added.";
+    return { line: "This site keeps removing our shelf", notes: [note] };
   }
 
   couldImprove() {
-    return Boolean(this.#status?.failed || this.#shelf?.unmet.length);
+    return Boolean(this.#status?.failed || this.#latest?.unmet.length);
   }
 
-  #contents() {
-    const { items, open_next: next, active } = this.#shelf ?? {};
-    return JSON.stringify([active, items, this.#shelf?.complete && next, this.#status?.notes]);
+  /** Whether cards that the site adds to its shelf are shown, and judged as they come. */
+  takesLaterCards() {
+    const lists = this.#page.feeds.activeLists();
+    return !this.#isCovering && lists.some(({ feed, head }) => head && feed.name);
   }
 
-  /** Draws the latest list, unless that would move cards under the reader's pointer or focus. */
-  #drawIfIdle() {
-    if (!this.#status) return;
+  /** Draws the latest list, or as much of it as moves no card that the reader is attending to. */
+  async #drawIfIdle() {
+    const [drawn, latest] = [this.#drawn, this.#latest];
+    if (!latest || !drawn || drawn === latest) return;
     // In a page with no doctype, a bare `:hover` matches links only.
-    const inUse = this.#body.matches("div:hover, :has(:focus-visible)") || this.#panel.isOpen();
-    if (inUse || this.#drawn === this.#contents()) this.#drawBar();
-    else this.#draw();
+    const isInUse = [this.#body, this.#native?.shelf].some((part) =>
+      part?.matches("*:is(:hover, :has(:focus-visible, [added]:focus-within))"),
+    );
+    if (this.#panel.isOpen()) return this.#drawBar();
+    if (!drawn.refining || drawn.id !== latest.id || cardsKey(drawn) === cardsKey(latest)) {
+      return isInUse ? this.#drawBar() : this.#draw(latest);
+    }
+    this.#drawBar();
+    const refined = await refineOffScreen(drawn, latest, (url) => isOnScreen(this.#elementOf(url)));
+    if (refined && drawn === this.#drawn && latest === this.#latest) this.#draw(refined);
+  }
+
+  /** @param {string} url */
+  #elementOf(url) {
+    if (!this.#isCovering) return this.#inPlace.elementOf(url);
+    return this.#list.children[this.#drawn?.items.findIndex((item) => item.url === url) ?? -1];
+  }
+
+  /** @param {Shelf | undefined} shelf */
+  #draw(shelf) {
+    this.#drawn = shelf;
+    if (this.#status) this.#line.drawNotes(this.#status, this.#latest);
+    this.#drawBar();
+    this.#render();
   }
 
   #isRestocked() {
-    const shelf = this.#shelf;
+    const shelf = this.#drawn;
     return Boolean(shelf?.active && (shelf.items.length || shelf.original.length));
   }
 
   #drawBar() {
-    const line = this.#status?.line ?? "";
-    if (this.#line.textContent !== line) this.#line.textContent = this.#line.title = line;
-    this.#section.ariaBusy = String(this.#shelf?.complete === false);
-    this.#update.hidden = this.#drawn === this.#contents();
-    this.#retry.hidden = !this.#status?.failed;
-    this.#toggle.hidden = !this.#isRestocked();
-    this.#toggle.textContent = this.#original ? "Show mine" : "Show original";
+    if (!this.#status) return;
+    this.#section.ariaBusy = String(this.#latest?.complete === false);
+    const [drawn, latest] = [this.#drawn, this.#latest];
+    const hasNewNotes = latest?.complete && !drawn?.complete && this.#status.notes.length > 0;
+    this.#line.drawBar(this.#status, {
+      hasUpdate: cardsKey(drawn) !== cardsKey(latest) || Boolean(hasNewNotes),
+      isRestocked: this.#isRestocked(),
+      isOriginal: this.#isOriginal,
+    });
   }
 
-  #draw() {
-    const shelf = this.#shelf;
-    this.#drawn = this.#contents();
-    if (!this.#style || (shelf && !this.#list.firstChild)) this.#restyle();
-    const pictured = this.#style?.pictured ?? false;
-    const cards = shelf?.items.map((item) =>
-      cardFor(item, shelf, pictured, (...chosen) => this.#panel.open(...chosen)),
-    );
+  /** Brings the page into line with the list that is on show. It is cheap if nothing has changed. */
+  #render() {
+    if (!this.#native || !this.#status) return;
+    const { shelf: element } = this.#native;
+    const isNew = !element.hasAttribute(SHELF);
+    if (isNew) mark(element, SHELF, "");
+    this.#page.feeds.followShelf(this.#isRestocked() ? this.#cardSelector : "");
+    const style = (this.#style ??= this.#measure(this.#native));
+    this.#mount.insert(element);
+    if (isNew) this.#page.feeds.announce();
+
+    const isMine = this.#isRestocked() && !this.#isOriginal && !this.#mount.gaveUp;
+    const shelf = isMine ? this.#drawn : undefined;
+    const { feeds } = this.#page;
+    if (shelf && feeds.isOpening()) return;
+    const result = shelf && this.#inPlace.show(shelf, feeds.shelfCards(), style, !feeds.trouble());
+    if (result === "waiting") return;
+    if (result !== "done") this.#inPlace.clear();
+    const state = result === "done" ? "restocked" : this.#isOriginal ? "original" : "";
+    mark(element, SHELF, state);
+    this.#cover(result === "impossible" ? shelf : undefined, style);
+  }
+
+  /**
+   * @param {Shelf | undefined} shelf to draw in place of the site's
+   * @param {SiteStyle} style
+   */
+  #cover(shelf, { pictured }) {
+    this.#isCovering = Boolean(shelf);
+    this.#mount.cover(this.#isCovering);
+    this.#section.classList.toggle("covering", this.#isCovering);
+    const key = JSON.stringify([shelf?.items, pictured]);
+    if (key === this.#listKey) return;
+    this.#listKey = key;
+    const cards = shelf?.items.map((item) => cardFor(item, shelf, pictured, this.#explain));
     fill(this.#list, ...(cards ?? []));
-    const notes = this.#status?.notes.map((note) => this.#note(note)) ?? [];
-    fill(this.#notes, ...notes, shelf?.complete && openNext(shelf));
-    this.#drawBar();
-    this.#cover();
-    if (this.#native) this.#mount.insert(this.#native.shelf);
-  }
-
-  /** @param {string} text */
-  #note(text) {
-    const { id: shelf = "", notices = [] } = this.#shelf ?? {};
-    const quota = notices.find((one) => one.code === "left_out" && one.text === text)?.quota;
-    if (quota == null || chrome.extension.inIncognitoContext) return paragraph(privateText(text));
-    const allow = button("Allow unknowns", () =>
-      this.#panel.act(
-        askWorker("allowUnknown", { shelf, quota }),
-        "That rule now allows unknowns.",
-      ),
-    );
-    return paragraph(privateText(text), " ", allow);
-  }
-
-  #toggleOriginal() {
-    this.#original = !this.#original;
-    this.#draw();
-  }
-
-  #cover() {
-    const covering = this.#isRestocked() && !this.#original;
-    this.#mount.cover(covering);
-    this.#section.classList.toggle("covering", covering);
   }
 
   #restyle() {
-    if (!this.#native) return;
-    const { shelf, cards } = this.#native;
+    if (!this.#style) return;
+    this.#style = undefined;
+    this.#render();
+  }
+
+  /** @param {{shelf: Element, cards: Element[]}} native */
+  #measure({ shelf, cards }) {
+    const state = shelf.getAttribute(SHELF);
     this.#mount.cover(false);
-    const style = (this.#style = measure(shelf, cards, this.#shelf?.original ?? []));
-    this.#section.style.cssText = "";
-    for (const [name, value] of Object.entries(style.variables)) {
-      this.#section.style.setProperty(name, value ?? "");
-    }
+    mark(shelf, SHELF, "original");
+    const style = measure(shelf, cards, this.#drawn?.original ?? []);
+    this.#inPlace.measure(
+      this.#page.feeds.shelfCards().filter((card) => card.item || card.needsVerdict),
+    );
+    mark(shelf, SHELF, state);
+    this.#mount.cover(this.#isCovering);
+    applyStyle(this.#section, style);
     this.#list.className = `cards ${style.classes}`;
     this.#heading.textContent = style.heading;
-    this.#cover();
     this.#watchTheme();
+    return style;
   }
 
   /** Sites switch between light and dark with an attribute at the top of the page. */
@@ -231,13 +282,4 @@ export class View {
     if (this.#style?.hasChanged()) this.#restyle();
     this.#watchTheme();
   }
-}
-
-/** @param {Shelf} shelf */
-function openNext({ open_next: items }) {
-  const links = items.slice(0, MOST_TO_OPEN).flatMap((item) => {
-    const href = webAddress(item.url);
-    return href ? h("a", { href, target: "_blank", dir: "auto" }, titleOf(item)) : [];
-  });
-  return links.length > 0 && h("p", { className: "next" }, "Worth opening next:", ...links);
 }

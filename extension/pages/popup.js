@@ -21,6 +21,7 @@ import {
   UNCHECKED,
 } from "./components.js";
 
+/** @import { FeedSwitch } from "reshelf-api" */
 /** @import { Site } from "../shared/types.js" */
 
 const STATUS_MS = 400;
@@ -46,9 +47,10 @@ async function followState() {
   }
 }
 
-async function startPicker() {
+/** @param {boolean} [feed] whether to learn a feed or a shelf; by default, what the page has */
+async function startPicker(feed) {
   // The permission prompt may close the popup, so record the reader's intent first.
-  const noted = setTabValue(tabId, "teach", url.origin);
+  const noted = setTabValue(tabId, "teach", { origin: url.origin, feed });
   const granted = await switchSite([url.host], true);
   await noted;
   if (!granted) return;
@@ -71,6 +73,22 @@ function fixtureButton() {
 }
 
 /** @param {Site} site */
+async function feedSwitches(site) {
+  const path = `${sitePath(site.site)}/feeds`;
+  /** @type {FeedSwitch[]} */
+  const feeds = await get(path);
+  const switches = feeds.map(({ name, title, on }) =>
+    toggle(title, on, async (wanted) => {
+      await send("PUT", `${path}/${encodeURIComponent(name)}`, { on: wanted });
+      messageTab(tabId, "refresh");
+      return true;
+    }),
+  );
+  const about = quiet("Your rules act on these lists too. One that is off is left untouched.");
+  return feeds.length > 0 && h("details", {}, h("summary", {}, "Feeds"), about, ...switches);
+}
+
+/** @param {Site} site */
 function siteSettings(site) {
   const setFetching = async (/** @type {boolean} */ on) => {
     const path = `${sitePath(site.site)}/settings`;
@@ -89,7 +107,8 @@ function siteSettings(site) {
     h(
       "div",
       { className: "buttons" },
-      button("Point at the shelf again", startPicker),
+      button("Point at the shelf again", () => startPicker(false)),
+      button("Learn a feed here", () => startPicker(true)),
       ...fixtureButton(),
     ),
   );
@@ -119,7 +138,7 @@ async function contents(justSwitchedOn) {
     return [
       on ? siteSwitch([url.host]) : h("h2", {}, url.host),
       paragraph("Reshelf does not know this site yet. It can look for the related items here."),
-      primary("Use Reshelf here", startPicker),
+      primary("Use Reshelf here", () => startPicker()),
       links,
     ];
   }
@@ -141,6 +160,7 @@ async function contents(justSwitchedOn) {
     justSwitchedOn && (await offerCatalogue(url.host)),
     state,
     await createEditor(send, site, () => messageTab(tabId, "refresh")),
+    await feedSwitches(site),
     siteSettings(site),
     notes,
     broken,

@@ -1,6 +1,7 @@
-// Block, label and "seen it", on an item of the tab's own shelf. Each can be undone.
+// Block, label and "seen it", on an item of the tab's own page. Each can be undone.
 
-import { rulesPath, withQuery } from "../shared/client.js";
+import { rulesPath, sitePath, withQuery } from "../shared/client.js";
+import { many } from "../shared/words.js";
 import { get, send, siteAt } from "./api.js";
 import { forbidden, requireNotPrivate, requireOwnShelf, sentTo } from "./sender.js";
 import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
@@ -8,7 +9,7 @@ import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 /** @import { Sender } from "./sender.js" */
 
 /** @typedef {{item: string}} Target the item is named by its address */
-/** @typedef {{call: [method: string, path: string, body?: unknown]}} Undo */
+/** @typedef {[method: string, path: string, body?: unknown]} Call */
 
 /**
  * @param {Sender} sender
@@ -17,7 +18,7 @@ import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
 async function requireOwnItem(sender, { item }) {
   requireNotPrivate(sender);
   const found = (await sentTo(sender)).items.find(({ url }) => url === item);
-  if (!found) throw forbidden("That item is not on this tab's shelf.");
+  if (!found) throw forbidden("That item is not on this tab's page.");
   return found;
 }
 
@@ -33,22 +34,30 @@ function keyOf(item, attribute) {
 
 /**
  * @param {Sender} sender
- * @param {Undo} undo
+ * @param {Call[]} calls that take the action back
  */
-function offerUndo(sender, undo) {
-  return setTabValue(sender.tabId, `undo/${sender.origin}`, undo);
+function offerUndo(sender, ...calls) {
+  return setTabValue(sender.tabId, `undo/${sender.origin}`, calls);
 }
 
 /**
  * @param {Sender} sender
- * @param {Target & {attribute: string}} details
+ * @param {Target & {attribute: string, name: string}} details `name` picks one of several makers
  */
-export async function block(sender, { attribute, ...target }) {
-  const value = keyOf(await requireOwnItem(sender, target), attribute);
+export async function block(sender, { attribute, name, ...target }) {
+  const item = await requireOwnItem(sender, target);
+  const { [attribute]: makers, [`${attribute}_aliases`]: aliases } = item.attributes;
+  // With its handle and id, a channel stays blocked when it changes its name.
+  const values =
+    Array.isArray(makers) && makers.includes(name)
+      ? [name]
+      : [keyOf(item, attribute), ...many(aliases).map(String)];
   const site = (await siteAt(sender.host))?.site ?? sender.host;
   const path = `${rulesPath(site)}/blocks`;
-  await send("POST", path, { attribute, value });
-  await offerUndo(sender, { call: ["DELETE", withQuery(path, { attribute, value })] });
+  for (const value of values) await send("POST", path, { attribute, value });
+  /** @type {Call[]} */
+  const calls = values.map((value) => ["DELETE", withQuery(path, { attribute, value })]);
+  await offerUndo(sender, ...calls);
 }
 
 /**
@@ -58,7 +67,7 @@ export async function block(sender, { attribute, ...target }) {
 export async function markSeen(sender, target) {
   const { url } = await requireOwnItem(sender, target);
   const { undo } = await send("POST", "/v1/history", { url, state: "finished" });
-  await offerUndo(sender, { call: ["POST", "/v1/history/undo", undo] });
+  await offerUndo(sender, ["POST", "/v1/history/undo", undo]);
 }
 
 /**
@@ -70,11 +79,12 @@ export async function label(sender, { on, name, value, ...target }) {
   const which = { site: item.site, on, key: keyOf(item, on), name };
   const given = typeof value === "string" ? { typed: value } : { value };
   const { previous } = await send("PUT", "/v1/labels", { ...which, ...given });
-  await offerUndo(sender, {
-    call: previous
+  await offerUndo(
+    sender,
+    previous
       ? ["PUT", "/v1/labels", { ...which, value: previous.value }]
       : ["DELETE", withQuery("/v1/labels", which)],
-  });
+  );
 }
 
 /**
@@ -90,14 +100,25 @@ export async function allowUnknown(sender, { shelf, quota }) {
   // The quotas for all sites are numbered after the site's own.
   const { quotas: own = [] } = await get(path);
   const changed = quota < own.length ? path : rulesPath("*");
-  await offerUndo(sender, { call: ["POST", `${changed}/undo`] });
+  await offerUndo(sender, ["POST", `${changed}/undo`]);
+}
+
+/**
+ * @param {Sender} sender
+ * @param {{name: string}} details
+ */
+export async function switchFeedOff(sender, { name }) {
+  requireNotPrivate(sender);
+  const path = `${sitePath(sender.host)}/feeds/${encodeURIComponent(name)}`;
+  await send("PUT", path, { on: false });
+  await offerUndo(sender, ["PUT", path, { on: true }]);
 }
 
 /** @param {Sender} sender */
 export async function undo(sender) {
-  /** @type {Undo | undefined} */
+  /** @type {Call[] | undefined} */
   const last = await getTabValue(sender.tabId, `undo/${sender.origin}`);
   if (!last) throw forbidden("There is nothing to undo.");
-  await send(...last.call);
+  for (const call of last) await send(...call);
   await deleteTabValues(sender.tabId, "undo/");
 }

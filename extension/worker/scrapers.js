@@ -1,6 +1,6 @@
 // "Use Reshelf here": a tab may make these requests only after the reader starts it in the popup.
 
-import { send } from "./api.js";
+import { get, send } from "./api.js";
 import { forbidden, requireNotPrivate, requireOwnUrl } from "./sender.js";
 import { deleteTabValues, getTabValue } from "./tab-storage.js";
 
@@ -11,12 +11,15 @@ import { deleteTabValues, getTabValue } from "./tab-storage.js";
  * @param {Sender} sender
  * @param {PageToDraft} request
  */
-async function checkRequest(sender, { url, html, card }) {
+async function checkRequest(sender, { url, html, card, feed }) {
   requireNotPrivate(sender);
   if ((await getTabValue(sender.tabId, "lesson")) !== sender.origin) {
     throw forbidden("Start this from Reshelf's toolbar button.");
   }
-  return { url: requireOwnUrl(sender, url), html, card };
+  if ((await get("/v1/feeds", { url: requireOwnUrl(sender, url) })).private) {
+    throw forbidden("Reshelf does not read cart, order or account pages.");
+  }
+  return { url, html, card, feed };
 }
 
 /**

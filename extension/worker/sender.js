@@ -3,7 +3,7 @@
 
 import { CodedError } from "../shared/errors.js";
 import { isSwitchedOn } from "./permissions.js";
-import { getTabValue } from "./tab-storage.js";
+import { getTabValue, setTabValue } from "./tab-storage.js";
 
 /** @import { Item } from "reshelf-api" */
 
@@ -16,6 +16,10 @@ import { getTabValue } from "./tab-storage.js";
  * @property {string[]} shelves
  * @property {string[]} wanted
  */
+
+const SHELVES_KEPT = 3;
+const WANTED_KEPT = 20;
+const ITEMS_KEPT = 200;
 
 /** @param {string} message */
 export function forbidden(message) {
@@ -51,6 +55,41 @@ export function requireOwnUrl(sender, url) {
 export async function sentTo({ tabId, origin }) {
   const given = await getTabValue(tabId, "given");
   return given?.origin === origin ? given : { origin, items: [], shelves: [], wanted: [] };
+}
+
+/**
+ * Records what is sent to the tab. Earlier items are kept, as they may still be displayed.
+ * @param {Sender} sender
+ * @param {{items: Item[], shelves?: string[], wanted?: string[]}} sent
+ */
+export function recordSent(sender, { items, shelves = [], wanted = [] }) {
+  return navigator.locks.request(`given/${sender.tabId}`, async () => {
+    const earlier = await sentTo(sender);
+    const brief = items.map(({ site, id, url, attributes }) => ({ site, id, url, attributes }));
+    /** @type {SentToTab} */
+    const given = {
+      origin: sender.origin,
+      shelves: latest([...earlier.shelves, ...shelves], String, SHELVES_KEPT),
+      items: latest([...earlier.items, ...brief], ({ url }) => url, items.length + ITEMS_KEPT),
+      wanted: latest([...earlier.wanted, ...wanted], String, WANTED_KEPT),
+    };
+    await setTabValue(sender.tabId, "given", given);
+  });
+}
+
+/**
+ * The last `most` entries of a list, without duplicates.
+ * @template Entry
+ * @param {Entry[]} entries
+ * @param {(entry: Entry) => string} keyOf
+ * @param {number} most
+ */
+function latest(entries, keyOf, most) {
+  const byKey = new Map();
+  for (const entry of entries.toReversed()) {
+    if (!byKey.has(keyOf(entry))) byKey.set(keyOf(entry), entry);
+  }
+  return [...byKey.values()].slice(0, most).reverse();
 }
 
 /**

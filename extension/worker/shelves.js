@@ -2,49 +2,18 @@
 
 import { rulesPath, shelfPath } from "../shared/client.js";
 import { get, remove, send } from "./api.js";
-import { forbidden, requireOwnShelf, requireOwnUrl, sentTo } from "./sender.js";
-import { setTabValue } from "./tab-storage.js";
+import { forbidden, recordSent, requireOwnShelf, requireOwnUrl } from "./sender.js";
 
-/** @import { Found, PostedPage, Shelf } from "reshelf-api" */
-/** @import { Sender, SentToTab } from "./sender.js" */
-
-const SHELVES_KEPT = 3;
-const WANTED_KEPT = 20;
+/** @import { Found, Item, PostedPage, Rules, Shelf } from "reshelf-api" */
+/** @import { Sender } from "./sender.js" */
 
 /**
- * Records what is sent to the tab. Earlier items are kept, as they may still be displayed.
  * @param {Sender} sender
  * @param {Shelf} shelf
  */
-function recordSent(sender, shelf) {
-  return navigator.locks.request(`given/${sender.tabId}`, async () => {
-    const earlier = await sentTo(sender);
-    const items = shelf.items.map(({ site, id, url, attributes }) => {
-      const texts = Object.entries(attributes).filter(([, value]) => typeof value === "string");
-      return { site, id, url, attributes: Object.fromEntries(texts) };
-    });
-    /** @type {SentToTab} */
-    const given = {
-      origin: sender.origin,
-      shelves: latest([...earlier.shelves, shelf.id], String, SHELVES_KEPT),
-      items: latest([...earlier.items, ...items], ({ url }) => url, 3 * items.length + 50),
-      wanted: latest([...earlier.wanted, ...shelf.wanted], String, WANTED_KEPT),
-    };
-    await setTabValue(sender.tabId, "given", given);
-    return shelf;
-  });
-}
-
-/**
- * The last `most` entries of a list, without duplicates.
- * @template Entry
- * @param {Entry[]} entries
- * @param {(entry: Entry) => string} keyOf
- * @param {number} most
- */
-function latest(entries, keyOf, most) {
-  const byKey = new Map(entries.toReversed().map((entry) => [keyOf(entry), entry]));
-  return [...byKey.values()].slice(0, most).reverse();
+async function recordShelf(sender, shelf) {
+  await recordSent(sender, { items: shelf.items, shelves: [shelf.id], wanted: shelf.wanted });
+  return shelf;
 }
 
 /**
@@ -53,7 +22,7 @@ function latest(entries, keyOf, most) {
  */
 export async function restock(sender, { url, html }) {
   const request = { url: requireOwnUrl(sender, url), html, wait: false, remember: !sender.private };
-  return recordSent(sender, await send("POST", "/v1/recommend", request));
+  return recordShelf(sender, await send("POST", "/v1/recommend", request));
 }
 
 /**
@@ -66,7 +35,7 @@ export async function sketch(sender, { url, html }) {
   if (!Object.keys(stored).length) return null;
   const rules = { ...stored, budget: 0 };
   const request = { url: requireOwnUrl(sender, url), html, rules, wait: false, remember: false };
-  return recordSent(sender, await send("POST", "/v1/recommend", request));
+  return recordShelf(sender, await send("POST", "/v1/recommend", request));
 }
 
 /**
@@ -75,7 +44,7 @@ export async function sketch(sender, { url, html }) {
  */
 export async function poll(sender, { shelf }) {
   await requireOwnShelf(sender, shelf);
-  return recordSent(sender, await get(shelfPath(shelf)));
+  return recordShelf(sender, await get(shelfPath(shelf)));
 }
 
 /**
@@ -104,5 +73,26 @@ export async function deliver(sender, { shelf, page }) {
  * @returns {Promise<Found>}
  */
 export function findLostShelf(sender, { url, html }) {
-  return send("POST", "/v1/finder", { url: requireOwnUrl(sender, url), html });
+  return send("POST", "/v1/finder", { url: requireOwnUrl(sender, url), html, feed: false });
+}
+
+/**
+ * Whether a list that the tab has mixed from two of the service's still keeps every quota.
+ * @param {Sender} sender
+ * @param {{items: Item[], seed: Item | null}} details
+ */
+export async function meetsRules(sender, { items, seed }) {
+  /** @type {Rules[]} */
+  const stored = await Promise.all([sender.host, "*"].map((site) => get(rulesPath(site))));
+  const valuesOf = (/** @type {Item} */ { id, title, attributes }) => ({
+    ...attributes,
+    id,
+    title,
+  });
+  const reply = await send("POST", "/v1/rerank", {
+    rules: { k: items.length, quotas: stored.flatMap(({ quotas = [] }) => quotas) },
+    candidates: items.map((item) => ({ id: item.url, score: 1, attributes: valuesOf(item) })),
+    seed: seed && valuesOf(seed),
+  });
+  return reply.items.length === items.length && !reply.unmet.length && !reply.notices.length;
 }

@@ -1,6 +1,6 @@
 // What the service knows of a tab's address and site.
 
-import { rulesPath, withQuery } from "../shared/client.js";
+import { rulesPath, sitePath, withQuery } from "../shared/client.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { get, nullIfNotFound, send, serviceAddress, siteAt } from "./api.js";
 import { getStored, setStored } from "./private-storage.js";
@@ -39,11 +39,11 @@ export async function locate(sender, { url }) {
 
 /**
  * @param {Sender} sender
- * @returns {Promise<{hide: string[], unchecked: boolean, revision: string, teach: boolean}>}
  */
 export async function describeSite(sender) {
   const site = await siteAt(sender.host);
-  const rules = site && (await get(rulesPath(site.site)));
+  const paths = site ? [rulesPath(site.site), rulesPath("*"), `${sitePath(site.site)}/feeds`] : [];
+  const rules = await Promise.all(paths.map((path) => get(path)));
   const text = new TextEncoder().encode(JSON.stringify([rules, site?.fetch_in_browser]));
   const revision = new Uint8Array(await crypto.subtle.digest("SHA-256", text)).join();
   return {
@@ -55,15 +55,17 @@ export async function describeSite(sender) {
 }
 
 /**
- * Whether the reader has pressed "Use Reshelf here". It is true once, so that the dialog does not
- * open again on the next page.
+ * What the reader asked for with "Use Reshelf here". The request is given out once, so that the
+ * dialog does not open again on the next page.
  * @param {Sender} sender
+ * @returns {Promise<{feed?: boolean} | null>}
  */
 async function beginLesson({ tabId, origin }) {
-  if ((await getTabValue(tabId, "teach")) !== origin) return false;
+  const asked = await getTabValue(tabId, "teach");
+  if (asked?.origin !== origin) return null;
   await deleteTabValues(tabId, "teach");
   await setTabValue(tabId, "lesson", origin);
-  return true;
+  return { feed: asked.feed };
 }
 
 /**

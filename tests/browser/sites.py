@@ -53,6 +53,17 @@ class Films(FilmSite):
         parsed = f"new DOMParser().parseFromString({json.dumps(self.html(film))}, 'text/html')"
         tab.run(f"document.body.replaceChildren(...{parsed}.body.childNodes)")
 
+    def open_with_added(self, *cards, headers=None):
+        """Opens film 1, to whose shelf a rule adds these cards, films 11 and up, from film 2's."""
+        self.serve(
+            1, shelf_of(card(2, '<img src="/own.png" width="60" height="90">')), "en", headers
+        )
+        self.serve(2, shelf_of(*cards))
+        self._rig.get("/v1/related", url=self.url(2))
+        wanted = {"attribute": "id", "is": [str(11 + n) for n in range(len(cards))]}
+        rules = {"k": len(cards) + 1, "budget": 0, "quotas": [wanted | {"at_least": len(cards)}]}
+        return self.open(1, rules)
+
     def cached(self):
         return sorted(page["id"] for page in self._rig.get("/v1/cache", site=self.host))
 
@@ -66,4 +77,4 @@ def shelf_of(*cards):
 
 
 def original_is_shown(tab):
-    return tab.run("one('#related').checkVisibility()")
+    return tab.run("all('#related li').every(isSeen) && cards().length === 0")

@@ -14,7 +14,19 @@ const one = (selector) => all(selector)[0];
 const shown = (selector) => all(selector).filter((element) => element.checkVisibility());
 const named = (text) => shown("button, a, summary, label, input, select").findLast(
   (element) => (element.ariaLabel ?? element.textContent).trim().startsWith(text));
-const links = () => shown(".shelf .card .title").map((link) => link.href);
+const isSeen = (element) =>
+  element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+const inViewOrder = (elements) => elements.filter(isSeen)
+  .map((element) => [element, element.getBoundingClientRect()])
+  .sort(([, a], [, b]) => (Math.abs(a.top - b.top) > 5 ? a.top - b.top : a.left - b.left))
+  .map(([element]) => element);
+// The cards of a restocked shelf: the site's own, and ours.
+const cards = () => inViewOrder([
+  ...all("[data-reshelf-shelf=restocked] [data-reshelf=shown]"),
+  ...ours().flatMap((root) => [...root.querySelectorAll(".card")])]);
+const linkOf = (card) => (card.querySelector("a[href]") ?? card).href;
+const links = () => cards().map(linkOf);
+const feedLine = () => shown(".feeds .line")[0]?.textContent;
 const line = () => one(".shelf .line")?.textContent;
 """
 
@@ -45,11 +57,20 @@ class Tab:
         """Clicks the last control whose name starts so."""
         self.element(f"named({json.dumps(name)})").click()
 
+    def use_tool(self, card, name):
+        """Rests the pointer on one of the site's cards, and presses one of our buttons there."""
+        self.element(card)
+        self.run(f"{card}.scrollIntoView({{ block: 'center' }})")
+        box = self.run(f"{card}.getBoundingClientRect().toJSON()")
+        self.point(box["x"] + box["width"] / 3, box["y"] + box["height"] / 2)
+        tool = f"shown('.tools button').find((tool) => tool.textContent === '{name}')"
+        self.element(tool).click()
+
     def links(self):
         return self.run("links()")
 
     def ids(self):
-        return [link.rstrip("/").rsplit("/", 1)[1] for link in self.links()]
+        return [link.split("?")[0].rstrip("/").rsplit("/", 1)[1] for link in self.links()]
 
     def settled(self):
         """The state line, once the search has ended and its list is drawn."""

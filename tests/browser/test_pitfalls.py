@@ -30,7 +30,9 @@ def frames(tab, count, each=""):
 
 
 def facts(tab):
-    return tab.run("all('.shelf .card').map((one) => one.querySelector('.facts')?.textContent)")
+    """What each added card prints, by its film's number."""
+    added = "all('.card').sort((a, b) => linkOf(a).localeCompare(linkOf(b)))"
+    return tab.run(f"{added}.map((one) => one.querySelector('.facts')?.textContent)")
 
 
 def test_recycled_cards_and_a_late_answer(rig, films):
@@ -64,7 +66,7 @@ def test_the_shelf_comes_and_goes_with_navigation_in_the_page(rig, films):
 
     tab.run("history.back()")
     tab.wait("ours().length === 0")
-    assert original_is_shown(tab)
+    assert tab.links() == []
     tab.run("history.forward()")
     tab.wait("links().length")
 
@@ -93,14 +95,14 @@ def test_a_busy_page_causes_no_call(rig, films):
     assert rig.calls == []
 
 
-def test_counts_in_other_languages(films):
+def test_counts_in_other_languages(rig, films):
     films.teach(NUMBER_FIELD)
     counts = {
-        "fr": {"3\xa0170\xa0819\xa0316 vues": "3.2B", "3\u202f170\u202f819\u202f316 vues": "3.2B"},
-        "ja": {"1526 回視聴": "1.5K", "9.5万 回視聴": "95K", "1526 日前": None},
-        "ko": {"조회수 17억회": "1.7B"},
-        "pt-BR": {"1,7 bi de visualizações": "1.7B"},
-        "de": {"1,2 Mio. Aufrufe": "1.2M"},
+        "fr": {f"3{gap}170{gap}819{gap}316 vues": 3_170_819_316 for gap in "\xa0\u202f"},
+        "ja": {"1526 回視聴": 1526, "9.5万 回視聴": 95_000, "1526 日前": None},
+        "ko": {"조회수 17억회": 1_700_000_000},
+        "pt-BR": {"1,7 bi de visualizações": 1_700_000_000},
+        "de": {"1,2 Mio. Aufrufe": 1_200_000},
     }
     tab = films.open(60, NO_OLD)
     for film, (language, read) in enumerate(counts.items(), 1):
@@ -108,21 +110,21 @@ def test_counts_in_other_languages(films):
         films.serve(film, shelf_of(*cards), language)
         tab.go(films.url(film))
         tab.settled()
-        assert facts(tab)[: len(read)] == [count and f"{count} views" for count in read.values()]
+        related = rig.get("/v1/related", url=films.url(film))["related"]
+        views = [item["attributes"].get("views") for item in related]
+        assert views[: len(read)] == list(read.values())
 
 
 def test_a_missing_field_is_unknown(films):
     films.teach(NUMBER_FIELD)
-    cards = [card(n, '<i class="views">7 views</i>') for n in range(3, 22)]
-    films.serve(1, shelf_of(card(2), *cards))
-    tab = films.open(1, {"budget": 0})
+    cards = [card(n, '<i class="views">7 views</i>') for n in range(12, 31)]
+    tab = films.open_with_added(card(11), *cards)
     tab.settled()
     assert facts(tab) == [None] + ["7 views"] * 19
 
 
 def test_two_card_layouts_in_one_list(rig, films):
-    source = "from reshelf_scrapers.sites import youtube\nclass Tube(youtube.YouTube):\n"
-    films.write_scraper(f"{source}    name, hosts = 'tube', ['{films.host}']\n", ".py")
+    films.write_scraper(f'extends = "youtube"\nname = "tube"\nhosts = ["{films.host}"]')
     page = """<ytd-watch-next-secondary-results-renderer><div id="items">
         <ytd-compact-video-renderer><a id="thumbnail" href="/watch?v=old-layout1"></a>
           <span id="video-title">Old layout</span></ytd-compact-video-renderer>
@@ -182,10 +184,9 @@ def test_lazy_pictures(films):
     for name in "ab":
         films.answers[f"/{name}.svg"] = (200, {"Content-Type": "image/svg+xml"}, svg)
     lazy = [f'<img src="{pixel}" data-src="/a.svg">', '<img data-src="/b.svg">', "<img>"]
-    films.serve(1, shelf_of(*(card(n, image) for n, image in enumerate(lazy, 2))))
-    tab = films.open(1, NO_OLD)
-    tab.wait("all('.shelf img').filter((image) => image.naturalWidth === 60).length === 2")
-    assert len(tab.links()) == 3
+    tab = films.open_with_added(*(card(n, image) for n, image in enumerate(lazy, 11)))
+    tab.wait("all('.card img').filter((image) => image.naturalWidth === 60).length === 2")
+    assert len(tab.links()) == 4
 
 
 def test_the_worker_may_sleep_between_pages(rig, films):
@@ -220,17 +221,15 @@ def test_withheld_access_is_not_called_a_stopped_service(rig):
 
 def test_markup_stays_text_and_links_are_web_links(rig, films):
     title = "<b>x</b><img src=x onerror=alert(1)>"
-    hostile = '<li><a href="javascript:alert(1)//film/3"><span class="title">Bad</span></a></li>'
-    marked_up = card(2).replace("Film 2", escape(title))
+    hostile = '<li><a href="javascript:alert(1)//film/12"><span class="title">Bad</span></a></li>'
+    marked_up = card(11).replace("Film 11", escape(title))
     policy = "default-src 'none'; require-trusted-types-for 'script'"
-    films.serve(1, shelf_of(marked_up, hostile), headers={"Content-Security-Policy": policy})
-    tab = films.open(1, NO_OLD)
+    tab = films.open_with_added(marked_up, hostile, headers={"Content-Security-Policy": policy})
     tab.settled()
-    assert tab.run("all('.shelf .title').map((link) => link.textContent)") == [title]
-    assert tab.run("all('.shelf :is(b, img)').length") == 0
-    assert tab.links() == [films.url(2)]
-    assert not original_is_shown(tab)  # our styles hold under the policy
-    assert tab.run("getComputedStyle(one('.shelf .cards')).display") == "grid"
+    assert tab.run("all('.card .title').map((link) => link.textContent)") == [title]
+    assert tab.run("all('.card :is(b, img)').length") == 0
+    assert sorted(tab.links()) == [films.url(11), films.url(2)]
+    assert tab.run("getComputedStyle(one('.card')).display") == "flex"  # despite the policy
 
     addresses = ["javascript:alert(1)", " JaVa\tScript:1", "data:text/html,x", "https://a.example/"]
     check = f"({{ webAddress }}) => {json.dumps(addresses)}.map(webAddress)"

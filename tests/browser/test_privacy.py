@@ -68,12 +68,12 @@ def test_a_page_with_no_shelf_is_never_sent(rig, films):
 
 @chromium_only
 def test_a_sites_own_script_cannot_press_our_buttons(rig, films):
-    tab = films.open(1, NO_OLD)
+    tab = films.open(1, THREE_OLD)
     tab.settled()
     tab.run("one('.why').click()")
-    assert "Seen it" not in tab.spoken()
+    assert "Block this item" not in tab.spoken()
     tab.click("Why this?")
-    assert "Seen it" in tab.spoken()
+    assert "Block this item" in tab.spoken()
 
 
 def test_a_private_window_leaves_no_trace(rig, films):
@@ -88,7 +88,7 @@ def test_a_private_window_leaves_no_trace(rig, films):
     try:
         body = """const shelf = document.querySelector("reshelf-shelf")?.shadowRoot;
             const done = shelf?.querySelector("[aria-busy=false]");
-            return done && shelf.querySelectorAll(".added").length"""
+            return done && document.querySelectorAll("reshelf-shelf[added]").length"""
         assert eventually(lambda: as_content_script(rig, url, body)) == 2
         assert request(rig, url, "markSeen", item=films.url(2))["code"] == "forbidden"
         assert everything() == before

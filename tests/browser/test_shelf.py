@@ -51,16 +51,15 @@ def test_cards_take_the_shape_and_type_of_the_sites_own(rig, demo):
         style.color, style.fontFamily, style.fontSize, style.fontWeight])"""
     tab = rig.browser.open(demo.film_url())
     tab.settled()
-    ours = tab.run(f"{look}(one('.shelf .picture'), one('.shelf .title'))")
-    tab.click("Show original")
-    assert ours == tab.run(f"{look}(one('#related img'), one('#related .title'))")
+    ours = tab.run(f"{look}(one('.card .picture'), one('.card .title'))")
+    assert ours == tab.run(f"{look}(shown('#related img')[0], shown('#related .title')[0])")
 
 
 def test_follows_the_sites_direction_and_its_switch_to_dark(films):
-    films.serve(1, f'<body dir="rtl">{shelf_of(card(2), card(3))}')
-    tab = films.open(1, NO_OLD)
+    films.serve(1, f'<body dir="rtl">{shelf_of(card(2), card(3), card(4))}')
+    tab = films.open(1, THREE_OLD)
     tab.settled()
-    title = "getComputedStyle(one('.shelf .title'))"
+    title = "getComputedStyle(one('.card .title'))"
     assert tab.run(f"{title}.direction") == "rtl"
     tab.run("""(document.head.append(Object.assign(document.createElement("style"), {
         textContent: ".dark { background: #111 } .dark a { color: rgb(250, 240, 230) }" })),
@@ -98,14 +97,14 @@ def test_cards_wait_while_the_pointer_is_on_them(rig, films):
     tab = films.open(1, THREE_OLD)
     first = tab.wait("links().length && links()")
     assert tab.run("line()").startswith("Searching")
-    box = tab.run("one('.shelf .card').getBoundingClientRect().toJSON()")
+    box = tab.run("cards()[0].getBoundingClientRect().toJSON()")
     tab.point(box["x"] + 20, box["y"] + 10)
-    tab.wait("one('.shelf .cards').matches('ul:hover')")
+    tab.wait("one('#related').matches('ul:hover')")
 
     polls.release()
     tab.wait("one('.shelf').ariaBusy === 'false' && Boolean(named('Update'))")
     assert tab.links() == first
-    assert tab.run("one('.shelf .card').getBoundingClientRect().toJSON()") == box
+    assert tab.run("cards()[0].getBoundingClientRect().toJSON()") == box
 
     tab.point(1, 1)
     tab.settled()
@@ -131,8 +130,11 @@ def test_an_action_and_its_undo_by_keyboard(rig, films, action):
     before = stored()
     assert tab.ids() == ["2", "3", "4", "5"]
 
-    tab.run("one('.shelf .title').focus()")
-    tab.press("Tab", "Enter")
+    tab.run("named('Rules').focus()")
+    tab.press("Tab")  # to the first card
+    tab.element("named('Why')")
+    tab.press("Tab", "Tab", "Tab", "Enter")
+    tab.wait("ours().some((root) => root.activeElement?.localName === 'reshelf-shelf')")
     tab.press(*["Tab"] * {"seen": 1, "block": 2, "label": 3}[action], "Enter")
     if action == "label":
         tab.press("Tab")
@@ -152,7 +154,8 @@ def test_reasons_and_labels_reach_the_reader_but_not_the_sites_scripts(rig, film
     rules = {"budget": 0, "quotas": [{"attribute": "leaning", "is": "leftish", "at_least": 2}]}
     tab = films.open(1, rules)
     assert tab.settled() == "1 rule not met"
-    tab.click("Why this? Film 2")
+    tab.use_tool("cards()[0]", "Why")
+    eventually(lambda: "Seen it\n" in tab.spoken() and "Label" in tab.spoken())
 
     shelf = rig.live.recommend(films.url(1))
     for told in (shelf["items"][0]["why"]["text"], shelf["unmet"][0]["text"], "leaning: leftish"):

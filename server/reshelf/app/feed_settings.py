@@ -78,7 +78,8 @@ def feeds_at(service: Service, url: str) -> FeedsAt:
             autoplay=feed.autoplay,
         )
 
-    cards = dict.fromkeys(each.card for each in map(place, ref.scraper.feeds) if each.active)
+    everywhere = filter(None, (shelf, *ref.scraper.feeds))
+    cards = dict.fromkeys(each.card for each in map(place, everywhere) if each.active)
     private = ref.id is None and is_private_page(url)
     here = list(map(place, feeds_of(ref, url)))
     return FeedsAt(ref.site, private, run_length(rules), ", ".join(cards), here)
