@@ -260,9 +260,11 @@ export class Feeds extends EventTarget {
     card.version++;
     card.needsVerdict = true;
     this.#refused.delete(card);
-    if (!veiled || this.#veiled.has(card)) return;
+    if (!veiled) return;
     if (this.#error && !this.#here) return this.#giveUpOn(card);
     if (!card.isHidden) card.paint("waiting");
+    card.isVeiled = true;
+    this.#veiled.delete(card); // so that the map stays in order of time
     this.#veiled.set(card, Math.min(performance.now() + this.#veil.ms, this.#firstDue));
     if (!this.#deadlineTimer) this.#awaitDeadline();
   }
@@ -285,6 +287,7 @@ export class Feeds extends EventTarget {
 
   /** @param {SiteCard} card */
   #stopWaiting(card) {
+    card.isVeiled = false;
     this.#veiled.delete(card);
     this.#unjudged.delete(card);
   }
@@ -301,7 +304,7 @@ export class Feeds extends EventTarget {
   /** Shows a card whose verdict has not come. @param {SiteCard} card */
   #giveUpOn(card) {
     if (this.#signal.aborted) return;
-    this.#veiled.delete(card);
+    this.#stopWaiting(card);
     this.#unjudged.add(card);
     card.settle();
     this.announce();

@@ -10,16 +10,15 @@
 
   /**
    * Keeps these cards invisible until they are judged. An animation ends by itself, so they appear
-   * even if the extension stops.
+   * even if the extension stops. Once a card is marked as waiting, feeds.js keeps its time.
    * @param {string} cards a selector
    * @param {number} ms
    */
   function veil(cards, ms = VEIL_MS) {
     style.textContent = `
       @keyframes reshelf-veil { from, to { visibility: hidden; opacity: 0 } }
-      :is(${cards}):not([data-reshelf]), [data-reshelf="waiting"] {
-        animation: reshelf-veil ${ms}ms step-end !important;
-      }`;
+      :is(${cards}):not([data-reshelf]) { animation: reshelf-veil ${ms}ms step-end !important }
+      [data-reshelf="waiting"] { animation: reshelf-veil 5s step-end !important }`;
     if (!cards) style.remove();
     else if (!style.isConnected) document.documentElement.append(style);
   }

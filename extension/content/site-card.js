@@ -28,6 +28,8 @@ export class SiteCard {
   /** Counts the changes, so that a verdict on what the card showed earlier can be dropped. */
   version = 0;
   needsVerdict = true;
+  /** Whether it must not be seen until it has its verdict. */
+  isVeiled = false;
   mayMove = true;
   #link = "";
   #linkedAt = 0;
@@ -116,6 +118,7 @@ export class SiteCard {
 
   /** Shows or hides the card by all that is known of it. */
   settle() {
+    if (this.isVeiled && !this.placed) return;
     if (!(this.placed ?? this.verdict)?.hidden) this.paint("shown");
     else this.paint(this.isHidden ? this.state : "hidden");
   }

@@ -41,7 +41,9 @@ def test_without_a_rule_that_applies_a_feed_is_untouched(news, rules):
     news.save(rules)
     feed = news.page(cards("AAB"))
     assert (hidden(feed), feed["notices"], in_new_order(feed)) == ([], [], [1, 2, 3])
-    assert (news.at()["cards"], news.at()["feeds"][0]["active"]) == ("", False)
+    [feed, *_] = news.at()["feeds"]
+    assert not feed["active"]
+    assert feed["card"] not in news.at()["cards"]
 
 
 @pytest.mark.parametrize(("path", "gone"), [("", [1, 3, 4]), ("search", [4]), ("saved", [4])])
