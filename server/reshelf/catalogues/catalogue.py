@@ -1,9 +1,11 @@
-"""One catalogue. It is an SQLite image held in memory, so its file can be replaced at any time."""
+"""One catalogue: an SQLite file of records, with arrays for scoring all candidates at once."""
 
 import sqlite3
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -63,13 +65,16 @@ class Catalogue:
 
     @classmethod
     def load(cls, path: Path) -> "Catalogue":
-        db = sqlite3.connect(":memory:", check_same_thread=False)
-        try:
-            db.deserialize(path.read_bytes())
+        """The file is never changed, only replaced, and this goes on reading the old one."""
+        with suppress(sqlite3.Error, KeyError, ValueError):
+            uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+            db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            if sys.platform == "win32":  # where an open file cannot be replaced or deleted
+                with closing(db) as on_disk:
+                    db = sqlite3.connect(":memory:", check_same_thread=False)
+                    on_disk.backup(db)
             if db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,):
                 return cls(db)
-        except (sqlite3.Error, MemoryError, KeyError, ValueError):
-            pass
         name = path.parent.name
         raise Unavailable(f"The catalogue {name} cannot be read. Add it again.", "catalogue")
 
