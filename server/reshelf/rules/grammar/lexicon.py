@@ -91,17 +91,18 @@ class Lexicon:
         site = self.vocabulary
         kind = "genres" if "genres" in site.kinds else site.role("kind")
         named = [(name, value) for name, values in site.values.items() for value in values]
-        entries = [(name, value, keys_of(value)) for name, value in named]
-        for name, value, keys in entries:
-            self._add_value(keys, name, value, value)
-        for name, value, keys in entries:
-            for variant in _variants(value, keys, inflect=name != site.role("maker")):
+        maker = site.role("maker")
+        entries = [(name, value, _spellings(value, name != maker)) for name, value in named]
+        for name, value, spellings in entries:
+            self._add_value(spellings[0], name, value, value)
+        for name, value, spellings in entries:
+            for variant in spellings[1:]:
                 self._add_value(variant, name, value)
         if kind in ("genres", "genre", "tags"):
             for value in GENRES.values():
                 self._add_value(keys_of(value), kind, value, value)
             for value in GENRES.values():
-                for variant in _variants(value, keys_of(value), inflect=True):
+                for variant in _spellings(value, True):
                     self._add_value(variant, kind, value)
 
     def _add_value(self, keys: _Keys, name: str, value: str, label: str | None = None) -> None:
@@ -140,6 +141,13 @@ _SYNONYMS = {
     for group in [[keys_of(word) for word in line.split(", ")]]
     for keys in group
 }
+
+
+@lru_cache(maxsize=10_000)  # a site's lexicon is rebuilt whenever it shows a new page
+def _spellings(value: str, inflect: bool) -> tuple[_Keys, ...]:
+    """A value's own words, and then their variants."""
+    keys = keys_of(value)
+    return tuple(dict.fromkeys([keys, *_variants(value, keys, inflect)]))
 
 
 def _variants(value: str, keys: _Keys, inflect: bool) -> Iterator[_Keys]:
