@@ -24,7 +24,15 @@ def test_the_example_rules_do_what_they_say():
         rerank(range(7, 0, -1), FILMS, {"k": 3} | tomllib.loads(text), seed=seed).indices
         for text in examples("rules.md", "toml")
     ]
-    assert lists == [list(range(7)), [0, 3, 4], [1, 4, 6], [3, 5, 6], [0, 2, 3], [0, 3, 1]]
+    assert lists == [
+        list(range(7)),
+        [0, 3, 4],
+        [1, 4, 6],
+        [3, 5, 2],
+        [3, 5, 6],
+        [0, 2, 3],
+        [0, 3, 1],
+    ]
 
 
 def test_every_key_is_described():
