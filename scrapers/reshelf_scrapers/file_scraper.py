@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 class FileScraper(Scraper):
     """A Scraper driven by `spec`, a parsed TOML file. Create one with `load_file(path)`."""
 
+    table: Mapping[str, Any] = {}  # the keys as they were written, before `extends` is applied
+
     def __init__(self, spec: ScraperSpec, source: str = "") -> None:
         self.spec, self.source = spec, source
         self.name, self.hosts, self.item, self.url = spec.name, spec.hosts, spec.item, spec.url

@@ -65,6 +65,7 @@ def scraper_from(table: Mapping[str, Any], source: str = "scraper") -> FileScrap
         faults = (_explain(each, table) for each in error.errors())
         raise BadScraper(f"{source}: {'; '.join(faults)}") from None
     scraper = (YouTube if parsed.reader else FileScraper)(parsed, source)
+    scraper.table = table
     _check_own_hosts(scraper)
     return scraper
 

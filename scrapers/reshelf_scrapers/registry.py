@@ -1,7 +1,7 @@
-"""Discovers scrapers: the user's own files, installed plugins, and the bundled ones."""
+"""Discovers scrapers: the user's own files, installed plugins, packs and the bundled ones."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -37,13 +37,20 @@ class Registry:
     """Finds the scraper for a URL. Files in `folder` are reloaded whenever they change.
 
     `fallback` is asked about an address that no other scraper reads, and is never listed.
+    `from_packs` gives further scrapers, which come after the user's own and before the bundled.
 
     >>> Registry().find("https://youtu.be/aqz-KE-bpKQ")[1].id
     'aqz-KE-bpKQ'
     """
 
-    def __init__(self, folder: Path | None = None, fallback: Scraper | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path | None = None,
+        fallback: Scraper | None = None,
+        from_packs: Callable[[], Sequence[Scraper]] = tuple,
+    ) -> None:
         self.folder = folder
+        self._from_packs = from_packs
         self._fallback = [fallback] if fallback else []
         self._lock = threading.RLock()
         self._files: dict[Path, tuple[tuple[int, ...], _Loaded]] = {}
@@ -55,7 +62,11 @@ class Registry:
         loaded = [each for each in self._loaded() if not isinstance(each, Problem)]
         working = [scraper for scrapers in loaded for scraper in scrapers]
         taken = {scraper.name for scraper in working}
-        return working + [scraper for scraper in _bundled() if scraper.name not in taken]
+        for scraper in (*self._from_packs(), *bundled()):
+            if scraper.name not in taken:
+                working.append(scraper)
+                taken.add(scraper.name)
+        return working
 
     @property
     def problems(self) -> list[Problem]:
@@ -112,7 +123,8 @@ class Registry:
 
 
 @cache
-def _bundled() -> list[Scraper]:
+def bundled() -> list[Scraper]:
+    """The scrapers that came with this release."""
     scrapers: list[Scraper] = []
     for path, _ in _scraper_files(BUNDLED):
         if path.suffix == ".py":

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import ScrapeError, WrongItem
 from reshelf_scrapers.extraction import read_page
@@ -122,6 +124,8 @@ def _text_of(known: Scraper) -> str:
         raise ScrapeError(f"The scraper {known.name!r} is in Python: add the feed to its `feeds`.")
     if known.source == "bundled":
         return scraper_text({"name": known.name, "extends": known.name})
+    if not Path(known.source).is_file():  # it is a pack's
+        return tomli_w.dumps(known.table)
     return Path(known.source).read_text(encoding="utf-8-sig").rstrip("\n") + "\n"
 
 

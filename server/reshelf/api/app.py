@@ -1,5 +1,6 @@
 """The FastAPI application: routes, static files and offline docs."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -21,6 +22,7 @@ from reshelf.api import (
     history,
     labels,
     map,
+    packs,
     pages,
     pairing,
     rerank,
@@ -35,6 +37,7 @@ from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
 from reshelf.app import extension as packing
 from reshelf.app.catalogues import resume_download
+from reshelf.app.packs import refresh_daily
 from reshelf.app.service import Service
 from reshelf.home import allowed_hosts
 
@@ -57,7 +60,9 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         resume_download(service)
+        refreshing = asyncio.create_task(refresh_daily(service))
         yield
+        refreshing.cancel()
         await service.stop()
 
     app = FastAPI(
@@ -89,6 +94,7 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         estimates,
         catalogues,
         scrapers,
+        packs,
         map,
         storage,
         words,

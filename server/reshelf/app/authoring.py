@@ -143,7 +143,7 @@ def create(
 def _save_feed(service: Service, drafted: Draft, document: Document) -> Path:
     folder = service.home.scrapers
     known = service.scrapers.for_site(drafted.scraper.site_at(document.url))
-    if known and known.source != "bundled":
+    if known and Path(known.source).parent == folder:
         _save({Path(known.source): drafted.toml}, replace=True)  # the draft starts with its text
         return Path(known.source)
     path = folder / f"{drafted.scraper.name}.toml"

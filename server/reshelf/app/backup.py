@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from reshelf.app import backup_files, backup_rules
+from reshelf.app import backup_files, backup_rules, packs
 from reshelf.app.backup_files import RestoredFiles, SavedFile
+from reshelf.app.packs import SavedPack
 from reshelf.app.plurals import counted
 from reshelf.app.service import Service
 from reshelf.errors import BadInput
@@ -33,6 +34,7 @@ class Backup(_Header):
     fetch_in_browser: list[str] = []
     feeds_off: dict[str, list[str]] = {}
     files: list[SavedFile] = []
+    packs: list[SavedPack] = []
 
 
 @dataclass(slots=True)
@@ -58,6 +60,7 @@ def dump(service: Service) -> dict[str, object]:
             "corrections": list(map(asdict, store.corrections.all())),
             "fetch_in_browser": store.rules.browser_fetching(),
             "feeds_off": store.feed_switches.dump(),
+            "packs": packs.dump(store),
             "files": backup_files.dump(service.home),
         }
 
@@ -81,6 +84,7 @@ def restore(service: Service, content: bytes, python: bool = False) -> Restored:
                     store.rules.fetch_in_browser(site, True)
                 result.report.append(_naming("Switched on fetching in the browser for", sites))
             store.feed_switches.restore(backup.feeds_off)
+            result.report += packs.restore(store, backup.packs)
             backup_files.restore(service.home, backup.files, python, files)
     except BaseException:
         for name in files.added:

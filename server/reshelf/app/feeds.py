@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 
 from reshelf.app.rules_in_force import in_force
@@ -166,11 +166,11 @@ class FeedJudge:
             for at, verdict in sorted(judged.verdicts.items()):
                 item, rule = page.related[at], verdict.rule
                 if isinstance(rule, int):
-                    why = Why(
-                        _limit_text(wording, rules, rule), f"quotas[{force.place_of(rule)}]", []
-                    )
+                    why = Why(_limit_text(wording, rules, rule), f"quotas[{rule}]", [])
                 else:
                     why = Why(_REASONS[rule], rule, [])
+                why = force.credits.on_card(why, item, page.item)
+                why = replace(why, rule=force.rule_name(why.rule))
                 place = numbers[at], verdict.hidden, verdict.position
                 yield FeedItem(
                     item.site,
@@ -186,6 +186,7 @@ class FeedJudge:
         notices = [FeedNotice(n.code, n.text) for n in (*force.notices(), *data.notices())]
         for quota, unchecked in judged.unchecked.items():
             text = f"Could not be checked on some cards. {_limit_text(wording, rules, quota)}"
+            text += force.credits.of_quota(quota)
             at_fault = [numbers[at] for at in unchecked]
             notices.append(FeedNotice("unchecked", text, force.place_of(quota), at_fault))
         return JudgedFeed(feed.name, feed.title or feed.name, feed.kind, list(items()), notices)

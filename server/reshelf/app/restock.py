@@ -203,9 +203,12 @@ class Restock:
             open_next=outcome.open_next,
             mix=outcome.mix,
             refining=self._search.refining,
-            active=bool(self._rules.as_data()) or ours != theirs,
+            active=self._has_rules() or ours != theirs,
         )
         self._record_exposure([pick.item for pick in outcome.picks])
+
+    def _has_rules(self) -> bool:
+        return any(getattr(self._rules, key) is not None for key in self._rules.model_fields_set)
 
     def _record_exposure(self, picks: list[Item]) -> None:
         if self._request.preview:

@@ -1,16 +1,24 @@
-"""The rules that hold on a site: its own, over those for all sites, less any that cannot apply."""
+"""The rules that hold on a site: its own, over those for all sites, over the packs'.
+
+Any that cannot apply are left out.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress, islice
 from typing import Any
 
+from reshelf.app.pack_rules import Credits, under
 from reshelf.app.schemas import Shelf
 from reshelf.app.site_schema import schema_of
+from reshelf.app.site_words import declared_vocabulary
 from reshelf.engine.attributes.applicability import Applicable, Problem, applicable, nearest
 from reshelf.engine.outcome import Notice
 from reshelf.labels.naming import site_named
+from reshelf.packs.installed import rules_for
+from reshelf.packs.pack import PackRule
 from reshelf.rules import Rules
 from reshelf.rules.merging import LISTS, overruled
 from reshelf.store import Store
@@ -25,11 +33,12 @@ class InForce:
     """`rules` is what the engine should be given.
 
     Callers know a quota by its index in the site's own rules, or in those that they sent. The
-    quotas for all sites are numbered after these. `place_of` gives that index.
+    quotas for all sites are numbered after these, and then the packs'. `place_of` gives that index.
     """
 
     own: Rules
     checked: Applicable
+    credits: Credits
 
     @property
     def rules(self) -> Rules:
@@ -46,14 +55,17 @@ class InForce:
         return list(dict.fromkeys(problem.notice() for problem in self.problems))
 
     def rule_name(self, rule: str | None) -> str | None:
-        """A name such as "quotas[2]", renumbered by `place_of`."""
+        """A name such as "quotas[2]", renumbered by `place_of`. A pack's rule has its own."""
+        if name := self.credits.name_of(rule):
+            return name
         found = _LISTED_RULE.fullmatch(rule or "")
         return f"{found[1]}[{self.place_of(int(found[2]), found[1])}]" if found else rule
 
     def explained(self, shelf: Shelf) -> Shelf:
         """The shelf with its quotas renumbered, and a notice of each rule that does not apply."""
-        if not (self.checked.places or self.problems):
+        if not (self.checked.places or self.problems or self.credits.from_packs):
             return shelf
+        shelf = self.credits.on_shelf(shelf)
         items = [
             replace(item, why=replace(item.why, rule=self.rule_name(item.why.rule)))
             for item in shelf.items
@@ -92,6 +104,13 @@ def in_force(
     own = stored(site) if given is None else given
     general = stored(ALL_SITES) if given is None and site != ALL_SITES else Rules()
     both, numbers = _layered(own, general)
+    with_packs = given is None and site != ALL_SITES
+    layered = both
+    both, from_packs = under(both, rules_for(store, scrapers, site) if with_packs else ())
+    for key in LISTS:
+        if added := len(getattr(both, key)) - len(getattr(layered, key)):
+            first = len(getattr(own, key)) + len(getattr(general, key))
+            numbers[key] = [*numbers.get(key, range(first)), *range(first, first + added)]
     both, unread_sites = _without_unknown_sites(both, scrapers)
     checked = applicable(both, schema_of(store, scrapers, site, both, items))
     places = dict(checked.places) | {
@@ -103,7 +122,21 @@ def in_force(
     if not any(each.code == "no_model" for each in problems):  # which would suit no site at all
         unjudged = (each for each in checked.problems if each.code == "no_model")
         problems += [replace(each, key="about", index=None) for each in islice(unjudged, 1)]
-    return InForce(own, Applicable(checked.rules, places, problems))
+    vocabulary = partial(declared_vocabulary, store, scrapers.for_site(site), site, Rules())
+    credits = Credits(checked.rules, _still_applying(from_packs, checked), vocabulary)
+    return InForce(own, Applicable(checked.rules, places, problems), credits)
+
+
+def _still_applying(from_packs: Mapping[str, PackRule], checked: Applicable) -> dict[str, PackRule]:
+    """The packs' rules by the names that they have once those that cannot apply are gone."""
+    if not from_packs:
+        return {}
+    before = {key: key for key in checked.rules.model_fields_set} | {
+        f"{key}[{at}]": f"{key}[{checked.place_of(at, key)}]"
+        for key in LISTS
+        for at in range(len(getattr(checked.rules, key)))
+    }
+    return {now: from_packs[was] for now, was in before.items() if was in from_packs}
 
 
 def _layered(own: Rules, general: Rules) -> tuple[Rules, dict[str, list[int]]]:

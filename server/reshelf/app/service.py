@@ -18,6 +18,7 @@ from reshelf.fetch.posted_lists import PostedLists
 from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home, setting
+from reshelf.packs.installed import scrapers_of
 from reshelf.store import Store
 from reshelf_scrapers import Registry
 
@@ -38,8 +39,9 @@ class Service:
         if (days := setting("RESHELF_CACHE_DAYS")) is not None:
             self.store.pages.expiry_seconds = days * 86400
         posted = PostedLists(partial(self.store.pages.any_read_by, PostedLists.revision))
-        self.scrapers = Registry(home.scrapers, fallback=posted)
-        self.source = PageSource(self.store, self.scrapers, HttpClient(transport))
+        self.scrapers = Registry(home.scrapers, posted, partial(scrapers_of, self.store))
+        self.http = HttpClient(transport)
+        self.source = PageSource(self.store, self.scrapers, self.http)
         self.shelves = ShelfJobs(self._begin, self.store.pages.forgotten_at)
         self.builder = Builder()
         self.posters = Posters(root_of(self.store))

@@ -2,7 +2,7 @@
 
 from reshelf.labels import clickbait
 from reshelf.rules import Rules
-from reshelf.rules.item_ids import named_items
+from reshelf.rules.values import LongList, many, name_of
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf.store import Store
 from reshelf_scrapers import Scraper
@@ -23,7 +23,7 @@ def declared_vocabulary(
     """It has the titles of the single items that these rules name."""
     titles = {}
     if "id" in rules.attributes():
-        items = store.pages.site(site).items(named_items(rules.as_data()))
+        items = store.pages.site(site).items(_ids_to_name(rules))
         titles = {id: item.title for id, item in items.items() if item.title}
     return Vocabulary(
         kinds_of(store, scraper, site) | ({"topic": "text"} if rules.topics else {}),
@@ -31,3 +31,11 @@ def declared_vocabulary(
         titles=titles,
         words=scraper.rule_words if scraper else {},
     )
+
+
+def _ids_to_name(rules: Rules) -> set[str]:
+    """A pack's long list is left out, since only its first few are ever shown."""
+    lists = (part.is_ for part in rules.conditions() if part.attribute == "id")
+    return {
+        name_of(id) for ids in lists if ids and not isinstance(ids, LongList) for id in many(ids)
+    }

@@ -13,6 +13,7 @@ from reshelf.cli import (
     history,
     lab,
     labels,
+    packs,
     ratings,
     recommend,
     scrapers,
@@ -39,7 +40,7 @@ def options(verbose: Verbose = False) -> None:
 
 
 _FOR_READERS = (setup, demo, serve, extension, recommend, history, labels, scrapers, upkeep)
-for _module in (*_FOR_READERS, catalogue, ratings, crawl, lab):
+for _module in (*_FOR_READERS, catalogue, packs, ratings, crawl, lab):
     app.add_typer(_module.app)
 
 

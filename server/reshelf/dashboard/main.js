@@ -15,6 +15,7 @@ import { exposureView } from "./views/exposure.js";
 import { historyView } from "./views/history.js";
 import { labelsView } from "./views/labels.js";
 import { mapView } from "./views/map.js";
+import { packsView } from "./views/packs.js";
 import { rulesView } from "./views/rules.js";
 import { pairView, settingsView } from "./views/settings.js";
 import { signedOut } from "./views/signed-out.js";
@@ -32,6 +33,7 @@ const VIEWS = [
   { name: "map", title: "Map", draw: mapView },
   { name: "sites", title: "Sites", draw: sitesView },
   { name: "catalogues", title: "Catalogues", draw: cataloguesView },
+  { name: "packs", title: "Packs", draw: packsView },
   { name: "cache", title: "Cache", draw: cacheView },
   { name: "settings", title: "Settings", draw: settingsView },
   { name: "pair", title: "Pair", draw: pairView, unlisted: true },

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING
 
 from reshelf.errors import BadInput
@@ -25,12 +25,16 @@ class HttpClient:
         self._transport = transport
 
     async def get(
-        self, url: str, on_sent: Callable[[], Awaitable[None]], contact: str = ""
+        self,
+        url: str,
+        on_sent: Callable[[], Awaitable[None]] | None = None,
+        contact: str = "",
+        headers: Mapping[str, str] = {},
     ) -> PageResponse:
         from reshelf.fetch.http import GuardedTransport, download
 
         self._transport = self._transport or GuardedTransport()
-        return await download(self._transport, url, on_sent, contact)
+        return await download(self._transport, url, on_sent, contact, headers)
 
     async def aclose(self) -> None:
         if self._transport:

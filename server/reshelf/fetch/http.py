@@ -5,7 +5,7 @@ import ipaddress
 import socket
 import urllib.request
 import zlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cache
 from importlib.metadata import version
 from ssl import SSLContext
@@ -44,6 +44,17 @@ def may_connect(name: str, address: IP) -> bool:
         return False
     local = name == str(address) or name.endswith(_LOCAL_ENDINGS) or "." not in name
     return local or address.is_global or address in _VPN_STAND_INS
+
+
+def is_private(name: str) -> bool:
+    """Whether a host's name or address, as written, is that of a machine on a private network."""
+    name = name.strip("[]").rstrip(".")
+    try:
+        return not may_connect("a.public.name", ipaddress.ip_address(name))
+    except ValueError:
+        # Browsers read a name that ends in a number, such as 127.1, as an address.
+        numeric = name.rpartition(".")[2][:1].isdigit()
+        return numeric or "." not in name or f".{name}".endswith((*_LOCAL_ENDINGS, ".localhost"))
 
 
 async def resolve(name: str, port: int) -> list[str]:
@@ -121,6 +132,7 @@ async def download(
     url: str,
     on_sent: Callable[[], Awaitable[None]] | None = None,
     contact: str = "",
+    headers: Mapping[str, str] = {},
 ) -> PageResponse:
     async def trace(event: str, _: object) -> None:
         if on_sent and event == "http11.send_request_body.complete":
@@ -129,7 +141,8 @@ async def download(
     connecting = httpx.Timeout(None, connect=SECONDS_PER_REQUEST / 2).as_dict()
     extensions = {"timeout": connecting, "trace": trace}
     try:
-        request = httpx.Request("GET", url, headers=_headers(contact), extensions=extensions)
+        sent = {**_headers(contact), **headers}
+        request = httpx.Request("GET", url, headers=sent, extensions=extensions)
         async with asyncio.timeout(SECONDS_PER_REQUEST):
             response = await transport.handle_async_request(request)
             try:

@@ -41,7 +41,8 @@ ANYTHING = All(())
 
 def test(attribute: str, key: str, value: Any = None) -> Test:
     if isinstance(value, list | tuple):
-        value = value[0] if len(value) == 1 else tuple(value)
+        values = tuple(value) if isinstance(value, list) else value
+        value = values[0] if len(values) == 1 else values
     if attribute == "year" and key in ("above", "below") and type(value) is int:
         key, value = ("min", value + 1) if key == "above" else ("max", value - 1)
     return Test(attribute, key, value)

@@ -31,10 +31,14 @@ def fingerprint(rule: Any) -> Hashable:
 
 def overruled(rules: Iterable[_Data], by: Iterable[_Data]) -> list[bool]:
     """For each rule, whether one of `by` has its condition and sets the same limit, or a block."""
-    limits: dict[Hashable, set[str]] = {}
-    for rule in by:
-        limits.setdefault(_condition(rule), set()).update(_limits(rule))
-    return [not _limits(rule).isdisjoint(limits.get(_condition(rule), ())) for rule in rules]
+    taken = frozenset[Hashable]().union(*map(decides, by))
+    return [not decides(rule).isdisjoint(taken) for rule in rules]
+
+
+def decides(rule: _Data) -> frozenset[Hashable]:
+    """The limits that a rule sets, each with its condition. Rules that share one clash."""
+    condition = _condition(rule)
+    return frozenset((condition, limit) for limit in _limits(rule))
 
 
 def updated(own: Rules, new: Rules) -> Rules:

@@ -14,13 +14,15 @@ from reshelf.rules.schema import MAX_NESTING, Rules
 MAX_FILE_BYTES = 1_000_000
 
 _PARTS = {"quotas": "quota", "prefer": "preference", "all": "condition", "unless": "exception"}
+_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|#.*""")
+_DEEP_KEY = re.compile(r"(?:\.[^.=,\n]*+){50}")
 _JSON = re.compile(r"(?:#.*\n\s*)*(?:\{|//|/\*)")
 
 
-def parse_rules(given: object) -> Rules:
+def parse_rules(given: object, context: str | None = None) -> Rules:
     """Rules from a mapping. A fault is named with its place, such as "Quota 2, `max`"."""
     try:
-        return Rules.model_validate(given)
+        return Rules.model_validate(given, context=context)
     except ValidationError as error:
         fault = error.errors(include_url=False, include_input=False)[0]
     if len(fault["loc"]) > 2 * MAX_NESTING + 4:  # pydantic stopped at its own, deeper limit
@@ -64,9 +66,14 @@ def rules_in(raw: bytes, source: str) -> Rules:
 def data_in(raw: bytes, source: str) -> object:
     if len(raw) > MAX_FILE_BYTES:
         raise TooLarge(f"{source}: a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
+    return decoded(raw, source)
+
+
+def decoded(raw: bytes, source: str) -> object:
+    """The tables in TOML or JSON text, whose size the caller has checked."""
     try:
         text = raw.decode(json.detect_encoding(raw)).strip()
-        return json.loads(text) if _JSON.match(text) else tomllib.loads(text)
+        return json.loads(text) if _JSON.match(text) else _toml(text)
     except UnicodeDecodeError:
         raise BadInput(f"{source}: not Unicode text; save it as UTF-8") from None
     except RecursionError:
@@ -79,3 +86,10 @@ def data_in(raw: bytes, source: str) -> object:
         raise BadInput(f"{source}: not valid TOML: {error}", "bad_rules") from None
     except ValueError as error:
         raise BadInput(f"{source}: {error}", "bad_rules") from None
+
+
+def _toml(text: str) -> dict[str, object]:
+    # The time that tomllib takes over a dotted key grows as the square of its length.
+    if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("", text)):
+        raise ValueError("a key may have 50 parts at most")
+    return tomllib.loads(text)

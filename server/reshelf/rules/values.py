@@ -2,17 +2,19 @@
 
 import fractions
 import re
+from collections.abc import Callable
 from datetime import date
 from numbers import Integral, Real
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from reshelf_scrapers import compile_pattern
 
 MAX_K = 500
 MAX_BUDGET = 10_000
 MAX_VALUES = 5_000  # in one list of values, words, cuts or shares
+MAX_PACK_VALUES = 200_000  # in a pack's `is` or `contains`
 MAX_TEXT = 1_000
 MAX_NUMBER = 2**63 - 1
 MAX_DAYS = 100_000
@@ -20,6 +22,29 @@ MAX_DAYS = 100_000
 _SHARE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?) ?%|(\d{1,3}/[1-9]\d{0,2})", re.ASCII)
 
 Scalar: TypeAlias = bool | int | float | str
+T = TypeVar("T")
+
+IN_A_PACK = "in a pack"  # the validation context that allows longer lists
+_LONG = 20
+
+
+class LongList(tuple[Scalar, ...]):
+    """A pack's list of values. It serves many shelves, so it keeps what is worked out from it."""
+
+    def __init__(self, _: object) -> None:
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, make: Callable[["LongList"], T]) -> T:
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: T = self._derived[make]
+        return result
+
+    def __hash__(self) -> int:
+        return self.derived(tuple.__hash__)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} values, from {self[0]!r}>"
 
 
 def _scalar(value: object) -> Scalar:
@@ -91,12 +116,19 @@ def _lower(value: Any) -> Any:
     return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
 
 
-def _one_or_many(value: Any) -> Scalar | tuple[Scalar, ...]:
+def _one_or_many(value: Any, info: ValidationInfo) -> Scalar | tuple[Scalar, ...]:
     if not isinstance(value, (list, tuple)):
         return _scalar(value)
-    if not 0 < len(value) <= MAX_VALUES:
-        raise ValueError(f"a list must hold 1 to {MAX_VALUES} values")
+    may_be_long = info.context == IN_A_PACK and info.field_name in ("is_", "contains")
+    most = MAX_PACK_VALUES if may_be_long else MAX_VALUES
+    if not 0 < len(value) <= most:
+        raise ValueError(f"a list must hold 1 to {most} values")
     return tuple(map(_scalar, value))
+
+
+def _kept(value: Any, info: ValidationInfo) -> Any:
+    is_long = isinstance(value, tuple) and len(value) > _LONG
+    return LongList(value) if is_long and info.context == IN_A_PACK else value
 
 
 def _ascending(cuts: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -147,7 +179,9 @@ Day = Annotated[str, BeforeValidator(_day)]
 Pattern = Annotated[Text, AfterValidator(_pattern)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_flag)]
 Bound = Annotated[int | float | str, BeforeValidator(_bound)]
-Values = Annotated[Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many)]
+Values = Annotated[
+    Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many), AfterValidator(_kept)
+]
 Cuts = Annotated[
     tuple[Bound, ...], Field(min_length=1, max_length=MAX_VALUES), AfterValidator(_ascending)
 ]

@@ -1,7 +1,7 @@
 """Each rule's one wording in English. `reshelf.rules.grammar` reads it back as the same rule."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -297,13 +297,13 @@ class Wording:
             plain = re.fullmatch(r"[^/\s](?:[^/\n]*[^/\s])?", value) and not value.endswith("\\")
             return f"whose {label} matches {f'/{value}/' if plain else quoted(value)}"
         values = self._values(many(value))
-        all_text = all(isinstance(each, str) for each in many(value))
+        all_text = all(isinstance(each, str) for each in self._shown(many(value)))
         if key == "contains":
             in_title = name == "title" and all_text
             return f"with {values} in the title" if in_title else f"whose {label} contains {values}"
         if self._is_named_item(test):
             noun = plural(self._site.noun) if isinstance(value, tuple) else self._site.noun
-            return f"the {noun} {self._listed(list(map(self._title, many(value))), 'or')}"
+            return f"the {noun} {self._listed(many(value), 'or', self._title)}"
         if all_text and name == self._site.role("maker"):
             by = singular(name) in ("artist", "author", "director")
             return f"{'by' if by else 'from'} {values}"
@@ -353,7 +353,7 @@ class Wording:
 
     def _is_named_item(self, test: Test) -> bool:
         return (test.attribute, test.key) == ("id", "is") and any(
-            name_of(id) in self._site.titles for id in many(test.value)
+            name_of(id) in self._site.titles for id in self._shown(many(test.value))
         )
 
     def _title(self, id: Scalar) -> str:
@@ -375,11 +375,15 @@ class Wording:
         return (single if shorten else attribute).replace("_", " ")
 
     def _values(self, values: Sequence[Scalar], joiner: str = "or") -> str:
-        return self._listed(list(map(_value, values)), joiner)
+        return self._listed(values, joiner, _value)
 
-    def _listed(self, parts: list[str], joiner: str) -> str:
-        if self._brief and len(parts) > BRIEF_VALUES + 1:
-            parts = [*parts[:BRIEF_VALUES], f"{len(parts) - BRIEF_VALUES:,} others"]
+    def _shown(self, values: Sequence[Any]) -> Sequence[Any]:
+        return values[:BRIEF_VALUES] if self._brief and len(values) > BRIEF_VALUES + 1 else values
+
+    def _listed(self, values: Sequence[Any], joiner: str, word: Callable[[Any], str] = str) -> str:
+        parts = list(map(word, self._shown(values)))
+        if rest := len(values) - len(parts):
+            parts.append(f"{rest:,} others")
         return f" {joiner} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 

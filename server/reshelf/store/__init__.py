@@ -9,6 +9,7 @@ from reshelf.store.exposure import ExposureLog
 from reshelf.store.feeds import FeedItems, FeedSwitches
 from reshelf.store.history import History
 from reshelf.store.labels import Labels
+from reshelf.store.packs import StoredPacks
 from reshelf.store.pages import Pages
 from reshelf.store.rules import StoredRules
 from reshelf.store.site_notes import SiteNotes
@@ -26,6 +27,7 @@ class Store:
         self.labels = Labels(self.db)
         self.corrections = Corrections(self.db)
         self.rules = StoredRules(self.db)
+        self.packs = StoredPacks(self.db)
         self.clients = Clients(self.db)
 
     def read_only(self) -> "Store":

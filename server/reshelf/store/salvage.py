@@ -14,6 +14,7 @@ READERS_TABLES = (
     "browser_fetching",
     "clients",
     "feeds_off",
+    "packs",
 )
 
 

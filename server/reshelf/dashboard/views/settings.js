@@ -5,6 +5,7 @@ import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { moment } from "../format.js";
 import { command, heading, panel, table, withAside } from "../layout.js";
+import { scraperUpdatesPanel } from "../packs/scraper-updates.js";
 import { refresh, viewLink } from "../route.js";
 import { extensionSteps } from "./extension.js";
 
@@ -63,13 +64,14 @@ export async function settingsView() {
         panel("Connected", table(["Name", "Since", "Actions"], clients.toReversed().map(cells))),
         panel(
           "Backup",
-          quiet("One file with your history, rules, labels, scrapers and rating models."),
+          quiet("One file with your history, rules, labels, packs, scrapers and rating models."),
           row(
             exportButton("Download a backup", "/v1/backup", `reshelf-backup-${today}.json`),
             importButton("Restore…", (file) => restore(file, report)),
           ),
           report,
         ),
+        await scraperUpdatesPanel(),
       ),
       stack(
         extensionSteps(),

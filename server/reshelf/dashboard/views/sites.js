@@ -70,6 +70,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
     refresh();
   };
   const bundled = source === "bundled";
+  const origin = source.startsWith("the pack ") ? sentence(source) : "Your own";
   const more = hosts.length > 1 ? ` and ${hosts.length - 1} more` : "";
   const small = (/** @type {string} */ text) => h("span", { className: "small" }, text);
   return [
@@ -77,7 +78,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
     health.state === "broken"
       ? healthOf(health)
       : small(Object.keys(attributes).map(nameOf).join(", ")),
-    bundled ? (checked ? small(checked) : badge("Unchecked", "warn")) : badge("Your own"),
+    bundled ? (checked ? small(checked) : badge("Unchecked", "warn")) : badge(origin),
     source.endsWith(".toml") &&
       action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${name}` }),
   ];

@@ -22,6 +22,7 @@ from reshelf.engine.attributes.columns import (
 from reshelf.errors import BadInput
 from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
 from reshelf.rules.schema import about_flag
+from reshelf.rules.values import LongList
 from reshelf.text import Keywords
 from reshelf_scrapers import SlowPattern, compile_pattern
 from reshelf_scrapers.model import ALIASES
@@ -110,7 +111,7 @@ def _about(topics: tuple[Scalar, ...], columns: Columns) -> Truth:
 
 
 def _containing(words: tuple[Scalar, ...], column: Column, flag: bool) -> Truth:
-    keywords = _keywords(words)
+    keywords = words.derived(_keywords_of) if isinstance(words, LongList) else _keywords(words)
     return _any_value(column, lambda value: keywords.found_in(_text_of(value)), flag)
 
 
@@ -165,11 +166,12 @@ def _named(column: Column, values: tuple[Scalar, ...], columns: Columns, flag: b
 
 def _among(column: Column, values: tuple[Scalar, ...], flag: bool) -> Truth:
     (cells, codes), holders = column.distinct(), column.holders()
+    wanted = values.derived(_folded) if isinstance(values, LongList) else _folded(values)
     verdicts = np.zeros(len(cells), np.int8)
     if None in holders:
-        verdicts[holders[None]] = TRUE * (fold(False) in map(fold, values)) if flag else UNKNOWN
-    for value in values:
-        for cell in holders.get(fold(value), ()):
+        verdicts[holders[None]] = TRUE * (fold(False) in wanted) if flag else UNKNOWN
+    for value in wanted if len(wanted) < len(holders) else filter(wanted.__contains__, holders):
+        for cell in holders.get(value, ()):
             verdicts[cell] = TRUE
     return verdicts[codes]
 
@@ -188,6 +190,12 @@ def _where_measured(holds: Mask, sizes: Floats, flag: bool) -> Truth:
     return result
 
 
-@lru_cache(maxsize=512)
-def _keywords(words: tuple[Scalar, ...]) -> Keywords:
+def _folded(values: tuple[Scalar, ...]) -> frozenset[str]:
+    return frozenset(map(fold, values))
+
+
+def _keywords_of(words: tuple[Scalar, ...]) -> Keywords:
     return Keywords(map(name_of, words))
+
+
+_keywords = lru_cache(maxsize=512)(_keywords_of)

@@ -13,6 +13,7 @@ from reshelf.engine.outcome import StopReason
 from reshelf.engine.search.draft import Draft
 from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.rules import Quota, Scalar, many
+from reshelf.rules.values import LongList
 
 CONFLICT = StopReason.CONFLICT, StopReason.CONFLICT.cause
 TEXTS_TO_RULE_OUT = 5  # if this many values are all text, we expect no number among the rest
@@ -68,6 +69,8 @@ def blocks_everything(context: Context) -> bool:
 
 def _covers(cap: Quota, quota: Quota) -> bool:
     """Whether all that fits the quota must count toward one and the same cap."""
+    if isinstance(cap.is_, LongList):  # a proof would take longer than the list
+        return False
     if cap.each:
         named = quota.is_ if quota.values is None else quota.values
         if named is None or quota.negate or len(set(map(fold, many(named)))) > 1:

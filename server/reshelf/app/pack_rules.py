@@ -1,0 +1,167 @@
+"""Puts packs' rules under the reader's own, and names them in a list's reasons."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from reshelf.app.schemas import Shelf
+from reshelf.engine.attributes.columns import Columns, value_of
+from reshelf.engine.attributes.conditions import TRUE, truth
+from reshelf.engine.outcome import Notice, Why
+from reshelf.packs.pack import PackRule
+from reshelf.rules import Condition, Quota, Rules
+from reshelf.rules.merging import LISTS, decides
+from reshelf.rules.vocabulary import Vocabulary
+from reshelf.rules.wording import Wording
+from reshelf_scrapers import Item
+
+MAX_NAMED = 3  # rules in one item's reason
+
+
+def under(own: Rules, offered: Iterable[PackRule]) -> tuple[Rules, dict[str, PackRule]]:
+    """`own` with the packs' rules that it leaves standing, and those by name, as "quotas[2]"."""
+    taken: set[Hashable] | None = None
+    changes: dict[str, Any] = {key: list(getattr(own, key)) for key in LISTS}
+    added: dict[str, PackRule] = {}
+    for rule in offered:
+        taken = _decided_by(own) if taken is None else taken
+        if not taken.isdisjoint(rule.decides) or (rule.key in LISTS and rule.value.lapsed):
+            continue
+        taken |= rule.decides
+        if rule.key in LISTS:
+            added[f"{rule.key}[{len(changes[rule.key])}]"] = rule
+            changes[rule.key].append(_sparing_wanted(rule.value, own))
+        else:
+            added[rule.key], changes[rule.key] = rule, rule.value
+    if not added:
+        return own, {}
+    changes = {k: tuple(v) if k in LISTS else v for k, v in changes.items() if v != []}
+    return own.model_copy(update=changes), added
+
+
+def _decided_by(own: Rules) -> set[Hashable]:
+    data = own.as_data()
+    taken = set[Hashable](data)
+    for key in LISTS:
+        for rule, written in zip(getattr(own, key), data.get(key, ()), strict=True):
+            taken.update(() if rule.lapsed else decides(written))
+    return taken
+
+
+def _sparing_wanted(rule: Condition, own: Rules) -> Condition:
+    """A pack's block does not apply to the values that the reader asks for by name."""
+    if not (isinstance(rule, Quota) and rule.at_most == 0 and rule.attribute):
+        return rule
+    wishes = [*(q for q in own.quotas if q.at_least), *(p for p in own.prefer if p.weight > 0)]
+    spared = [
+        Condition.model_validate({"attribute": rule.attribute, "is": named})
+        for wish in wishes
+        if (wish.attribute or "").lower() == rule.attribute.lower()
+        and not (wish.negate or wish.lapsed)
+        and (named := wish.is_ or getattr(wish, "values", None))
+    ]
+    return rule.model_copy(update={"unless": (*rule.unless, *spared)}) if spared else rule
+
+
+@dataclass(frozen=True)
+class Credits:
+    """`from_packs` has the packs' part of `rules`, by each one's name there."""
+
+    rules: Rules
+    from_packs: Mapping[str, PackRule]
+    vocabulary: Callable[[], Vocabulary]
+
+    def name_of(self, rule: str | None) -> str | None:
+        """What callers know a pack's rule by: its path in the REST API. None for the reader's."""
+        found = self.from_packs.get(rule or "")
+        return f"packs/{found.pack}/rules/{found.id}" if found else None
+
+    def of_quota(self, index: int | None) -> str:
+        """A sentence to add to a text about a quota, if it is a pack's."""
+        return self._origin(f"quotas[{index}]")
+
+    def on_shelf(self, shelf: Shelf) -> Shelf:
+        """Takes a shelf as the engine numbers its rules."""
+        if not self.from_packs:
+            return shelf
+        shown = {(item.site, item.id) for item in shelf.items}
+        offered = {(item.site, item.id) for item in shelf.original}
+        dropped = [item for item in shelf.original if (item.site, item.id) not in shown]
+        removers = list(self._broken_caps(shelf, dropped))
+        picks = [Item(i.site, i.id, i.url, i.title, i.image, i.attributes) for i in shelf.items]
+        items = []
+        for item, liked in zip(shelf.items, self._preferring(picks, shelf.seed), strict=True):
+            made_room = [] if (item.site, item.id) in offered else removers
+            items.append(replace(item, why=self._named(item.why, [*made_room, *liked])))
+        notices = [
+            replace(each, text=each.text + text, quota=None)
+            if (text := self.of_quota(each.quota))
+            else each
+            for each in shelf.notices
+        ]
+        if shown <= offered:  # no added item is there to name them
+            notices += [Notice("pack", self._sentence(name)) for name in removers[:MAX_NAMED]]
+        unmet = [replace(each, text=each.text + self.of_quota(each.quota)) for each in shelf.unmet]
+        return replace(shelf, items=items, notices=notices, unmet=unmet)
+
+    def on_card(self, why: Why, item: Item, seed: Item | None) -> Why:
+        """Takes the reason of a feed's card, which words a quota already."""
+        if origin := self._origin(why.rule):
+            return replace(why, text=why.text + origin)
+        return self._named(why, self._preferring([item], seed)[0]) if why.rule == "prefer" else why
+
+    def _origin(self, rule: str | None) -> str:
+        found = self.from_packs.get(rule or "")
+        return f" That rule is from the pack “{found.pack}”." if found else ""
+
+    def _named(self, why: Why, others: Sequence[str]) -> Why:
+        text, names = why.text, list(others)
+        if found := self.from_packs.get(why.rule or ""):
+            credit = f"for a rule of the pack “{found.pack}”"
+            text = text.replace("for your rule", credit)
+            names = names if credit in text else [why.rule or "", *names]
+        sentences = map(self._sentence, list(dict.fromkeys(names))[:MAX_NAMED])
+        return replace(why, text=" ".join([text, *sentences]))
+
+    def _broken_caps(self, shelf: Shelf, dropped: Sequence[Item]) -> Iterator[str]:
+        """The packs' caps that the site's own list broke, and that an item left out counts for."""
+        gone, whole = self._tester(dropped, shelf.seed), self._tester(shelf.original, shelf.seed)
+        k = self.rules.k or len(shelf.original)
+        for name, quota in self._listed("quotas") if dropped else ():
+            most = quota.counted(k).at_most
+            if most is not None and any(gone(quota)) and sum(whole(quota)) > most:
+                yield name
+
+    def _preferring(self, items: Sequence[Item], seed: Item | None) -> list[list[str]]:
+        """For each item, the packs' preferences that it fits."""
+        test = self._tester(items, seed)
+        fits = {
+            name: [True] * len(items) if rule.toward else test(rule)
+            for name, rule in self._listed("prefer")
+        }
+        return [[name for name in fits if fits[name][at]] for at in range(len(items))]
+
+    def _tester(self, items: Sequence[Item], seed: Item | None) -> Callable[[Any], list[bool]]:
+        columns = Columns.of_items(items, self._vocabulary.flags)
+        values = {name: value_of(seed, name) for name in self.rules.attributes()} if seed else None
+        return lambda rule: (truth(rule, columns, values) == TRUE).tolist() if items else []
+
+    def _listed(self, key: str) -> Iterator[tuple[str, Any]]:
+        named = ((f"{key}[{at}]", rule) for at, rule in enumerate(getattr(self.rules, key)))
+        return (each for each in named if each[0] in self.from_packs)
+
+    def _sentence(self, name: str) -> str:
+        if name not in self._sentences:
+            rule = self.from_packs[name]
+            [said] = Wording(self._vocabulary, brief=True).sentences(rule.alone)
+            self._sentences[name] = f"Pack “{rule.pack}”: {said.text[0].lower()}{said.text[1:]}."
+        return self._sentences[name]
+
+    @cached_property
+    def _sentences(self) -> dict[str, str]:
+        return {}
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return self.vocabulary()
