@@ -14,7 +14,7 @@ FIRST_PORT = DEFAULT_PORT + 1
 
 @contextmanager
 def stocked_demo(service: Service) -> Iterator[DemoSite]:
-    """Run the site with its scraper installed, and with starter rules the first time.
+    """Run the site with its scraper installed, and starter rules if it has never had any.
 
     Rules and history belong to a host and port, so the site keeps its last port while it is free,
     and they move with it if it is not.
@@ -27,6 +27,7 @@ def stocked_demo(service: Service) -> Iterator[DemoSite]:
         demo.install_scraper(service.home.scrapers)
         if earlier and earlier[0] != demo.site:
             move_site(service.store, earlier[0], demo.site)
-        elif not (earlier or service.store.rules.get(demo.site).as_data()):
-            service.store.rules.set(demo.site, parse_rules(STARTER_RULES))
+        rules = service.store.rules
+        if not (rules.get(demo.site).as_data() or rules.earlier(demo.site, 1)):
+            rules.set(demo.site, parse_rules(STARTER_RULES))
         yield demo
