@@ -2,7 +2,7 @@
 
 import { sitePath } from "../shared/client.js";
 import { button, fill, h, paragraph, quiet } from "../shared/dom.js";
-import { createEditor } from "../shared/editor/editor.js";
+import { createScopedEditor } from "../shared/editor/editor.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
 import { get, send, serviceAddress, siteAt } from "../worker/api.js";
@@ -159,7 +159,7 @@ async function contents(justSwitchedOn) {
     ...(justSwitchedOn ? await accessControls(url.host, true, show) : []),
     justSwitchedOn && (await offerCatalogue(url.host)),
     state,
-    await createEditor(send, site, () => messageTab(tabId, "refresh")),
+    await createScopedEditor(send, site, () => messageTab(tabId, "refresh"), url.href),
     await feedSwitches(site),
     siteSettings(site),
     notes,
@@ -190,3 +190,4 @@ async function show(justSwitchedOn = false) {
 
 followState();
 await show();
+/** @type {HTMLElement | null} */ (main.querySelector("input.wish"))?.focus();

@@ -156,7 +156,7 @@ def test_rules_written_by_hand_survive_an_edit(rig, films):
         "budget": 0,
     }
     popup = rig.popup(films.open(1, rules))
-    popup.wait_for_text("1 to 2 for each year of 1970")
+    popup.wait_for_text("for each year among 1970")
     popup.click("More settings")
     choose(popup, "Items on the shelf", "4")
     saved(rig, films, rules | {"k": 4})
