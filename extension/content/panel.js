@@ -5,6 +5,7 @@ import { button, fill, h, quiet, submitForm } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
 import { describeFacts, titleOf } from "../shared/facts.js";
 import { many } from "../shared/words.js";
+import { correctionButtons } from "./corrections.js";
 import { askWorker } from "./messages.js";
 import { shadowHost } from "./shadow.js";
 
@@ -103,6 +104,9 @@ export class Panel {
         many(item.attributes[name]).map((maker) =>
           blocker(`Block the ${name} ${maker}`, name, String(maker)),
         ),
+      ),
+      ...correctionButtons(item.attributes, (name, value, done) =>
+        this.act(askWorker("correct", { ...target, name, value, title: item.title }), done),
       ),
       h("details", {}, h("summary", {}, "Label…"), this.#labelForm(item, makers)),
     );

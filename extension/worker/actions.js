@@ -88,6 +88,22 @@ export async function label(sender, { on, name, value, ...target }) {
 }
 
 /**
+ * @param {Sender} sender
+ * @param {Target & {name: string, value: boolean, title: string | null}} details
+ */
+export async function correct(sender, { name, value, title, ...target }) {
+  const { url, attributes } = await requireOwnItem(sender, target);
+  const correction = { url, name, value, title, attributes };
+  const { previous } = await send("PUT", "/v1/corrections", correction);
+  await offerUndo(
+    sender,
+    previous === null
+      ? ["DELETE", withQuery("/v1/corrections", { url, name })]
+      : ["PUT", "/v1/corrections", { ...correction, value: previous }],
+  );
+}
+
+/**
  * Lets in the items that a quota could not be checked for.
  * @param {Sender} sender
  * @param {{shelf: string, quota: number}} details

@@ -6,6 +6,7 @@ import { button, fill, h, stack } from "../dom.js";
 import { capital } from "../words.js";
 import { balanceEditor } from "./balance.js";
 import { hint } from "./controls.js";
+import { modelOffer } from "./model-offer.js";
 import { afterClick, ignoreDoubleClicks, keepingFocus } from "./redrawing.js";
 import { rulesList } from "./rules-list.js";
 import { Session } from "./session.js";
@@ -81,7 +82,11 @@ export async function createEditor(send, site, onChange, url) {
   const more = h("details", { className: "more" }, h("summary", {}, "More settings"), settings);
   const undo = button("Undo last change", () => session.act("undo"), { className: "plain undo" });
   const fields = stack(presets, rules, shared, h("div", { className: "foot" }, more, undo));
-  const element = h("div", { className: "rules-editor" }, box, problem, fields);
+  const offer = modelOffer(send, () => {
+    session.reload();
+    onChange(true);
+  });
+  const element = h("div", { className: "rules-editor" }, box, problem, offer, fields);
 
   /** @type {(() => void)[]} */
   let updaters = [];
@@ -115,6 +120,7 @@ export async function createEditor(send, site, onChange, url) {
     presetsDrawn = states;
     fill(shared, fromAllSites(session));
     problem.textContent = session.problem;
+    offer.hidden = !session.review.needs_model;
     undo.hidden = !session.review.can_undo;
   }
 

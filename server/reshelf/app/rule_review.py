@@ -36,6 +36,7 @@ class Review:
     presets: list[PresetState]
     titles: dict[str, str]
     can_undo: bool
+    needs_model: bool  # whether a rule waits for `POST /v1/model`
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,7 @@ def review(service: Service, saved: rules.Saved) -> Review:
         rule_presets.states(service, site, own),
         _titles(service, site, own),
         can_undo=service.store.rules.undo_target(site) is not None,
+        needs_model=any(each.code == "no_model" for each in holding.problems),
     )
 
 

@@ -35,9 +35,11 @@ def can_run() -> bool:
 def no_model() -> str:
     """Why there is no model, and the way to get it."""
     if can_run():
-        return "this needs a model of 23 MB, which `reshelf labels model` downloads."
+        return (
+            "it needs a model. Press “Get the model” in the rules, or run `reshelf labels model`."
+        )
     return (
-        "this needs a model, which runs only with Reshelf's `topics` extra, on Python 3.11 to 3.14."
+        "it needs a model, which runs only with Reshelf's `topics` extra, on Python 3.11 to 3.14."
     )
 
 
