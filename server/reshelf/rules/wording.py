@@ -394,7 +394,7 @@ def quoted(text: str) -> str:
 def _value(value: Scalar) -> str:
     if isinstance(value, str):
         return quoted(value)
-    return name_of(value) if isinstance(value, bool) else _number(value)
+    return name_of(value) if abs(value) < 10_000 else _number(value)  # a year has no comma
 
 
 def _number(number: float) -> str:
