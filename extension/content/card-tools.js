@@ -62,10 +62,11 @@ export class CardTools {
   }
 
   /** @param {SiteCard} card */
-  #isOffered({ list, node, item }) {
+  #isOffered({ list, node, item, verdict }) {
     const isRuled = item && list && this.#feeds.activeLists().includes(list);
     const isSeen = node.checkVisibility({ visibilityProperty: true });
-    return isRuled && isSeen && !node.closest(`[${SHELF}="original"]`);
+    // In the original shelf, only on a blocked card, so that a wrong guess can be corrected.
+    return isRuled && isSeen && (verdict?.hidden || !node.closest(`[${SHELF}="original"]`));
   }
 
   /** @param {PointerEvent} event */

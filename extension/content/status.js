@@ -57,13 +57,16 @@ function lineFor(shelf) {
   if (failure && complete) return failure;
   if (!active) return "No rules here yet";
   if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
+  if (shelf.notices.some(({ code }) => code === "no_model")) return "A rule needs the model";
   if (!items.length) return "Nothing passes your rules";
   const sites = new Set(original.map(({ url }) => url));
   const added = items.filter(({ url }) => !sites.has(url)).length;
   const removed = original.length - (items.length - added);
   const changes = [added && `${added} added`, removed && `${removed} left out`].filter(Boolean);
   const unchecked = shelf.notices.some(({ code }) => code === "left_out");
-  return (changes.join(", ") || "Meets your rules") + (unchecked ? " (some unchecked)" : "");
+  const isIdle = shelf.notices.some(({ code }) => ["unknown_attribute", "topics"].includes(code));
+  const unchanged = isIdle ? "A rule does not apply" : "Meets your rules";
+  return (changes.join(", ") || unchanged) + (unchecked ? " (some unchecked)" : "");
 }
 
 /**

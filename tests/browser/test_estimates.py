@@ -24,7 +24,7 @@ def downloadable(rig, tmp_path, monkeypatch):
 def test_one_press_gets_the_model_and_a_card_corrects_it(downloadable, rig, films):
     films.title = TITLES.get
     tab = films.open(1, NO_POLITICS)
-    tab.settled()
+    assert tab.settled() == "A rule needs the model"
     assert "2" in tab.ids()
     popup = rig.popup(tab)
     popup.wait_for_text("Does not apply")
@@ -40,3 +40,10 @@ def test_one_press_gets_the_model_and_a_card_corrects_it(downloadable, rig, film
     tab.press("Enter")  # the focus is on Undo
     eventually(lambda: tab.ids() == ["3", "4", "6", "7"])
     assert rig.get("/v1/corrections") == []
+
+    tab.click("Show original")
+    tab.use_tool("one('#related li')", "Why")
+    eventually(lambda: "This is not about politics" in tab.spoken())
+    tab.press("Tab", "Tab", "Tab", "Enter")
+    eventually(lambda: rig.get("/v1/corrections"))
+    assert rig.live.recommend(films.url(1))["items"][0]["id"] == "2"
