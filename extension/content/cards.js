@@ -1,27 +1,10 @@
 import { MAKERS } from "../shared/attributes.js";
 import { button, h, webAddress } from "../shared/dom.js";
 import { describeFacts, titleOf, USUAL_FACTS } from "../shared/facts.js";
+import { pictureOf } from "./cover.js";
 import { privateText } from "./shadow.js";
 
-/** @import { Item, Shelf, ShelfItem } from "reshelf-api" */
-
-/**
- * @param {Item} item
- * @param {string | undefined} badge
- */
-function pictureOf(item, badge) {
-  const src = webAddress(item.image);
-  const image = src && h("img", { alt: "", loading: "lazy", decoding: "async", src });
-  if (image) image.onerror = () => image.remove();
-  const picture = h(
-    "span",
-    { className: "picture" },
-    image,
-    badge && h("span", { className: "badge" }, badge),
-  );
-  picture.dataset.initial = /[\p{L}\p{N}]/u.exec(titleOf(item))?.[0].toUpperCase() ?? "";
-  return picture;
-}
+/** @import { Shelf, ShelfItem } from "reshelf-api" */
 
 /**
  * @param {ShelfItem} item

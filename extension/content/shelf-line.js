@@ -2,6 +2,7 @@
 
 import { button, fill, h, paragraph, webAddress } from "../shared/dom.js";
 import { titleOf } from "../shared/facts.js";
+import { offerCatalogue } from "./catalogue.js";
 import { tryWorker } from "./messages.js";
 import { privateText } from "./shadow.js";
 
@@ -16,6 +17,7 @@ export class ShelfLine {
   #retry;
   #toggle;
   #allow;
+  #catalogue;
   #drawnNotes = "";
   notes = h("div", { className: "notes", lang: "en" });
 
@@ -34,6 +36,7 @@ export class ShelfLine {
     this.#retry = button("Try again", retry);
     this.#toggle = button("Show original", toggle);
     this.#allow = allowUnknown;
+    this.#catalogue = offerCatalogue(retry);
     this.bar = h(
       "div",
       { className: "bar", lang: "en" },
@@ -75,9 +78,14 @@ export class ShelfLine {
       const href = webAddress(item.url);
       return href ? h("a", { href, target: "_blank", dir: "auto" }, titleOf(item)) : [];
     });
+    const offered = shelf?.notices.find(({ code }) => code === "no_catalogue")?.text;
     fill(
       this.notes,
-      ...notes.map((text) => paragraph(privateText(text), " ", shelf && this.#offer(text, shelf))),
+      ...notes.map((text) =>
+        text === offered
+          ? this.#catalogue
+          : paragraph(privateText(text), " ", shelf && this.#offer(text, shelf)),
+      ),
       links.length > 0 && h("p", { className: "next" }, "Worth opening next:", ...links),
     );
   }

@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from "../shared/errors.js";
 import * as actions from "./actions.js";
+import * as catalogues from "./catalogues.js";
 import * as feeds from "./feeds.js";
 import { followService } from "./lifecycle.js";
 import { LOADER, refreshTabs } from "./permissions.js";
@@ -10,7 +11,7 @@ import * as site from "./site.js";
 import { deleteTabValues } from "./tab-storage.js";
 
 /** Every request that a content script can make. */
-const REQUESTS = { ...site, ...shelves, ...feeds, ...actions, ...scrapers };
+const REQUESTS = { ...site, ...shelves, ...feeds, ...actions, ...catalogues, ...scrapers };
 
 /** @typedef {typeof REQUESTS} Requests */
 
