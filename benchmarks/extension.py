@@ -15,6 +15,8 @@ from tests.browser.tab import eventually
 
 TARGET_MS = 150
 TARGET_SHARE = 0.005
+PAGE_ONLY = ("Layout", "PrePaint")  # these tell the page's thread from the worker's
+TRACED = ["devtools.timeline", "v8.execute"]
 SAVED = {
     "youtube/watch-rendered-lockup-2026-01.html.gz": {
         "quotas": [{"attribute": "channel", "each": True, "at_most": 1}]
@@ -35,8 +37,8 @@ HOLD_BACK = """addEventListener("readystatechange", () => {
 PUT_BACK = """new Promise((resolve) => {
   const start = performance.now();
   new MutationObserver(() => {
-    if (one("reshelf-shelf[covering]") && one(".shelf .card")) resolve(performance.now() - start);
-  }).observe(document, { childList: true, subtree: true });
+    if (one("[data-reshelf-shelf=restocked], reshelf-shelf[covering]")) resolve(performance.now() - start);
+  }).observe(document, { attributeFilter: ["data-reshelf-shelf", "covering"], subtree: true });
   for (const [mark, widget] of window.held) mark.replaceWith(widget);
 })"""
 
@@ -68,25 +70,37 @@ def time_to_draw(rig, page):
     return milliseconds
 
 
-def cost_of_mutations(rig, tab, where, seconds):
-    """Mutations a second, the share of the time spent in our scripts, and calls to the service."""
+def time_in_our_scripts(rig, tab, expression):
+    """The expression's value, and the CPU seconds that the page spent in our scripts meanwhile."""
     events, done = [], []
     session = tab.page.context.new_cdp_session(tab.page)
     session.on("Tracing.dataCollected", lambda chunk: events.extend(chunk["value"]))
     session.on("Tracing.tracingComplete", done.append)
-    session.send("Tracing.start", {"traceConfig": {"includedCategories": ["devtools.timeline"]}})
-    rig.calls.clear()
-    mutations = tab.run(MUTATE % (where, seconds * 1000))
-    calls = len(rig.calls)
+    session.send("Tracing.start", {"traceConfig": {"includedCategories": TRACED}})
+    value = tab.run(expression)
     session.send("Tracing.end")
     eventually(lambda: done, pause=lambda _: tab.page.wait_for_timeout(50))
+    # Code after an `await` runs as a microtask, whose owner a trace does not name, so all count.
     ours = [
-        event.get("tdur", 0)
+        event
         for event in events
-        if event["name"] == "FunctionCall" and rig.origin in event["args"]["data"].get("url", "")
+        if event["name"] == "RunMicrotasks"
+        or (event["name"] == "FunctionCall" and rig.origin in event["args"]["data"].get("url", ""))
     ]
     assert ours, "the trace shows none of the extension's scripts"
-    return mutations / seconds, sum(ours) / 1e6 / seconds, calls
+    thread = next((e["pid"], e["tid"]) for e in events if e["name"] in PAGE_ONLY)
+    spent = end = 0
+    for event in sorted(ours, key=lambda event: event["ts"]):
+        if (event["pid"], event["tid"]) == thread and event["ts"] >= end:  # not inside another
+            spent, end = spent + event.get("tdur", 0), event["ts"] + event.get("dur", 0)
+    return value, spent / 1e6
+
+
+def cost_of_mutations(rig, tab, where, seconds):
+    """Mutations a second, the share of the time spent in our scripts, and calls to the service."""
+    rig.calls.clear()
+    mutations, spent = time_in_our_scripts(rig, tab, MUTATE % (where, seconds * 1000))
+    return mutations / seconds, spent / seconds, len(rig.calls)
 
 
 def report_drawing(rig, pages, rounds):

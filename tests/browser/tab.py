@@ -73,5 +73,9 @@ class Tab:
         return [link.split("?")[0].rstrip("/").rsplit("/", 1)[1] for link in self.links()]
 
     def settled(self):
-        """The state line, once the search has ended and its list is drawn."""
-        return self.wait("one('.shelf')?.ariaBusy === 'false' && !named('Update') && line()")
+        """The state line, once the search has ended and its last list is drawn."""
+        self.wait("one('.shelf')?.ariaBusy === 'false'")
+        time.sleep(0.1 if self.run("Boolean(named('Update'))") else 0)  # it may be about to go
+        if self.run("Boolean(named('Update'))"):
+            self.click("Update")
+        return self.run("line()")

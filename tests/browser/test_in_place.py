@@ -110,7 +110,7 @@ def script(films, monkeypatch):
 
 def test_a_refined_list_replaces_a_card_that_is_off_screen(script):
     tab = script([2, 10, 3, 15], [2, 10, 3, 30])
-    tab.settled()
+    tab.wait("!named('Update')")
     assert tab.ids() == ["2", "10", "3", "30"]
 
 

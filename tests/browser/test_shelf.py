@@ -94,7 +94,7 @@ def test_without_rules_the_sites_shelf_stays_and_nothing_is_fetched(films):
 
 def test_cards_wait_while_the_pointer_is_on_them(rig, films):
     polls = rig.hold("/v1/shelves/")
-    tab = films.open(1, THREE_OLD)
+    tab = films.open(1, THREE_OLD | {"refine": 0})
     first = tab.wait("links().length && links()")
     assert tab.run("line()").startswith("Searching")
     box = tab.run("cards()[0].getBoundingClientRect().toJSON()")
@@ -107,7 +107,7 @@ def test_cards_wait_while_the_pointer_is_on_them(rig, films):
     assert tab.run("cards()[0].getBoundingClientRect().toJSON()") == box
 
     tab.point(1, 1)
-    tab.settled()
+    tab.wait("!named('Update')")
     assert len(old_ones(tab)) == 3
 
 
