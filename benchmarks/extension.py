@@ -37,7 +37,7 @@ HOLD_BACK = """addEventListener("readystatechange", () => {
 PUT_BACK = """new Promise((resolve) => {
   const start = performance.now();
   new MutationObserver(() => {
-    if (one("[data-reshelf-shelf=restocked], reshelf-shelf[covering]")) resolve(performance.now() - start);
+    if (one("[data-reshelf-shelf=restocked], [covering]")) resolve(performance.now() - start);
   }).observe(document, { attributeFilter: ["data-reshelf-shelf", "covering"], subtree: true });
   for (const [mark, widget] of window.held) mark.replaceWith(widget);
 })"""

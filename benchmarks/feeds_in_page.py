@@ -1,4 +1,4 @@
-"""How soon the extension judges a feed's cards, and what that costs the page, on a mock of YouTube."""
+"""How soon the extension judges a feed's cards, and at what cost, on a mock of YouTube."""
 
 import argparse
 import tempfile
@@ -45,7 +45,8 @@ SCROLL = """new Promise((resolve) => {
 
 TIME_TO_SHOW = """new Promise((resolve) => {
   tube.add();
-  const [start, card] = [performance.now(), one("#contents").lastElementChild.previousElementSibling];
+  const start = performance.now();
+  const card = one("#contents").lastElementChild.previousElementSibling;
   (function frame() {
     isSeen(card) ? resolve(performance.now() - start) : requestAnimationFrame(frame);
   })();

@@ -84,8 +84,9 @@ export class InPlaceShelf {
     /** @type {[string, string][]} */
     const placement = names.map((name) => [name, style.getPropertyValue(name)]);
     placement.push(["display", style.display.startsWith("inline") ? "inline-block" : "block"]);
-    const hasWidth = layout !== "grid" && (flow !== "column" || layout) && boxOf(sample).width;
-    if (hasWidth) placement.push(["width", `${boxOf(sample).width}px`]);
+    const { width } = boxOf(sample);
+    const fillsRow = layout === "grid" || (!layout && width > 0.9 * boxOf(parent).width);
+    if (width && !fillsRow) placement.push(["width", `${width}px`]);
     const scrolls = getComputedStyle(parent).whiteSpace === "nowrap" && flow === "grid";
     this.#row = { parent, flow: scrolls ? "row" : flow, placement };
   }

@@ -1,4 +1,4 @@
-"""A restocked shelf keeps the site's own cards, and changes only where the reader is not looking."""
+"""A restocked shelf keeps the site's own cards, and is refined only out of sight."""
 
 from dataclasses import replace
 
@@ -31,7 +31,9 @@ def open_styled(films, style, rules):
 def test_the_sites_picks_stay_its_own_nodes_in_the_services_order(rig, films, layout):
     rules = {"quotas": [{**OLD, "at_least": 3}], "k": 7}
     films.years |= {5: 2000, 7: 1970}  # the site's last pick must move up
-    wanted = [item["id"] for item in rig.live.recommend(films.url(1), rules | {"refine": 0})["items"]]
+    wanted = [
+        item["id"] for item in rig.live.recommend(films.url(1), rules | {"refine": 0})["items"]
+    ]
     assert wanted.index("7") < wanted.index("4")
     tab = open_styled(films, LAYOUTS[layout], rules)
     tab.settled()
@@ -43,7 +45,9 @@ def test_the_sites_picks_stay_its_own_nodes_in_the_services_order(rig, films, la
 
     tab.click("Show original")
     assert original_is_shown(tab)
-    assert tab.run("inViewOrder(all('#related li')).map(linkOf)") == list(map(films.url, range(2, 8)))
+    assert tab.run("inViewOrder(all('#related li')).map(linkOf)") == list(
+        map(films.url, range(2, 8))
+    )
 
 
 def test_a_layout_that_has_no_room_for_our_cards_gets_a_drawn_shelf(films):
@@ -81,7 +85,9 @@ def script(films, monkeypatch):
         old = film % 5 == 0
         why = Why("A reason.", "quotas[0]" if old else None, [], long_shot=film == 60)
         attributes = {"year": 1970 if old else 2000, "director": f"Director {film % 3}"}
-        return ShelfItem(films.host, str(film), films.url(film), f"Film {film}", None, attributes, why)
+        return ShelfItem(
+            films.host, str(film), films.url(film), f"Film {film}", None, attributes, why
+        )
 
     def poll(*_):
         shelf = Shelf("scripted", original=[item(2), item(3)], active=True, refining=True)
