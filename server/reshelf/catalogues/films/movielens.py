@@ -43,9 +43,10 @@ def read(path: Path, report: Report) -> tuple[dict[str, Record], Audiences]:
                 records[ids[movie]].traits["tags"] = tags
         users, items, ratings = _ratings(folder / "ratings.csv", path.name, report)
     report("Finding which films are alike", 0, 0)
+    users = _dense(users)[1]
     rated, items = _dense(items)
     by_code = [ids.get(str(movie)) for movie in rated.tolist()]
-    return records, audiences_of(_dense(users)[1], items, ratings, by_code)
+    return records, audiences_of(users, items, ratings, by_code)
 
 
 @contextmanager
