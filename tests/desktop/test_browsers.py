@@ -43,7 +43,10 @@ def start(name, machine, extension):
 
 def wait_for_three_old_films(tab):
     """Every fifth film is old, and no page of the site lists three."""
-    wait_until(lambda: sum(int(id) % 5 == 0 for id in tab.ids()) >= 3)
+    try:
+        wait_until(lambda: sum(int(id) % 5 == 0 for id in tab.ids()) >= 3)
+    except AssertionError:
+        pytest.fail(f"the shelf has {tab.ids()} and says {tab.run('line()')!r}")
 
 
 @pytest.mark.parametrize("name", ["chromium", "firefox"])
@@ -69,8 +72,7 @@ def test_a_shelf_is_restocked_after_setup_a_kill_and_an_upgrade(machine, films, 
         browser.open(f"{origin}/pages/welcome.html").element("one('.sites li')")
         earlier.front()
         wait_for_three_old_films(earlier)
-        if earlier.run("ours().length") != 1:
-            pytest.xfail("a tab that was open keeps the old script's shelf too")
+        assert earlier.run("all('.shelf').length") == 1  # the old script's shelf has gone
 
 
 @pytest.mark.parametrize("name", ["chromium", "firefox"])
