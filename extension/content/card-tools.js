@@ -48,7 +48,7 @@ export class CardTools {
     addEventListener("pointerover", (event) => this.#pointAt(event), options);
     addEventListener("focusin", ({ target }) => this.#focusOn(target), options);
     addEventListener("scroll", () => this.#follow(), options);
-    feeds.addEventListener("change", () => this.#follow(), { signal });
+    feeds.events.addEventListener("change", () => this.#follow(), { signal });
     signal.addEventListener("abort", () => this.#hide());
   }
 

@@ -65,7 +65,7 @@ export class FeedLine {
     );
     this.#host = shadowHost("open", this.#layer);
     this.#host.toggleAttribute("floating", true);
-    feeds.addEventListener("change", () => this.#draw(), { signal });
+    feeds.events.addEventListener("change", () => this.#draw(), { signal });
     signal.addEventListener("abort", () => this.#revealing.abort());
   }
 

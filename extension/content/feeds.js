@@ -29,8 +29,10 @@ const UNREAD_SHELF = {
   ...{ rows: null, context: null, more: null, autoplay: null },
 };
 
-/** Fires "change" whenever cards have been judged, or could not be. */
-export class Feeds extends EventTarget {
+/** `events` fires "change" whenever cards have been judged, or could not be. */
+export class Feeds {
+  // Not a base class, as a content script in Firefox loses the methods that it adds to one.
+  events = new EventTarget();
   #veil;
   #watcher;
   #signal;
@@ -62,7 +64,6 @@ export class Feeds extends EventTarget {
    * @param {AbortSignal} signal
    */
   constructor(veil, signal) {
-    super();
     this.#veil = veil;
     this.#signal = signal;
     this.#watcher = new CardWatcher((...found) => this.#see(...found), signal);
@@ -368,7 +369,7 @@ export class Feeds extends EventTarget {
     this.#isAnnouncing = true;
     queueMicrotask(() => {
       this.#isAnnouncing = false;
-      if (!this.#signal.aborted) this.dispatchEvent(new Event("change"));
+      if (!this.#signal.aborted) this.events.dispatchEvent(new Event("change"));
     });
   }
 }

@@ -97,7 +97,7 @@ export class View {
     addEventListener("resize", restyle, { signal });
     addEventListener("load", restyle, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
-    page.feeds.addEventListener("change", () => this.#render(), { signal });
+    page.feeds.events.addEventListener("change", () => this.#render(), { signal });
     signal.addEventListener("abort", () => this.detach());
   }
 

@@ -72,7 +72,7 @@ def test_a_shelf_is_restocked_after_setup_a_kill_and_an_upgrade(machine, films, 
         browser.open(f"{origin}/pages/welcome.html").element("one('.sites li')")
         earlier.front()
         wait_for_three_old_films(earlier)
-        assert earlier.run("all('.shelf').length") == 1  # the old script's shelf has gone
+        assert earlier.run("[all('.shelf').length, links().length]") == [1, 6]  # and no old ones
 
 
 @pytest.mark.parametrize("name", ["chromium", "firefox"])
