@@ -17,6 +17,8 @@ def completions(stream: Stream) -> list[Completion]:
         typed = tuple(stream.keys[index:])
         if not typed and not (word_ended and table.kind != "phrase"):
             continue
+        if table.kind == "value" and index and stream.keys[index - 1] == "per":
+            continue  # only an attribute's name makes a rule there
         whole, partial = (typed, "") if word_ended else (typed[:-1], typed[-1])
         before = text[: stream[index].start] if typed else f"{text.rstrip()} ".lstrip()
         for keys, label in table.labels.items():
