@@ -1,6 +1,12 @@
 """How a scraper names a catalogue."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict
+
+from reshelf_scrapers.patterns import matching
+
+_Link = Annotated[str, matching(r"^/[^{}]*\{id\}[^{}]*$", "must be a path such as /film/{id}")]
 
 
 class CatalogueUse(BaseModel):
@@ -10,7 +16,7 @@ class CatalogueUse(BaseModel):
 
     name: str
     """The catalogue's name, such as films."""
-    link: str | None = Field(None, pattern=r"^/[^{}]*\{id\}[^{}]*$")
+    link: _Link | None = None
     """Where the site shows the item with the catalogue's id. Without it, no item is added."""
     id: str | None = None
     """The attribute that holds the catalogue's id, or `id`. Otherwise title and year must match."""

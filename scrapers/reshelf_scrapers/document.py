@@ -1,5 +1,6 @@
 """A page as it is given to a scraper."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,12 +14,14 @@ from w3lib.encoding import html_to_unicode
 
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_PAGE_SIZE, check_nesting
-from reshelf_scrapers.parts import cut_parts
+from reshelf_scrapers.parts import copy_parts
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
 
-_LANG = re.compile(r"""<html(?:\s[^<>]{0,4000}?)?[\s:]lang\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_LANGUAGE_TAG = re.compile(r"[\w-]+")
+_KEY_END = re.compile(r"\s*:\s*")
+_DECODER = json.JSONDecoder()
 _JSON_START = re.compile(r"\s*[\[{]")
 
 
@@ -65,8 +68,13 @@ class Document:
         return parse_html(self.text)
 
     def only(self, parts: Sequence[str]) -> LexborHTMLParser:
-        """A tree of just the elements that these simple selectors name: far quicker than `tree`."""
-        return parse_html(cut_parts(self.text, parts))
+        """A copy of `tree` with just the elements that these simple selectors name."""
+        return copy_parts(self.tree, parts)
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """The text of each script element."""
+        return [script.text() for script in self.tree.css("script")]
 
     @cached_property
     def soup(self) -> "BeautifulSoup":
@@ -84,8 +92,10 @@ class Document:
     @cached_property
     def locale(self) -> str:
         """The page's language tag, such as `pt-BR`; `en` if it names none."""
-        if found := _LANG.search(self.text, 0, 50_000):
-            return found[1]
+        root = self.tree.root if self.json is None else None
+        declared = root and (root.attrs.get("lang") or root.attrs.get("xml:lang"))
+        if found := _LANGUAGE_TAG.match(declared or ""):
+            return found[0]
         return self.headers.get("content-language", "").split(",")[0].strip() or "en"
 
 
@@ -100,3 +110,14 @@ def parse_html(markup: str) -> LexborHTMLParser:
     """Parse markup, unless it is past the limits."""
     check_nesting(markup)
     return LexborHTMLParser(markup)
+
+
+def json_value(data: str, key: str) -> Any:
+    """Decode only the first value with this key, at any depth of the JSON text."""
+    position = 0
+    while (position := data.find(f'"{key}"', position) + 1) > 0:
+        if data[position - 2] != "\\" and (colon := _KEY_END.match(data, position + len(key) + 1)):
+            with suppress(ValueError, RecursionError):
+                return _DECODER.raw_decode(data, colon.end())[0]
+            break
+    return None

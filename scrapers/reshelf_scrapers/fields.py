@@ -11,11 +11,10 @@ import jmespath
 from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers import values
-from reshelf_scrapers.document import Document, parse_json
+from reshelf_scrapers.document import Document, json_value, parse_json
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Address, Item, Value
-from reshelf_scrapers.parts import contents, json_value
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.spec import DataSpec, FieldSpec
 from reshelf_scrapers.urls import absolute_url
@@ -88,8 +87,13 @@ class Scope:
 
     def _sources(self, spec: DataSpec) -> Iterator[str]:
         if spec.select is None:
-            return iter([self.document.text])
-        return self.find(FieldSpec(select=spec.select, attr=spec.attr))
+            is_reply = self.document.json is not None
+            return iter([self.document.text if is_reply else "\n".join(self.document.scripts)])
+        # A script is found even if the scraper's `parts` leave it out.
+        scope = (
+            self if spec.attr or not self.node else Scope(self.document, self.document.tree.root)
+        )
+        return scope.find(FieldSpec(select=spec.select, attr=spec.attr))
 
     def _nodes(self, spec: FieldSpec) -> list[LexborNode]:
         if self.node is None or spec.select is None:
@@ -150,23 +154,6 @@ class Scope:
             return _read_number(text, spec, locale)
         seconds = values.read_duration(text, locale)
         return round(seconds / 60) if seconds and spec.kind == "minutes" else seconds
-
-
-class PageScope(Scope):
-    """A whole page, whose markup is parsed only if a field asks for it."""
-
-    def __init__(self, document: Document, parts: Sequence[str]) -> None:
-        self.document, self._parts, self._selected = document, parts, {}
-
-    @cached_property
-    def node(self) -> LexborNode | None:  # type: ignore[override]
-        """The root of the parsed page, which holds only the scraper's `parts` if it lists any."""
-        return (self.document.only(self._parts) if self._parts else self.document.tree).root
-
-    def _sources(self, spec: DataSpec) -> Iterator[str]:
-        if self._parts and spec.select and spec.attr is None:
-            return contents(self.document.text, spec.select)
-        return super()._sources(spec)
 
 
 def read_item(

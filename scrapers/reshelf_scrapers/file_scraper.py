@@ -7,7 +7,7 @@ from typing import Any, cast, get_args
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
-from reshelf_scrapers.fields import PageScope, Scope, as_links, read_item, search, select_within
+from reshelf_scrapers.fields import Scope, as_links, read_item, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, AttributeKind, Item, Page, merged
 from reshelf_scrapers.patterns import compile_pattern
@@ -95,7 +95,8 @@ class FileScraper(Scraper):
     def _scope(self, document: Document) -> Scope:
         if document.json is not None:
             return Scope(document, data=document.json)
-        page = PageScope(document, self.spec.parts)
+        tree = document.only(self.spec.parts) if self.spec.parts else document.tree
+        page = Scope(document, tree.root)
         if self.spec.data:
             page.data = page.embedded(self.spec.data)
         return page

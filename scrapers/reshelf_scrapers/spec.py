@@ -8,12 +8,13 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from reshelf_scrapers.catalogue import CatalogueUse
 from reshelf_scrapers.model import AttributeKind, AutomatedAccess, Canonical, FeedKind
-from reshelf_scrapers.parts import compile_part
-from reshelf_scrapers.patterns import compile_pattern
+from reshelf_scrapers.parts import part_selector
+from reshelf_scrapers.patterns import compile_pattern, matching
 from reshelf_scrapers.urls import UrlTemplate, split_url
 
 FieldType: TypeAlias = Literal[AttributeKind, "year", "duration", "minutes"]  # the last are numbers
 SHELF_FEED = "shelf"  # the name under which a shelf's own cards are read as a feed
+_NAME_RULE = "must start with a letter or digit, and have at most 100 letters, digits"
 
 
 def check_selector(selector: str) -> str:
@@ -39,7 +40,7 @@ def _check_path(path: str) -> str:
 
 
 def _check_part(part: str) -> str:
-    compile_part(part)
+    part_selector(part)
     return part
 
 
@@ -87,7 +88,7 @@ class FieldSpec(_Table):
     """A JMESPath into the selected text, or else the card's JSON, [data] or the JSON-LD."""
     pattern: Pattern | None = None
     """A regular expression. Its first group, or the whole match, is the value."""
-    format: str | None = Field(None, pattern=r"\{\}")
+    format: Annotated[str, matching(r"\{\}", "needs {} where the value goes")] | None = None
     """Text to put around the value, which stands in for {}."""
     kind: FieldType = Field("text", alias="as")
     """What the value is. A duration is in seconds."""
@@ -106,7 +107,7 @@ class DataSpec(_Table):
     """JSON inside the page."""
 
     select: Selector | None = None
-    """The element that holds it. Without one, `keys` are looked for in the whole page."""
+    """The element that holds it. Without one, `keys` are looked for in all scripts."""
     attr: str | None = None
     """The attribute that holds it. Default: the element's text."""
     keys: list[str] = []
@@ -170,7 +171,7 @@ class Autoplay(_Table):
 class Feed(_Table):
     """A list of cards other than the shelf, such as a home page or search results."""
 
-    name: str = Field(pattern=r"^\w[\w.-]{0,99}$")
+    name: Annotated[str, matching(r"^\w[\w.-]{0,99}$", f"{_NAME_RULE}, dots and hyphens")]
     """Identifies the feed within its site."""
     title: str = ""
     """What the reader sees it called. Default: its name."""
@@ -233,7 +234,9 @@ def _by_name(given: Any) -> Any:
 class ScraperSpec(_Table):
     """A Reshelf scraper file."""
 
-    name: str = Field(pattern=r"^\w[\w .:-]{0,99}$")
+    name: Annotated[
+        str, matching(r"^\w[\w .:-]{0,99}$", f"{_NAME_RULE}, spaces, dots, colons and hyphens")
+    ]
     """The scraper's name. The reader's own replaces a bundled one of the same name."""
     extends: str | None = None
     """A bundled scraper file whose keys this one starts from."""
@@ -262,13 +265,15 @@ class ScraperSpec(_Table):
     recognise: Selector | None = None
     """What marks a page of this software on any host."""
     parts: list[Annotated[str, AfterValidator(_check_part)]] = []
-    """For speed: the only elements to parse, each a tag, #id, .class or [attribute=value]."""
+    """The only elements that selectors see, each a tag, #id, .class or [attribute=value]."""
     catalogue: Annotated[
         CatalogueUse | None,
         BeforeValidator(_by_name, json_schema_input_type=str | CatalogueUse),
     ] = None
     """The catalogue that describes this site's items: its name, or a table."""
-    item_noun: str = Field("item", pattern=r"^[a-z]+( [a-z]+)?$")
+    item_noun: Annotated[
+        str, matching(r"^[a-z]+( [a-z]+)?$", "must be one or two words in lower case")
+    ] = "item"
     """What one item is called in the wording of rules, such as "film"."""
     rule_words: dict[str, str] = {}
     """The site's own words for rules, each with the words that it stands for."""
@@ -321,9 +326,6 @@ class ScraperSpec(_Table):
             raise ValueError("hosts: needs at least one host")
         if self.hosts and self.hosts[0].startswith("*") and not self.site_per_host:
             raise ValueError("hosts: the first is the site's name, so it cannot start with *")
-        for data in (self.data, *(layout.data for layout in self.shelf)):
-            if self.parts and data and data.select and not data.attr:
-                compile_part(data.select)
         needed = UrlTemplate(self.url).names - {"host"}
         for pattern in self.item:
             if missing := needed - compile_pattern(pattern).group_names:

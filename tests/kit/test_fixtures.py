@@ -66,6 +66,29 @@ def test_a_fixture_reads_the_same_and_holds_nothing_of_the_visitors():
     assert [item.attributes["votes"] for item in page.related] == [1202, 1203]
 
 
+@pytest.mark.parametrize(
+    "picture",
+    [
+        '<img src="/pictures/N.jpg?uid=SECRET&token=SECRET">',
+        '<img src="https://SECRET.cdn.example/u/SECRET/N.jpg;s=SECRET#SECRET">',
+        '<img srcset="/N.jpg?uid=SECRET 1x, /big/N.jpg?uid=SECRET 2x">',
+        """<img style="--user: SECRET; background: url('/N.jpg?uid=SECRET&token=SECRET')">""",
+    ],
+)
+def test_a_fixture_keeps_only_a_pictures_name_and_the_words_that_are_read(picture):
+    cards = "".join(
+        f'<li><a href="/film/{n}">{picture.replace("N", str(n))}<span>Film {n}</span></a>'
+        f'<b class="votes">{n}0 votes. Deliver to SECRET, SECRET Street</b></li>'
+        for n in (2, 3)
+    )
+    scraper = scraper_from(tomllib.loads(SCRAPER + 'image = "img"'))
+    files = fixture_files(scraper, Document(URL, f'<ul id="related">{cards}</ul>'))
+    assert "secret" not in "".join(files.values()).lower()
+    expected = tomllib.loads(files["1.toml"])["related"]
+    assert [card["image"].rpartition("/")[2] for card in expected] == ["2.jpg", "3.jpg"]
+    assert [card["attributes"]["votes"] for card in expected] == [20, 30]
+
+
 def test_a_json_reply_is_trimmed_too():
     table = tomllib.loads(SCRAPER) | {"page": {}, "shelf": {"json": "films", "id": {"json": "id"}}}
     reply = {"viewer": "SECRET", "films": [{"id": n, "click": "SECRET"} for n in (2, 3)]}

@@ -3,7 +3,7 @@
 import pytest
 
 from reshelf.rules import parse_rules
-from reshelf_scrapers import Document, FileScraper, Page, Registry, read_feeds, read_page
+from reshelf_scrapers import Document, Page, Registry, read_feeds, read_page
 from reshelf_scrapers.fixtures import cases_in, expectation, fixtures_of
 from reshelf_scrapers.kit.checker import check
 from reshelf_scrapers.loader import read_toml
@@ -98,13 +98,10 @@ def test_a_browser_sends_the_same_list(saved):
 
 @needs_shared
 @each_saved
-def test_parsing_only_the_parts_loses_no_card(saved):
+def test_the_shelf_is_not_the_whole_page(saved):
     scraper, entry, text = saved
     document = Document(entry["url"], text)
     page = read_saved(*saved)
-    if type(scraper) is FileScraper:
-        whole = FileScraper(scraper.spec.model_copy(update={"parts": []}))
-        assert read_page(whole, document).related == page.related
     drawn = entry["kind"] == "rendered" or scraper.name not in ("youtube", "steam")
     if page.related and drawn and document.json is None and "/userrecs" not in entry["url"]:
         # The extension hides the first shelf that has a card, which must not be the whole page.

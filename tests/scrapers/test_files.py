@@ -217,3 +217,18 @@ def test_parts_are_found_in_either_letter_case(case):
     )
     page = read(body, scraper=films(parts=["h1", "#related"]))
     assert (page.item.title, page.item.attributes, ids(page)) == ("One", {}, ["2"])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"name": "my/films"}, "name: must start with a letter or digit, and have at most 100"),
+        ({"item_noun": "Film"}, "item_noun: must be one or two words in lower case"),
+        ({"page": {"year": {"format": "x"}}}, "format: needs {} where the value goes"),
+        ({"catalogue": {"name": "films", "link": "x"}}, "link: must be a path such as /film/{id}"),
+    ],
+)
+def test_a_misspelt_key_is_explained_in_words(change, message):
+    with pytest.raises(BadScraper) as raised:
+        films(**change)
+    assert message in str(raised.value)

@@ -23,7 +23,6 @@ from reshelf_scrapers import (
 from reshelf_scrapers.fixtures import cases_in, fixtures_of
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
 from reshelf_scrapers.loader import BUNDLED
-from reshelf_scrapers.parts import cut_parts
 from tests.scrapers.films import ids, page_of, read
 
 ODD_VALUES = [
@@ -77,18 +76,6 @@ def test_long_and_sloppy_pages_are_read(markup):
 
 def test_deeply_nested_json_is_no_crash():
     assert read("[" * 100_000).related == []
-
-
-def test_parts_are_cut_whole():
-    wanted = "<div class='a b'><div>x</div><!-- </div> --><script>'</div>'</script></div>"
-    page = f'<style>.b {{}}</style><p title="b">b</p><div class="bb"></div>{wanted}<div>y</div>'
-    assert cut_parts(page, [".b", "div.a"]) == wanted
-
-
-@pytest.mark.parametrize("quoted", ["""'{"name": "shelf-1"}'""", '"it\'s shelf-1"', "shelf-1"])
-def test_parts_are_found_however_attributes_are_quoted(quoted):
-    wanted = f"<p data-x={quoted}>x</p>"
-    assert cut_parts(f'<p data-x="a" title="shelf">y</p>{wanted}', ["[data-x*=shelf]"]) == wanted
 
 
 def test_fuzzed_values():

@@ -39,16 +39,19 @@ def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:
     if document.json is None:  # parse and serialise first, as trimming would repair bad nesting too
         document = Document(document.url, document.tree.html or "", now=document.now)
     document = _at_plain_address(scraper, document)
-    page = read_page(scraper, document)
-    readers = [scraper]
-    if not page.related and document.json is None and (draft := draft_scraper(document)):
+    readers, missed = [scraper], None
+    has_shelf = bool(read_page(scraper, document).related)
+    if not has_shelf and document.json is None and (draft := draft_scraper(document)):
         readers.append(draft.scraper)
-        missed = (scraper.locate(item.url) for item in draft.page.related)
+        missed = [scraper.locate(item.url) for item in draft.page.related]
+    trimmed = Document(document.url, trim_page(document, readers), now=document.now)
+    page = read_page(scraper, trimmed)
+    if missed is not None:
         page = replace(page, related=[Item(a.site, a.id, a.url) for a in missed if a and a.id])
     case = re.sub(r"[^A-Za-z0-9]+", "-", address.id or "").strip("-")[:60] or "page"
     suffix = "html" if document.json is None else "json"
     return {
-        f"{case}.{suffix}": trim_page(document, readers),
+        f"{case}.{suffix}": trimmed.text,
         f"{case}.toml": tomli_w.dumps(expectation(document, page)),
     }
 

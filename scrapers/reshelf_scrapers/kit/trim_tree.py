@@ -14,6 +14,8 @@ from reshelf_scrapers.limits import VOID_TAGS
 
 _JSON_START = re.compile(r'\{\s*"|\[\s*[\[{"]')
 _STATEMENT_END = re.compile(r"(?<=[;,\n])")
+# A word, or a piece of an address, with the separator before it.
+_TOKEN = re.compile(r"""[\s/?&;#,]*[^\s/?&;#,()"']+|.""", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -36,6 +38,14 @@ class TrimNode:
         for part in self.parts:
             part.kind = f"{self.kind} {part.kind}"
         return [part for part in self.parts if part.optional]
+
+    def open_words(self) -> list["TrimNode"]:
+        """Split a leaf into its words, and return them."""
+        if self.parts is not None:
+            return []
+        self.parts = [TrimNode("", token) for token in _TOKEN.findall(self.whole)]
+        self.join = "".join
+        return [part for part in self.parts if any(map(str.isalnum, part.whole))]
 
     def text(self) -> str:
         if self.parts is None:

@@ -1,19 +1,21 @@
 """Cuts a page down to what a scraper reads from it.
 
 Personal data and tokens can be anywhere in a page, so we remove everything whose removal does not
-change the scraper's result. This works for Python scrapers too.
+change the scraper's result. This works for Python scrapers too. A picture's address often names
+the visitor, so only its file name counts as part of the result.
 """
 
 import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import PastLimit, ScrapeError
 from reshelf_scrapers.extraction import read_page
 from reshelf_scrapers.kit.trim_tree import TrimNode, html_node, json_node
-from reshelf_scrapers.model import Page
+from reshelf_scrapers.model import Item, Page
 from reshelf_scrapers.scraper import Scraper
 
 MAX_SECONDS = 60
@@ -28,7 +30,7 @@ def trim_page(document: Document, scrapers: Sequence[Scraper]) -> str:
 
     def results(text: str) -> list[Page]:
         copy = Document(document.url, text, now=document.now)
-        return [read_page(scraper, copy) for scraper in scrapers]
+        return [_with_picture_names(read_page(scraper, copy)) for scraper in scrapers]
 
     def reads_the_same(text: str) -> bool:
         if time.monotonic() > deadline:
@@ -70,6 +72,20 @@ def _trim(page: TrimNode, is_same: Callable[[], bool], result: str) -> None:
             alike[leaf.text()].append(leaf)
     for leaves in alike.values():
         _drop([leaves], is_same)
+    # What is left may still say more than is read from it: "$12, delivered to Ann".
+    words = defaultdict(list)
+    for leaf in (leaf for leaves in alike.values() for leaf in leaves if leaf.kept):
+        for word in leaf.open_words():
+            words[leaf.kind, word.whole].append(word)
+    _drop(list(words.values()), is_same)
+
+
+def _with_picture_names(page: Page) -> Page:
+    def named(item: Item) -> Item:
+        path = re.split("[?&;#]", item.image or "")[0]
+        return replace(item, image=item.image and path.rpartition("/")[2])
+
+    return Page(page.item and named(page.item), list(map(named, page.related)))
 
 
 def _words(text: str) -> set[str]:

@@ -2,6 +2,7 @@
 # ruff: noqa: RUF012
 
 import re
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -28,9 +29,8 @@ _HEADING = ".mw-heading:has(> :is({}))".format(
 _BOXES = (
     "[role=navigation], [role=note], .side-box, .navbox, .portalbox, .references, .gallery, sup"
 )
-_ARTICLE_LINK = 'a:is([href*="/wiki/"], [href^="./"]):not(.extiw, .mw-file-description, .new)'
-_SECTION_END = re.compile(r'<(?:h2|div class="printfooter")[\s>]')
-_SUBSECTION_END = re.compile(r'<(?:h[23]|div class="printfooter")[\s>]')
+_NOT_ARTICLES = f".extiw, .mw-file-description, .new, *:is({_BOXES}) *"
+_ARTICLE_LINK = f'a:is([href*="/wiki/"], [href^="./"]):not({_NOT_ARTICLES})'
 _HITS = "(query.search || sort_by(query.pages, &index))[?type(title) == 'string']"
 
 
@@ -70,16 +70,12 @@ class Wikipedia(Scraper):
         if document.json is not None:
             hits = search(_HITS, document.json) or []
             return Page(None, list(filter(None, (self._hit(document, hit) for hit in hits))))
-        tree = document.only(
-            ["link[rel=canonical]", "#firstHeading", ".shortdescription", "#mw-normal-catlinks"]
-        )
-        for edit_link in tree.css("#firstHeading .mw-editsection"):
-            edit_link.decompose()
-        canonical = tree.css_first("link")
+        tree = document.tree
+        canonical = tree.css_first("link[rel=canonical]")
         item = self.make_item(
             document,
             canonical.attributes.get("href") if canonical else document.url,
-            text_of(tree.css_first("#firstHeading")),
+            _title(document),
             description=text_of(tree.css_first(".shortdescription")),
             categories=[link.text() for link in tree.css("#mw-normal-catlinks li a")],
         )
@@ -88,15 +84,10 @@ class Wikipedia(Scraper):
         return Page(item, list(filter(None, cards)))
 
     def _bullets(self, document: Document) -> list[LexborNode]:
-        text, language = document.text, self.address_of(document).site.split(".")[0]
+        language = self.address_of(document).site.split(".")[0]
         for anchor in [*_ANCHORS.get(language, "").split(), "See_also"]:
-            if (start := text.find(f' id="{anchor}"')) >= 0:
-                minor = text.rfind("<h3", 0, start) > text.rfind("<h2", 0, start)
-                end = (_SUBSECTION_END if minor else _SECTION_END).search(text, start)
-                section = Document(document.url, text[start : end.start() if end else None]).tree
-                for box in reversed(section.css(f":is({_BOXES})")):
-                    box.decompose()
-                return section.css("li")
+            if marked := document.tree.css_first(f'[id="{anchor}"]'):
+                return [bullet for node in _section(marked) for bullet in node.css("li")]
         return []
 
     def _hit(self, document: Document, hit: dict[str, Any]) -> Item | None:
@@ -110,3 +101,26 @@ class Wikipedia(Scraper):
             item.title = unquote(item.id).replace("_", " ")
             item.attributes["list"] = item.id.startswith(("List_of_", "Lists_of_"))
         return item
+
+
+def _title(document: Document) -> str | None:
+    copy = document.only(["#firstHeading"])
+    for edit_link in copy.css(".mw-editsection"):
+        edit_link.decompose()
+    return text_of(copy.body)
+
+
+def _section(anchor: LexborNode) -> Iterator[LexborNode]:
+    """The elements after the anchor's heading, up to the next of the same or a higher rank."""
+    # Older pages have the anchor inside the heading. Newer ones wrap the heading in a div.
+    heading = anchor.parent if anchor.tag == "span" and anchor.parent else anchor
+    ends = "h2, h3" if heading.tag == "h3" else "h2"
+    wrapper = heading.parent
+    wrapped = wrapper is not None and "mw-heading" in (wrapper.attrs.get("class") or "")
+    node = (wrapper if wrapper and wrapped else heading).next
+    while node is not None:
+        if node.is_element_node:
+            if node.css_first(f"*:is({ends}):not(*:is({_BOXES}) *), .printfooter"):
+                return
+            yield node
+        node = node.next

@@ -103,13 +103,16 @@ class Inline:
         return next(iter(self._layout.decode(script, name)), None)
 
     def _script(self, name: str) -> str:
-        text, patterns = self._document.text, self._layout.patterns
-        if text[:100].lstrip().startswith("{"):
-            return text
-        start = patterns[f"{name}_variable"].search(text) or patterns[f"{name}_script"].search(text)
-        script = text[start.end() : text.find("</script>", start.end())] if start else ""
-        # The mobile site has its JSON inside a JavaScript string.
-        return _ESCAPE.sub(_unescaped, script) if script.startswith("'") else script
+        document, layout = self._document, self._layout
+        if document.json is not None:
+            return document.text
+        for script in document.scripts:
+            if start := layout.patterns[f"{name}_variable"].search(script):
+                value = script[start.end() :]
+                # The mobile site has its JSON inside a JavaScript string.
+                return _ESCAPE.sub(_unescaped, value) if value.startswith("'") else value
+        element = document.tree.css_first(layout.selectors[f"{name}_script"])
+        return element.text() if element else ""
 
     def _listed(self, entries: list[Any]) -> Iterator[Video]:
         for entry in entries:

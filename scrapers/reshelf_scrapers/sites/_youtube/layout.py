@@ -5,7 +5,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from reshelf_scrapers.parts import json_value
+from reshelf_scrapers.document import json_value
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.spec import ScraperSpec
 
@@ -15,7 +15,6 @@ class Layout:
         self.selectors = spec.selectors
         self.patterns = {name: compile_pattern(text) for name, text in spec.patterns.items()}
         self.paths = {name: [p.split(".") for p in paths] for name, paths in spec.paths.items()}
-        self.parts = spec.parts
         self.card = ", ".join(each.card for each in spec.shelf if each.card)
 
     def node(self, within: LexborNode, name: str) -> LexborNode | None:

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers.document import Document, parse_json
 from reshelf_scrapers.sites._youtube.channel import Channel
@@ -18,24 +18,25 @@ _BULLET = " • "
 class Rendered:
     def __init__(self, layout: Layout, document: Document) -> None:
         self._layout, self._document = layout, document
-        # Skip what comes earlier: a megabyte of styles, and previously visited pages.
-        start = layout.patterns["watch_page"].search(document.text)
-        self._markup = document.text[start.start() :] if start else ""
-        self.id = layout.group("playing_id", self._markup)
-        self._tree: LexborHTMLParser = Document(document.url, self._markup).only(layout.parts)
+        self._root = document.tree.root if document.json is None else None
+        self._page = self._root and layout.node(self._root, "watch_page")
+        self.id = self._page.attrs.get("video-id") if self._page else None
 
     @cached_property
     def cards(self) -> list[Video]:
         layout = self._layout
-        slots = self._tree.css(layout.selectors["advert"])
+        sidebars = layout.nodes(self._root, "sidebar") if self._root else []
+        slots = (slot for sidebar in sidebars for slot in layout.nodes(sidebar, "advert"))
         adverts = {card.mem_id for slot in slots for card in slot.css(layout.card)}
-        nodes = (each for each in self._tree.css(layout.card) if each.mem_id not in adverts)
-        return list(filter(None, (read_card(layout, self._document, node) for node in nodes)))
+        nodes = (card for each in sidebars for card in each.css(layout.card))
+        unpaid = (node for node in nodes if node.mem_id not in adverts)
+        return list(filter(None, (read_card(layout, self._document, node) for node in unpaid)))
 
     def video(self, id: str, *, trusted: bool) -> Video:
         """Read the parts of the page that carry this id and, if `trusted`, those with no id."""
         video = self._linked_data(id)
-        heading = self._layout.group("heading_id", self._markup)
+        metadata = self._node("metadata")
+        heading = metadata and metadata.attrs.get("video-id")
         if not (heading == id if heading else trusted):
             return video
         shown, owner = Video(id, text_of(self._node("heading"))), self._node("owner")
@@ -51,7 +52,10 @@ class Rendered:
         return video.or_else(shown)
 
     def _node(self, name: str) -> LexborNode | None:
-        return self._tree.css_first(self._layout.selectors[name])
+        # Pages opened earlier stay in the document, so the watch page comes first. But markup
+        # that scripts built may not parse back the same, and leave some of that page outside it.
+        found = (self._layout.node(each, name) for each in (self._page, self._root) if each)
+        return next(filter(None, found), None)
 
     def _linked_data(self, id: str) -> Video:
         """What the page says of the video in schema.org's terms."""
