@@ -16,12 +16,12 @@ def test_a_pack_is_previewed_added_switched_updated_and_removed(site, publisher,
     dashboard.page.get_by_label("Address of the pack").fill(publisher.address)
     dashboard.press("Preview")
     dashboard.shows(f"It touches: {site.host}")
-    assert dashboard.stored("/v1/packs") == [] == serious_faults(dashboard.page)
+    assert dashboard.stored("packs") == [] == serious_faults(dashboard.page)
     dashboard.press("Add this pack")
     with dashboard.page.expect_response("**/v1/packs"):
         dashboard.page.get_by_label("Show 4 items").click()
     expect(dashboard.page.get_by_label("Show 4 items")).not_to_be_checked()
-    assert [rule["on"] for rule in dashboard.stored("/v1/packs")[0]["rules"]] == [False, True]
+    assert [rule["on"] for rule in dashboard.stored("packs")[0]["rules"]] == [False, True]
 
     publisher.text = "name ="
     dashboard.press("Check quiet now")
