@@ -22,7 +22,8 @@ ROUNDS = 60
 SITE = "www.youtube.com"
 URL = f"https://{SITE}/watch?v=0J2_YGuNrDo"
 OWN_RULES = {
-    "no rules": [],
+    "no rules, so that the pack starts a search": [],
+    "one blocked channel": [{"attribute": "channel", "is": "Mine", "at_most": 0}],
     "a block, a cap and a hidden video": [
         {"attribute": "channel", "is": [f"Mine {n}" for n in range(50)], "at_most": 0},
         {"attribute": "channel", "each": True, "at_most": 2},

@@ -5,8 +5,10 @@ import tomllib
 
 import pytest
 
+from reshelf.app import authoring
 from reshelf.engine.attributes import conditions
 from reshelf.packs import installed
+from reshelf_scrapers import Document
 from reshelf_scrapers.loader import BUNDLED
 from tests.film_site import SCRAPER
 from tests.packs.publisher import OLD, block, pack
@@ -97,6 +99,17 @@ def test_the_readers_scraper_comes_before_a_packs(live, site):
     added = live.client.post("/v1/packs", json={"text": pack(scrapers=[scraper])}).json()
     assert added["scrapers"][0]["note"].startswith("Not in use")
     assert len(live.recommend(site.url(1))["items"]) == 6
+
+
+def test_a_feed_learnt_on_a_packs_site_goes_into_a_file_of_the_readers(live, site, home):
+    file = home / "scrapers" / f"films-{site.port}.toml"
+    file.unlink()
+    text = pack(scrapers=[tomllib.loads(SCRAPER.format(port=site.port))])
+    live.client.post("/v1/packs", json={"text": text}).raise_for_status()
+    front = Document(f"http://{site.host}/", site.html(1))
+    assert authoring.create(live.service, front, "#related li", feed=True)[1] == file
+    scraper = live.service.scrapers.for_site(site.host)
+    assert (scraper.source, scraper.shelf, len(scraper.feeds)) == (str(file), "#related", 1)
 
 
 def test_an_update_older_than_the_bundled_scraper_is_not_used(live, publisher):

@@ -121,6 +121,13 @@ def test_the_number_of_packs_is_limited(live):
     assert [add(n) for n in (*range(21), 0)] == [200] * 20 + [413, 200]
 
 
+def test_a_pack_is_not_replaced_unannounced(live, publisher):
+    file = {"text": genres("Horror")}
+    live.client.post("/v1/packs", json=file).raise_for_status()
+    assert live.client.post("/v1/packs/preview", json=file).json()["replaces"] is True
+    assert publisher.subscribe(live, genres("War"))["code"] == "name_taken"
+
+
 def test_a_backup_brings_packs_back_with_no_download(live, publisher, tmp_path):
     added = publisher.subscribe(live, genres("Horror", "War"))
     live.client.put(f"/v1/packs/quiet/rules/{added['rules'][1]['id']}", json={"on": False})

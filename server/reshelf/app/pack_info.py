@@ -50,6 +50,7 @@ class PackPreview:
     reach: list[Reach] = field(default_factory=list)
     rules: list[PackRuleInfo] = field(default_factory=list)
     scrapers: list[PackScraperInfo] = field(default_factory=list)
+    replaces: bool = False  # whether adding it would replace the reader's pack of this name
 
 
 @dataclass(frozen=True, slots=True)

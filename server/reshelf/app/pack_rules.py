@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from reshelf.app.schemas import Shelf
@@ -87,7 +88,7 @@ class Credits:
             return shelf
         shown = {(item.site, item.id) for item in shelf.items}
         offered = {(item.site, item.id) for item in shelf.original}
-        dropped = [item for item in shelf.original if (item.site, item.id) not in shown]
+        dropped = [(item.site, item.id) not in shown for item in shelf.original]
         removers = list(self._broken_caps(shelf, dropped))
         picks = [Item(i.site, i.id, i.url, i.title, i.image, i.attributes) for i in shelf.items]
         items = []
@@ -124,14 +125,14 @@ class Credits:
         sentences = map(self._sentence, list(dict.fromkeys(names))[:MAX_NAMED])
         return replace(why, text=" ".join([text, *sentences]))
 
-    def _broken_caps(self, shelf: Shelf, dropped: Sequence[Item]) -> Iterator[str]:
+    def _broken_caps(self, shelf: Shelf, dropped: Sequence[bool]) -> Iterator[str]:
         """The packs' caps that the site's own list broke, and that an item left out counts for."""
-        gone, whole = self._tester(dropped, shelf.seed), self._tester(shelf.original, shelf.seed)
-        k = self.rules.k or len(shelf.original)
-        for name, quota in self._listed("quotas") if dropped else ():
-            most = quota.counted(k).at_most
-            if most is not None and any(gone(quota)) and sum(whole(quota)) > most:
-                yield name
+        test, k = self._tester(shelf.original, shelf.seed), self.rules.k or len(shelf.original)
+        for name, quota in self._listed("quotas") if any(dropped) else ():
+            if (most := quota.counted(k).at_most) is not None:
+                fits = test(quota)
+                if any(compress(fits, dropped)) and sum(fits) > most:
+                    yield name
 
     def _preferring(self, items: Sequence[Item], seed: Item | None) -> list[list[str]]:
         """For each item, the packs' preferences that it fits."""

@@ -71,8 +71,8 @@ async def from_source(service: Service, source: str) -> Copy:
 
 def preview(service: Service, copy: Copy, for_bundled: bool = False) -> PackPreview:
     """What adding the pack would do. Raises where `add` would."""
-    _check_room(service.store, copy, for_bundled)
-    return preview_of(service, copy.pack, copy.source, for_bundled)
+    replaces = _check_room(service.store, copy, for_bundled) is not None
+    return replace(preview_of(service, copy.pack, copy.source, for_bundled), replaces=replaces)
 
 
 def add(
@@ -248,9 +248,10 @@ def _with_version(row: Subscription, pack: Pack) -> Subscription:
 def _check_room(store: Store, copy: Copy, for_bundled: bool) -> Subscription | None:
     """Returns the pack that this one would replace."""
     same = store.packs.get(copy.pack.name)
-    if same and is_address(same.source) and same.source != copy.source:
+    if same and same.source != copy.source and any(map(is_address, (same.source, copy.source))):
+        origin = same.source or "a file"
         raise BadInput(
-            f"You already have a pack “{same.name}”, from {same.source}. Remove that one first.",
+            f"You already have a pack “{same.name}”, from {origin}. Remove that one first.",
             "name_taken",
             409,
         )

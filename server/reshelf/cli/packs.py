@@ -170,6 +170,8 @@ def _described(pack: "PackPreview") -> Iterator[str]:
         )
     if actions := [f"  {each.text}" for each in pack.reach if each.kind in ("address", "click")]:
         lines += ["What its scrapers do:", *actions]
+    if pack.replaces:
+        lines.append("It replaces your pack of this name.")
     return map(_one_line, lines)
 
 

@@ -35,6 +35,7 @@ export async function showPreview(box, source) {
       { className: "pack-preview stack", ariaLabel: "Preview" },
       h("h3", { className: "title" }, `Preview of “${pack.name}”`),
       contents(pack, ({ text }) => paragraph(text)),
+      pack.replaces && h("p", { className: "note warn" }, "It replaces your pack of this name."),
       caption(
         source.address
           ? "It is refreshed daily. An update that reaches further asks you first."
