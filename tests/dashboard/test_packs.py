@@ -24,10 +24,10 @@ def test_a_pack_is_previewed_added_switched_updated_and_removed(site, publisher,
     assert [rule["on"] for rule in dashboard.stored("packs")[0]["rules"]] == [False, True]
 
     publisher.text = "name ="
-    dashboard.press("Check quiet now")
+    dashboard.press("Check now: quiet")
     dashboard.shows("The last check failed")
     publisher.text = pack(rules=rules, scrapers=[scraper()])
-    dashboard.press("Check quiet now")
+    dashboard.press("Check now: quiet")
     dashboard.shows("Reads the pages of films.example")
     assert serious_faults(dashboard.page) == []
     dashboard.press("Take the update of quiet")

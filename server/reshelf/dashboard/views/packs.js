@@ -80,7 +80,7 @@ function packPanel(pack) {
     waiting && waitingNote(pack, waiting),
     contents(pack, (rule) => ruleSwitch(pack, rule)),
     row(
-      source && action("Check now", check, { ariaLabel: `Check ${name} now` }),
+      source && action("Check now", check, { ariaLabel: `Check now: ${name}` }),
       action("Remove", erase, { className: "link danger", ariaLabel: `Remove ${name}` }),
     ),
   );
