@@ -51,7 +51,7 @@ def blocks(count: int, size: int = 8192) -> Iterator[slice]:
 def compact(codes: Codes) -> tuple[Codes, Codes]:
     """The codes that occur, and each entry's index into them. Like `np.unique`, with no sort."""
     present = np.bincount(codes) > 0
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[codes]
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1).take(codes)
 
 
 def row_products(left: Floats, rows: Codes, right: Floats, columns: Codes) -> Floats:

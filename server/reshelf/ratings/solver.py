@@ -6,6 +6,7 @@ search. Unless one is given, we learn a penalty for each parameter by variationa
 Teh 2007): noise / prior variance, plus the uncertainty of the factors that it multiplies.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,14 @@ from reshelf.ratings.subspace import DAMPING, item_directions
 
 MAX_SWEEPS = 60
 TOLERANCE = 2e-3  # the relative fall in noise at which to stop
-# Sweeps with fixed priors and half the noise. They keep weak factors from being pruned too early.
+# A sparse table gets a poor start. It begins with sweeps that have fixed priors and half the noise,
+# which keep weak factors from being pruned too early.
 WARM_UP = 4
-MIN_SWEEPS = 11
-INITIAL_PRIOR = 0.25  # a variance, for ratings of variance 1
+SPARSE = 2  # ratings for each parameter, below which a table is sparse
+MIN_SWEEPS = 7  # after any warm-up
+OVER_RELAXATION = 1.4  # going this far along each update saves about half of the sweeps
+INITIAL_PRIOR = 0.1  # a variance, for ratings of variance 1
+INITIAL_NOISE = 0.75  # of the variance that the biases leave
 MIN_VARIANCE = 1e-4  # keeps single precision stable on noise-free ratings
 GRAM_CELLS = 1 << 21  # the most cells of normal equations held in memory at once
 
@@ -41,15 +46,16 @@ class Side:
 
     def link(self, other: "Side", ratings: Floats) -> None:
         """Store each block of rows as two sparse matrices: the count and the sum of ratings."""
-        shape = len(self.present), len(other.present)
-        both = csr_array(
-            ((1 + 1j * ratings).astype(np.complex64), (self.of_event, other.of_event)), shape
-        )
-        for block in blocks(shape[0], GRAM_CELLS // len(self.values) ** 2):
-            part = both[block]
+        # With a column for each event, scipy groups the events by row and has nothing to sort.
+        events = np.arange(len(ratings), dtype=np.int32)
+        by_row = csr_array((ratings.astype(np.float32), (self.of_event, events)))
+        partners = other.of_event.take(by_row.indices)
+        for block in blocks(len(self.present), GRAM_CELLS // len(self.values) ** 2):
+            starts = by_row.indptr[block.start : block.stop + 1]
+            own, shape = slice(starts[0], starts[-1]), (len(starts) - 1, len(other.present))
             times, sums = (
-                csr_array((data.copy(), part.indices, part.indptr), part.shape)
-                for data in (part.data.real, part.data.imag)
+                csr_array((data, partners[own], starts - starts[0]), shape)
+                for data in (np.ones_like(by_row.data[own]), by_row.data[own])
             )
             self.parts.append((block, times, sums))
 
@@ -58,6 +64,15 @@ class Side:
         inputs = self.values.copy()
         inputs[0] = 1
         return inputs
+
+
+@cache
+def _triangle(size: int) -> tuple[Codes, Codes, Codes]:
+    """The rows and columns of a symmetric matrix's distinct cells, and each cell's index there."""
+    first, second = np.triu_indices(size)
+    place = np.empty((size, size), np.intp)
+    place[first, second] = place[second, first] = np.arange(len(first))
+    return first, second, place
 
 
 class Solver:
@@ -71,18 +86,20 @@ class Solver:
         self.users.link(self.items, ratings)
         self.items.link(self.users, ratings)
         self.mean = float(ratings.mean())
-        self.noise = max(float(ratings.var()), MIN_VARIANCE)
         # The squared error is weight * (h - (r - shift) / weight)^2, as PMF-r needs.
         self.weight, self.shift = 1.0, 0.0
         self._start(factors, seed)
 
     def _start(self, factors: int, seed: int) -> None:
-        """Initialise item factors from the singular vectors of the residuals after the biases."""
+        """Estimate the biases, and item factors from the singular vectors of what they leave."""
         users, items = self.users, self.items
         left = self.ratings - self.mean
         for side in (items, users):
-            left -= (np.bincount(side.of_event, left) / (side.counts + DAMPING))[side.of_event]
-        start = item_directions(users.of_event, items.of_event, left, factors, 5, seed).T
+            biases = np.bincount(side.of_event, left) / (side.counts + DAMPING)
+            side.values[0] = biases
+            left -= biases.take(side.of_event)
+        self.noise = max(INITIAL_NOISE * float(left.var()), MIN_VARIANCE)
+        start = item_directions(users.of_event, items.of_event, left, factors, 4, seed).T
         start = start / np.sqrt(items.counts + DAMPING)
         spread = start**2 @ items.counts / len(left)
         items.values[1:] = start * np.sqrt(INITIAL_PRIOR / np.maximum(spread, 1e-30))[:, None]
@@ -91,36 +108,37 @@ class Solver:
         if penalty is not None:
             for side in (self.users, self.items):
                 side.penalties[:] = side.ridge[:] = penalty
+        parameters = self.users.values.size + self.items.values.size
+        warm_up = WARM_UP if len(self.ratings) < SPARSE * parameters else 0
         for sweep in range(MAX_SWEEPS):
             before = self.noise
-            if sweep < WARM_UP:
+            if sweep < warm_up:
                 self.noise /= 2
-            self.noise = max(self.sweep(learn=penalty is None), MIN_VARIANCE)
-            if sweep >= WARM_UP:
+            step = OVER_RELAXATION if sweep else 1
+            self.noise = max(self.sweep(penalty is None, step), MIN_VARIANCE)
+            if sweep >= warm_up:
                 for side in (self.users, self.items):
                     spread = (side.values**2 + side.variances).mean(axis=1, keepdims=True)
                     side.prior = np.maximum(spread, MIN_VARIANCE)
-            if sweep >= MIN_SWEEPS and abs(before - self.noise) < TOLERANCE * before:
+            if sweep >= warm_up + MIN_SWEEPS and abs(before - self.noise) < TOLERANCE * before:
                 break
             progress((sweep + 1) / MAX_SWEEPS)
         progress(1.0)
 
-    def sweep(self, learn: bool = False) -> float:
+    def sweep(self, learn: bool = False, step: float = 1) -> float:
         """Update the users, then the items. Return the expected mean squared error."""
         users, items = self.users, self.items
-        self._improve(users, items, learn)
+        self._improve(users, items, learn, step)
         offsets = users.values[0].astype(float) + self.mean
-        error = self.ratings @ self.ratings - 2 * offsets[users.of_event] @ self.ratings
+        error = self.ratings @ self.ratings - 2 * offsets.take(users.of_event) @ self.ratings
         error += users.counts @ (offsets**2 + users.variances[0])
-        return float(error + self._improve(items, users, learn)) / len(self.ratings)
+        return float(error + self._improve(items, users, learn, step)) / len(self.ratings)
 
-    def _improve(self, side: Side, other: Side, learn: bool) -> float:
+    def _improve(self, side: Side, other: Side, learn: bool, step: float) -> float:
         """Solve each row's normal equations. Return this side's part of the squared error."""
         inputs = other.inputs()
         size = len(inputs)
-        first, second = np.triu_indices(size)
-        place = np.empty((size, size), np.intp)
-        place[first, second] = place[second, first] = np.arange(len(first))
+        first, second, place = _triangle(size)
         offsets = other.values[0] + np.float32(self.mean + self.shift / self.weight)
         # One sparse product sums all of these over each row's events.
         terms = [inputs[first] * inputs[second], inputs * offsets, other.variances[1:]]
@@ -138,10 +156,12 @@ class Solver:
                 penalties[:] = side.ridge + extra
             diagonal, ridge = totals[place.diagonal()], penalties / self.weight
             curvatures = side.curvatures[:, block] = diagonal + ridge
+            old = values.copy()
             # Two Gauss-Seidel passes over all rows at once beat an exact solve for each row.
             for k in 2 * list(range(size)):
                 slope = target[k] - np.einsum("kn,kn->n", gram[k], values) - ridge[k] * values[k]
                 values[k] += slope / curvatures[k]
+            values += (step - 1) * (values - old)
             if learn:
                 side.variances[:, block] = self.noise / curvatures
             change = values * (np.einsum("jkn,kn->jn", gram, values) + extra * values - 2 * target)

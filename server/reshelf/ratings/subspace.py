@@ -1,7 +1,7 @@
 """Truncated SVD of a sparse user-by-item matrix, to initialise PMF and to find similar items."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 
 from reshelf.ratings.events import Codes, Events, Floats
 
@@ -14,10 +14,14 @@ def item_directions(
 ) -> Floats:
     """A row for each item: the leading right singular vectors times their values."""
     by_user, by_item = (np.sqrt(np.bincount(codes) + DAMPING) for codes in (users, items))
-    matrix = csr_array(((values / (by_user[users] * by_item[items])).astype("f4"), (users, items)))
+    entries = values.astype(np.float32)
+    entries /= by_user.astype(np.float32)[users]
+    entries /= by_item.astype(np.float32)[items]
+    matrix = coo_array((entries, (users, items)))  # as quick to multiply as CSR, with no sort
+    transposed = matrix.T
     directions = np.random.default_rng(seed).standard_normal((len(by_item), count), np.float32)
     for _ in range(steps):  # subspace iteration
-        directions = matrix.T @ (matrix @ directions)
+        directions = transposed @ (matrix @ directions)
         # Orthonormalise by the small Gram matrix, which is several times quicker than QR.
         eigenvalues, rotation = np.linalg.eigh(directions.T.astype(float) @ directions)
         eigenvalues = np.maximum(eigenvalues, 1e-10 * eigenvalues[-1] + 1e-30)
