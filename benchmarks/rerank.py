@@ -11,13 +11,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from FairRankTune import DETCONSTSORT
+from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 import reshelf
 from benchmarks.report import header, row, verdict
 from reshelf.engine.select.objective import slot_weights, x_log_x
-from reshelf.lab.calibration_methods import flow, kl, smoothed
+from reshelf.lab.calibration_methods import FLOW_COST_UNIT, kl, smoothed
 
 SIZES = [(10, 100), (20, 1_000), (50, 10_000)]
 GENRES = [f"genre {number}" for number in range(18)]
@@ -49,13 +50,18 @@ class Catalogue:
     def __init__(self, rng, size):
         self.scores = rng.random(size)
         genres = rng.choice(len(GENRES), size, p=rng.dirichlet(np.ones(len(GENRES))))
-        self.shares = np.eye(len(GENRES))[genres]
+        self.genres, self.shares = genres, np.eye(len(GENRES))[genres]
         self.target = rng.dirichlet(np.ones(len(GENRES)))
         self.strength = float(rng.choice([0.1, 0.3, 0.5, 0.7, 0.9]))
         self.columns = {"genre": [GENRES[genre] for genre in genres]}
         to = dict(zip(GENRES, self.target.tolist(), strict=True))
         self.rule = {"attribute": "genre", "to": to, "strength": self.strength}
         self.relevance = self.scores / self.scores.max()
+
+    def marginal_costs(self, k):
+        """What a genre's t-th item adds to the divergence: a row for each genre."""
+        fractions = np.arange(k + 1) / k
+        return np.diff(x_log_x(fractions) - np.outer(np.log(smoothed(self.target)), fractions))
 
     def check_same_optimum(self, ours, theirs):
         values = [
@@ -70,10 +76,30 @@ def against_flow(rng, k, size):
     case = Catalogue(rng, size)
     (ours, theirs), times = side_by_side(
         partial(reshelf.rerank, case.scores, case.columns, {"k": k, "calibrate": case.rule}),
-        partial(flow, case.relevance, case.shares, case.target, k, case.strength),
+        partial(_lean_flow, case, k),
     )
     case.check_same_optimum(ours.indices, theirs)
     return times
+
+
+def _lean_flow(case, k):
+    """The smallest network for one genre an item: source, slots, items, genres, sink."""
+    size, count = case.shares.shape
+    slots, items, genres = np.arange(k), np.arange(k, k + size), np.arange(count) + k + size
+    source, sink = genres[-1] + 1, genres[-1] + 2
+    gains = np.outer((1 - case.strength) * slot_weights(k), case.relevance)
+    tails = [slots.repeat(size), np.full(k, source), items, genres.repeat(k)]
+    heads = [np.tile(items, k), slots, genres[case.genres], np.full(count * k, sink)]
+    costs = [-gains.ravel(), np.zeros(k + size), case.strength * case.marginal_costs(k).ravel()]
+    units = np.rint(np.concatenate(costs) / FLOW_COST_UNIT).astype(np.int64)
+    network = SimpleMinCostFlow()
+    arcs = network.add_arcs_with_capacity_and_unit_cost(
+        np.concatenate(tails), np.concatenate(heads), np.ones_like(units), units
+    )
+    network.set_node_supply(source, k)
+    network.set_node_supply(sink, -k)
+    assert network.solve() == network.OPTIMAL
+    return network.flows(arcs[k * size + k :][:size]).nonzero()[0]
 
 
 def against_fair_rank_tune(rng, k, size):
@@ -116,8 +142,7 @@ def against_program(rng, k, size):
 def _unpruned(case, k, members, bounds):
     """A binary for each slot and item, and a step for each genre's t-th item."""
     size, count = case.shares.shape
-    fractions = np.arange(k + 1) / k
-    steps = np.diff(x_log_x(fractions) - np.outer(np.log(smoothed(case.target)), fractions))
+    steps = case.marginal_costs(k)
     gains = (1 - case.strength) * np.outer(slot_weights(k), case.relevance)
     taken = sparse.kron(np.ones((1, k)), sparse.eye(size))
     matrix = sparse.bmat(
@@ -156,7 +181,7 @@ def main():
     contests = [
         *(
             ("calibration, OR-Tools", against_flow, size, target)
-            for size, target in zip(SIZES, (3, 20, 100), strict=True)
+            for size, target in zip(SIZES, (4, 30, 200), strict=True)
         ),
         *(("two groups, FairRankTune", against_fair_rank_tune, size, 2) for size in SIZES),
         ("crossing quotas and calibration, integer program", against_program, (20, 300), 5),

@@ -217,7 +217,8 @@ def _check_categories(shares: Mapping[str, float], name: str, schema: Schema) ->
     elif kind in ("flag", "number"):
         for category in wanted:
             _check_values([category], name, kind, schema)
-    elif (seen := schema.values(name)) and not set(seen).issuperset(wanted):
+    elif not (set(seen := schema.values(name)).issuperset(wanted) or set(seen) <= shares.keys()):
+        # A category that no item has may be a slip for a value that the target does not name.
         known = {fold(value): name_of(value) for value in seen}
         unseen = (category for category in wanted if fold(category) not in known)
         others = [known[key] for key in known.keys() - set(map(fold, wanted))][:_VALUES_COMPARED]

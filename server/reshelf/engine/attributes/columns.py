@@ -3,11 +3,12 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from itertools import count
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -33,6 +34,8 @@ def values_of(value: object) -> Cell:
         return (value,) if value else None
     if type(value) is int or type(value) is bool:
         return (value,)
+    if type(value) is tuple and all(type(part) is str for part in value):  # the usual list
+        return tuple(dict.fromkeys(filter(None, value)))
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, _COLLECTIONS):
@@ -96,7 +99,7 @@ class Column:
         if self._distinct is None:
             cells = self._cells.tolist() if isinstance(self._cells, np.ndarray) else self._cells
             try:
-                self._distinct = _factorise(cells, len(cells))
+                self._distinct = _factorise(cells)
             except (BadInput, TypeError) as error:
                 raise BadInput(f"attribute {self.name!r}: {error}") from None
         return self._distinct
@@ -133,15 +136,19 @@ class Column:
         return np.array(sizes, dtype=np.float64)[codes]
 
 
-def _factorise(cells: Iterable[Any], size: int) -> tuple[list[Cell], Ints]:
-    index: dict[Any, int] = defaultdict(count().__next__)
+def _factorise(cells: Sequence[Any]) -> tuple[list[Cell], Ints]:
     try:
-        codes = np.fromiter(map(index.__getitem__, cells), np.intp, size)
+        return _numbered(cells)
     except TypeError:  # lists cannot be keys
-        index = defaultdict(count().__next__)
-        keys = (tuple(c) if isinstance(c, list) else _hashable(c) for c in cells)
-        codes = np.fromiter(map(index.__getitem__, keys), np.intp, size)
-    return list(map(values_of, index)), codes
+        return _numbered([tuple(c) if isinstance(c, list) else _hashable(c) for c in cells])
+
+
+def _numbered(keys: Sequence[Any]) -> tuple[list[Cell], Ints]:
+    index: dict[Any, int] = defaultdict(count().__next__)
+    codes = itemgetter(*keys)(index) if len(keys) > 1 else [index[key] for key in keys]
+    # numpy reads bytes several times as fast as Python's integers.
+    packed = np.frombuffer(bytearray(codes), np.uint8) if len(index) <= 256 else codes
+    return list(map(values_of, index)), np.array(packed, np.intp)
 
 
 def _hashable(cell: object) -> object:
