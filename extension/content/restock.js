@@ -10,6 +10,19 @@ const LARGE_PAGE_ELEMENTS = 3_000;
 const FETCH_TIMEOUT_MS = 15_000;
 
 /**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+function base64Of(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+/**
  * Fetches a page as the reader, with their cookies. Redirects to other sites fail.
  * @param {string} url
  * @param {AbortSignal} signal
@@ -24,10 +37,10 @@ async function fetchAsReader(url, signal) {
       priority: "low",
       signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_TIMEOUT_MS)]),
     });
-    const charset = /charset="?([\w-]+)/i.exec(response.headers.get("Content-Type") ?? "")?.[1];
     return {
       url,
-      html: new TextDecoder(charset ?? document.characterSet).decode(await response.arrayBuffer()),
+      body: await base64Of(await response.blob()), // the service decodes it, as it does its own
+      content_type: response.headers.get("Content-Type") ?? undefined,
       status: response.status,
       final_url: response.url,
       retry_after: response.headers.get("Retry-After") ?? undefined,

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache, cached_property
 from typing import Any
 
@@ -20,6 +21,7 @@ from reshelf_scrapers.spec import DataSpec, FieldSpec
 from reshelf_scrapers.urls import absolute_url
 
 _MACHINE_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
+_UNIX_TIMES = range(10**8, 10**10)  # 1973 to 2286, and so never a year or 20240131
 _ENTITY = re.compile(r"&#?\w+;")
 _compile_path = cache(jmespath.compile)
 
@@ -142,6 +144,8 @@ class Scope:
     def _convert(self, found: Any, spec: FieldSpec) -> Value | None:
         if type(found) in (int, float) and spec.kind in ("number", "duration", "minutes"):
             return round(found / 60) if spec.kind == "minutes" else found  # type: ignore[no-any-return]
+        if type(found) is int and spec.kind in ("date", "year") and found in _UNIX_TIMES:
+            found = datetime.fromtimestamp(found, UTC).date().isoformat()
         text = _as_text(found)
         locale = spec.locale or self.document.locale
         if text is None or spec.kind == "text":

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, cast, get_args
 
@@ -27,7 +28,7 @@ class FileScraper(Scraper):
     def __init__(self, spec: ScraperSpec, source: str = "") -> None:
         self.spec, self.source = spec, source
         self.name, self.hosts, self.item, self.url = spec.name, spec.hosts, spec.item, spec.url
-        self.others, self.fetch = spec.others, spec.fetch
+        self.others, self.fetch, self.api = spec.others, spec.fetch, spec.api
         self.site_per_host, self.ignore_case = spec.site_per_host, spec.ignore_case
         self.hide, self.facts = spec.hide, spec.facts
         self.item_noun, self.rule_words = spec.item_noun, spec.rule_words
@@ -67,6 +68,9 @@ class FileScraper(Scraper):
     def extract(self, document: Document) -> Page:
         here = self.address_of(document)
         page = self._scope(document)
+        if here.id and document.url == self.details_url(here.site, here.id):
+            cards = self._related(page, replace(here, id=None), document.url)
+            return Page(next((card for card in cards if card.id == here.id), None), [])
         described = self._described_id(page) if here.id else None
         if described is None:
             return self._read(page, here)

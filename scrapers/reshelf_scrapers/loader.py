@@ -28,6 +28,7 @@ _TABLES = (
     spec.DataSpec,
     spec.PresetSpec,
     spec.Feed,
+    spec.Api,
 )
 _READER_TABLES = ("selectors", "paths", "patterns")
 _KEYS = {field.alias or name for table in _TABLES for name, field in table.model_fields.items()}
@@ -113,6 +114,8 @@ def _extended(table: Mapping[str, Any], source: str) -> Mapping[str, Any]:
         for name in table[key] if isinstance(table.get(key), dict) else ():
             if name not in known:
                 raise BadScraper(f"{source}: {key}.{name}: {_unknown_key(name, known)}")
+    if "hosts" in table or "fetch" in table:
+        base.pop("api", None)  # it serves only the bundled hosts
     # These two keys describe the bundled file itself, so they are not inherited.
     return _merge_tables(
         {k: v for k, v in base.items() if k not in ("recognise", "checked")}, table
@@ -140,6 +143,7 @@ def _check_own_hosts(scraper: FileScraper) -> None:
     for key, templates in (
         ("url", [scraper.url]),
         ("fetch", as_list(scraper.fetch)),
+        ("api", [f"https://{scraper.api.host}/{{id}}"] if scraper.api else []),
         ("id_prefixes", list(scraper.id_prefixes.values())),
     ):
         for text in templates:

@@ -22,7 +22,7 @@ from reshelf_scrapers.model import (
     Value,
 )
 from reshelf_scrapers.patterns import BoundedPattern, compile_pattern
-from reshelf_scrapers.spec import Feed
+from reshelf_scrapers.spec import Api, Feed
 from reshelf_scrapers.urls import (
     UrlTemplate,
     absolute_url,
@@ -74,6 +74,7 @@ class Scraper:
 
     others: str | Sequence[str] = ()
     fetch: str | Sequence[str] = ()
+    api: Api | None = None
     site_per_host: bool = False
     id_prefixes: Mapping[str, str] = {}
     ignore_case: bool = False
@@ -163,6 +164,8 @@ class Scraper:
         if not parts or not site:
             return None
         host, target = parts
+        if self.api and host == self.api.host and (served := self._served_by(self.api, url)):
+            return served
         fetched = (template.id_in(site, url) for template in self._fetch_templates)
         if id := self._id_in(host, target) or next(filter(None, fetched), None):
             return self._address(site, id)
@@ -179,7 +182,13 @@ class Scraper:
 
     def fetch_urls(self, site: str, id: str) -> Sequence[str]:
         """The URLs to request in order to read an item's shelf."""
+        if self.api:
+            return [_api_url(self.api.shelf, site, id)]
         return [each.url(site, id) for each in self._fetch_templates] or [self.item_url(site, id)]
+
+    def details_url(self, site: str, id: str) -> str | None:
+        """Where the API describes an item, as its reply with the shelf does not."""
+        return _api_url(self.api.item, site, id) if self.api and self.api.item else None
 
     def may_fetch(self, site: str, url: str) -> bool:
         """Whether a redirect from one of this site's pages may be followed to `url`."""
@@ -215,6 +224,15 @@ class Scraper:
     def _address(self, site: str, id: str) -> Address | None:
         id = id.lower() if self.ignore_case else id
         return None if _UNSAFE_ID.search(id) else Address(site, id, self.item_url(site, id))
+
+    def _served_by(self, api: Api, url: str) -> Address | None:
+        """The item that a request to the API is about."""
+        for template in api.urls:
+            pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^?&]+)", re.escape(template))
+            found = re.fullmatch(pattern, url)
+            if found and (site := self.site_of(found.groupdict().get("site", self.hosts[0]))):
+                return self._address(site, unquote_path(found["id"]))
+        return None
 
     def _id_in(self, host: str, target: str) -> str | None:
         # Try the URL both decoded and percent-encoded, as a pattern may be written for either.
@@ -255,6 +273,10 @@ class Scraper:
     @cached_property
     def _other_patterns(self) -> list[BoundedPattern]:
         return [compile_pattern(text) for text in as_list(self.others)]
+
+
+def _api_url(template: str, site: str, id: str) -> str:
+    return UrlTemplate(template.replace("{site}", site)).url(site, id)
 
 
 @cache

@@ -69,6 +69,13 @@ Selector = Annotated[str, AfterValidator(check_selector)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
 JsonPath = Annotated[str, AfterValidator(_check_path)]
 UrlFormat = Annotated[str, AfterValidator(_check_template)]
+ApiUrl = Annotated[
+    str,
+    matching(
+        r"^https?://[a-z0-9.:-]+/[^{}]*(?:\{id\}|\{site\}[^{}]*\{id\}|\{id\}[^{}]*\{site\})[^{}]*$",
+        "must be a whole address with one {id} and at most one {site}",
+    ),
+]
 _ONE_OR_MANY = BeforeValidator(_listed, json_schema_input_type=str | list[str])
 Patterns = Annotated[list[Pattern], _ONE_OR_MANY]
 
@@ -219,6 +226,33 @@ class LastingIdSpec(_Table):
     """The id that it stands for."""
 
 
+class Api(_Table):
+    """A site's API, which is requested in place of its pages. It may serve several sites."""
+
+    shelf: ApiUrl
+    """The address of an item's shelf, with {id} and, if needed, {site}."""
+    item: ApiUrl | None = None
+    """An address that gives the item's own card, in the same layout."""
+    daily_limit: int | None = Field(None, ge=1, le=10_000)
+    """The requests that it allows in 24 hours."""
+    backoff: Fields = []
+    """Where a reply gives the seconds to wait before the next request."""
+
+    @property
+    def urls(self) -> list[str]:
+        return [self.shelf, self.item] if self.item else [self.shelf]
+
+    @property
+    def host(self) -> str:
+        return self.shelf.split("/")[2]
+
+    @model_validator(mode="after")
+    def _has_one_host(self) -> Self:
+        if self.item and self.item.split("/")[2] != self.host:
+            raise ValueError("`item` must be on the same host as `shelf`")
+        return self
+
+
 class PresetSpec(_Table):
     """Ready rules that suit the site."""
 
@@ -256,6 +290,7 @@ class ScraperSpec(_Table):
     """Pages that have a shelf but are about no item."""
     fetch: Annotated[list[UrlFormat], _ONE_OR_MANY] = []
     """Where to request an item's shelf, if not at `url`."""
+    api: Api | None = None
     canonical: Canonical = "check"
     """What a canonical link to another item means."""
     lasting_id: list[LastingIdSpec] = []

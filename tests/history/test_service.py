@@ -218,3 +218,11 @@ def test_the_manuals_commands(home, tmp_path, monkeypatch):
     assert "Café Nuit" in exported
     assert "genres 100%" in coverage
     assert forgotten == ["Forgot 1 entry.\n"] * 2
+
+
+def test_look_ups_are_not_recommended_where_the_terms_forbid_them(live, reshelf, tmp_path):
+    export = tmp_path / "watched.csv"
+    export.write_text("Date,Name,Year,Letterboxd URI\n2024-01-02,Kiln,1984,https://boxd.it/abc\n")
+    assert "enrich" not in reshelf("history", "import", str(export)).stderr
+    coverage = live.client.get("/v1/history/coverage", params={"site": "letterboxd.com"}).json()
+    assert (coverage["entries"], coverage["terms_forbid"]) == (1, True)

@@ -14,7 +14,7 @@ from reshelf_scrapers import (
     load_file,
     scraper_from,
 )
-from reshelf_scrapers.spec import DataSpec, FieldSpec, ScraperSpec, ShelfSpec
+from reshelf_scrapers.spec import Api, DataSpec, FieldSpec, ScraperSpec, ShelfSpec
 from tests.manual import DOCS, examples
 from tests.scrapers.films import FILMS, URL, films, ids, page_of, read
 
@@ -203,7 +203,7 @@ def test_the_manuals_examples_load():
 
 
 def test_the_manual_has_every_key():
-    for table in (ScraperSpec, ShelfSpec, FieldSpec, DataSpec):
+    for table in (ScraperSpec, ShelfSpec, FieldSpec, DataSpec, Api):
         for name, field in table.model_fields.items():
             assert f"`{field.alias or name}`" in (DOCS / MANUAL).read_text()
 

@@ -36,3 +36,19 @@ def test_steam_has_its_list_without_the_carousel():
     steam = Registry().find(url)[0]
     page = (fixtures_of(steam) / "served.html").read_text().replace("more_like_this", "other")
     assert [item.id for item in read(page, url, steam).related] == ["40", "20", "50", "99"]
+
+
+def test_imdb_directors_are_found_by_their_groups_id_in_any_language():
+    def group(id, text, *names):
+        credits = [{"name": {"nameText": {"text": name}}} for name in names]
+        grouping = {"groupingId": f"amzn1.imdb.concept.name_credit_category.{id}", "text": text}
+        return {"grouping": grouping, "credits": credits}
+
+    url = "https://www.imdb.com/de/title/tt1/"
+    groups = [
+        group("c84ecaff-add5-4f2e-81db-102a41881fe3", "Drehbuch", "Cy"),
+        group("ace5cb4c-8708-4238-9542-04641e7c8171", "Regie", "Ann", "Bo"),
+    ]
+    data = json.dumps({"mainColumnData": {"principalCreditsV2": groups}})
+    page = read(f'<script id="__NEXT_DATA__">{data}</script>', url, Registry().find(url)[0])
+    assert page.item.attributes == {"directors": ["Ann", "Bo"]}

@@ -1,5 +1,6 @@
 import random
 import time
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -188,6 +189,16 @@ def test_the_browser_fetches_what_is_leased_to_it(live, site, remember):
         brought += 1
     assert (old(shelf), shelf["fetches"], site.fetched) == (3, brought, [])
     assert bool(live.client.get("/v1/cache").json()) == remember
+
+
+@pytest.mark.parametrize(
+    ("head", "content_type"),
+    [("", "text/html; charset=windows-1251"), ('<meta charset="windows-1251">', "text/html")],
+)
+def test_a_page_that_the_browser_fetched_is_decoded_as_it_declares(live, site, head, content_type):
+    body = b64encode((head + site.html(1).replace("Film 2", "Кино")).encode("cp1251")).decode()
+    page = {"url": site.url(1), "body": body, "content_type": content_type, "status": 200}
+    assert live.client.post("/v1/pages", json=page).json()["related"][0]["title"] == "Кино"
 
 
 def test_a_browsers_429_rests_the_site(live, site):

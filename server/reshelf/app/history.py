@@ -64,9 +64,12 @@ def coverage(service: Service, host: str) -> Coverage:
     return replace(found, looking_up=looking_up, stopped=stopped)
 
 
-def can_enrich(service: Service, site: str) -> bool:
+def should_enrich(service: Service, site: str) -> bool:
+    """Whether some entries need a look-up, and the site's terms do not forbid it."""
     known = service.scrapers.for_site(site)
-    return bool(known and lookups.lacking(service.store, site_at(service, site)))
+    if known is None or known.automated_access == "forbidden":
+        return False
+    return bool(lookups.lacking(service.store, site_at(service, site)))
 
 
 async def enrich(

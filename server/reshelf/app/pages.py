@@ -70,10 +70,11 @@ async def receive(service: Service, posted: PostedPage) -> PageReply:
     response: PageResponse | str
     if posted.error is not None:
         response = posted.error
-    elif posted.html is not None or fetched:
+    elif posted.html is not None or posted.body is not None or fetched:
         headers = {} if posted.retry_after is None else {"retry-after": str(posted.retry_after)}
+        headers["content-type"] = posted.content_type or ""
         url, status = posted.final_url or posted.url, posted.status or 200
-        response = PageResponse(url, status, headers, posted.html or "")
+        response = PageResponse(url, status, headers, posted.body or posted.html or "")
     else:
         raise BadInput("html: needed, unless `status` or `error` says why there is none")
     try:

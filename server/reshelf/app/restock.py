@@ -55,7 +55,8 @@ class Restock:
         self._home = home
         self._in_force = in_force(store, scrapers, site, request.rules)
         in_browser = not request.wait and store.rules.fetches_in_browser(site)
-        session.via = "browser" if in_browser else "service"
+        # An API needs no cookies, and its limits are counted here.
+        session.via = "browser" if in_browser and not self._ref.scraper.api else "service"
         session.budget, session.seed_id = self._in_force.rules.budget, self._ref.id
         self.session = session
         self.shelf = Shelf(secrets.token_urlsafe(12))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from reshelf.engine.outcome import Mix, Notice, Pick, Unmet, Why
 from reshelf.errors import ReshelfError
@@ -57,6 +57,8 @@ class PostedPage(Body):
     item: PostedItem | None = Field(None, description="With `related`: what the page is about")
     remember: bool = True
     # The rest describe a fetch that the browser made for a shelf's `wanted`.
+    body: Base64Bytes | None = Field(None, description="Instead of `html`: the bytes, in base64")
+    content_type: str | None = Field(None, max_length=1000)
     status: int | None = Field(None, ge=100, le=999)
     final_url: Url | None = None
     retry_after: str | int | None = None

@@ -29,7 +29,10 @@ async def describe(service: Service, host: str, read_robots: bool) -> Access:
     ref = site_at(service, host)
     only_opened = (await asyncio.to_thread(rules.load, service, host)).rules.budget == 0
     sentences = [_TERMS[ref.scraper.automated_access]]
-    if read_robots and not only_opened:
+    if api := ref.scraper.api:
+        limit = f", which allows {api.daily_limit} requests a day" if api.daily_limit else ""
+        sentences = [f"Reshelf fetches no page of this site, but asks its API{limit}."]
+    elif read_robots and not only_opened:
         sentences.append(await _robots_sentence(service, ref))
     return Access(" ".join(sentences), only_opened)
 

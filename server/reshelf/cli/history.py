@@ -52,7 +52,7 @@ def import_(
         else:
             _print_summary(summary)
         for site in summary.sites:
-            if history.can_enrich(service, site):
+            if history.should_enrich(service, site):
                 say(f"To learn more of these from their own pages: reshelf history enrich {site}")
 
 

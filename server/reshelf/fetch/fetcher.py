@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -16,12 +17,14 @@ from reshelf.fetch.errors import (
     SiteError,
     Unreachable,
 )
-from reshelf.fetch.rate_limit import LONGEST_CRAWL_DELAY, RateLimiter, retry_seconds
+from reshelf.fetch.rate_limit import LONGEST_CRAWL_DELAY, Quota, RateLimiter, retry_seconds
 from reshelf.fetch.response import PageResponse
 from reshelf.fetch.robots import Robots
 from reshelf.fetch.session import Session
 from reshelf.fetch.site_state import SiteState
-from reshelf_scrapers import wall_at
+from reshelf_scrapers import ScrapeError, wall_at
+from reshelf_scrapers.fields import Scope
+from reshelf_scrapers.spec import Api
 
 MAX_REDIRECTS = 5
 LEASE_SECONDS = 30
@@ -46,10 +49,12 @@ class Fetcher:
         session: Session,
         on_site: Callable[[str], bool],
         anonymous_rate: int | None = None,
+        api: Api | None = None,
     ) -> PageResponse:
         """The response at the end of the redirects. Each hop is a fetch, and must be `on_site`.
 
         A site with an `anonymous_rate` is told the reader's contact, or else is kept to that rate.
+        The limits of an `api` are shared by all the sites that it serves.
         """
         contact = contact_setting() if anonymous_rate and session.via == "service" else ""
         visited: list[str] = []
@@ -61,8 +66,11 @@ class Fetcher:
                 raise Disallowed(f"robots.txt does not let Reshelf fetch {url}")
             delay = await self.robots.crawl_delay(site, url, session.store)
             if anonymous_rate and not contact:
-                await self._limiter.keep_to_quota(site, anonymous_rate, session.store)
+                quota = Quota(anonymous_rate, 60, "a minute unless RESHELF_CONTACT is set")
+                await self._limiter.keep_to_quota(site, quota, session.store)
             await self._limiter.acquire(site, url, session.store, delay)
+            if api:
+                await self._wait_for_api(api, site, url, session)
             session.spend(url)
             visited.append(url)
             response = None
@@ -82,12 +90,21 @@ class Fetcher:
                 await self.failed(site, error, session, response)
                 raise
             log.info("%s fetched %s: %d", session.via, url, response.status)
+            if api and (seconds := backoff_in(response, api)):
+                await asyncio.to_thread(self._limiter.pause, api.host, seconds, session.store)
             if response.location is None:
                 return replace(response, temporary_redirect=temporary)
             url, temporary = target, temporary or response.status not in (301, 308)
             await asyncio.sleep(
                 min(retry_seconds(response.headers.get("retry-after")) or 0, LONGEST_CRAWL_DELAY)
             )
+
+    async def _wait_for_api(self, api: Api, site: str, url: str, session: Session) -> None:
+        if api.host != site:
+            await self._limiter.acquire(api.host, url, session.store)
+        if api.daily_limit:
+            quota = Quota(api.daily_limit, 86400, "a day")
+            await self._limiter.keep_to_quota(api.host, quota, session.store)
 
     async def failed(
         self, site: str, error: SiteError, session: Session, response: PageResponse | None
@@ -133,6 +150,15 @@ class Fetcher:
 
     async def aclose(self) -> None:
         await self._client.aclose()
+
+
+def backoff_in(response: PageResponse, api: Api) -> float:
+    """The seconds that an API's reply asks us to wait."""
+    with suppress(ScrapeError):  # reading the page reports it
+        reply = response.document()
+        seconds = Scope(reply, data=reply.json).read(api.backoff)
+        return seconds if isinstance(seconds, int | float) else 0
+    return 0
 
 
 def not_followed(url: str, target: str) -> SiteError:

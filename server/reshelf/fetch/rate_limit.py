@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
@@ -27,6 +28,15 @@ LONGEST_CRAWL_DELAY = 15.0  # nobody waits longer for a page, so a longer delay 
 LONGEST_BACKOFF = 86400.0
 FAILURES_BEFORE_BACKOFF = 3
 USUAL_BACKOFF = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    """The most requests that a site allows in any span of `seconds`, which `period` names."""
+
+    requests: int
+    seconds: int
+    period: str
 
 
 def retry_seconds(header: str | None) -> float | None:
@@ -115,20 +125,27 @@ class RateLimiter:
         if (failure := self.last_failure(site)) and failure.code == Blocked.code:
             self.succeeded(site, store)
 
-    async def keep_to_quota(self, site: str, per_minute: int, store: Store) -> None:
-        """Wait until another request would not make more than `per_minute` in one minute."""
+    def pause(self, site: str, seconds: float, store: Store) -> None:
+        """Leave a site alone for as long as its last reply asked."""
+        now = time.time()
+        until = now + min(seconds, LONGEST_BACKOFF)
+        self._state.set(store, site, "rest", [until, RateLimited.code, RateLimited.cause, now])
+
+    async def keep_to_quota(self, site: str, quota: Quota, store: Store) -> None:
+        """Wait until another request would be within the quota, and count it."""
         wait = 0.0
 
         def take(earlier: list[float] | None) -> list[float]:
             nonlocal wait
             now = time.time()
-            recent = [at for at in earlier or () if at > now - 60 and not in_future(at)]
-            wait = recent[-per_minute] + 60 - now if len(recent) >= per_minute else 0
+            recent = [at for at in earlier or () if at > now - quota.seconds and not in_future(at)]
+            is_spent = len(recent) >= quota.requests
+            wait = recent[-quota.requests] + quota.seconds - now if is_spent else 0
             return recent if wait > LONGEST_CRAWL_DELAY else [*recent, now + wait]
 
         await asyncio.to_thread(self._state.update, store, site, "recent_requests", take)
         if wait > LONGEST_CRAWL_DELAY:
-            asked = f"it allows {per_minute} requests a minute unless RESHELF_CONTACT is set"
+            asked = f"it allows {quota.requests} requests {quota.period}"
             raise BackingOff(site, Backoff(time.time() + wait, RateLimited.code, asked))
         await asyncio.sleep(wait)
 

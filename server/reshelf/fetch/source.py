@@ -3,11 +3,13 @@
 import asyncio
 import math
 import time
+from contextlib import suppress
 from functools import partial
 
 from reshelf.errors import BadInput, NotFound, ReshelfError
 from reshelf.fetch.client import HttpClient
 from reshelf.fetch.errors import (
+    FetchError,
     OutOfBudget,
     PageGone,
     ScraperBroken,
@@ -129,12 +131,23 @@ class PageSource:
             part = await self._fetch(ref, url, session)
             item = merged(page.item, part.item) if part.item else page.item
             page = Page(item, page.related or part.related)
+        if details := await asyncio.to_thread(self._details_url, ref):
+            with suppress(FetchError):  # the list is worth keeping without them
+                page = Page((await self._fetch(ref, details, session)).item, page.related)
         return await asyncio.to_thread(self._writer.save, ref, page, session)
+
+    def _details_url(self, ref: PageRef) -> str | None:
+        """The API's address for the item itself, unless a card has already told us as much."""
+        if not (ref.id and (url := ref.scraper.details_url(ref.site, ref.id))):
+            return None
+        known = self._store.pages.site(ref.site, ref.revision).items([ref.id], ref.revision)
+        attributes = known[ref.id].attributes if ref.id in known else {}
+        return url if set(ref.scraper.on_item_page or ()) - attributes.keys() else None
 
     async def _fetch(self, ref: PageRef, url: str, session: Session) -> Page:
         on_site = partial(ref.scraper.may_fetch, ref.site)
         response = await self.fetcher.get(
-            ref.site, url, session, on_site, ref.scraper.anonymous_rate
+            ref.site, url, session, on_site, ref.scraper.anonymous_rate, ref.scraper.api
         )
         try:
             page = await asyncio.to_thread(self._extract, ref, response, session, True)

@@ -39,6 +39,7 @@ class Coverage:
     recent: int
     identified: int
     attributes: dict[str, float]
+    terms_forbid: bool  # whether the site's terms forbid look-ups
     looking_up: bool = False
     stopped: str | None = None
 
@@ -56,6 +57,7 @@ def coverage(store: Store, scrapers: Registry, site: str) -> Coverage:
         len(recent),
         sum(entry.id is not None for entry in recent),
         {name: count / len(recent) for name, count in counts.most_common()},
+        scraper is not None and scraper.automated_access == "forbidden",
     )
 
 

@@ -101,7 +101,7 @@ def _templates(scraper: FileScraper) -> dict[str, list[str]]:
     link = scraper.catalogue.link if scraper.catalogue else None
     return {
         "Links to and fetches": [scraper.url, *scraper.id_prefixes.values(), *filter(None, [link])],
-        "Fetches": list(scraper.fetch),
+        "Fetches": [*scraper.fetch, *(scraper.api.urls if scraper.api else ())],
     }
 
 
@@ -136,6 +136,6 @@ def _can_leave_its_hosts(scraper: FileScraper) -> bool:
     overridden = any("host" in compile_pattern(text).group_names for text in scraper.item)
     return (
         overridden
-        or bool(scraper.id_prefixes or scraper.fetch)
+        or bool(scraper.id_prefixes or scraper.fetch or scraper.api)
         or not scraper.url.startswith(_OPEN_HOST)
     )

@@ -62,7 +62,12 @@ function siteCoverage(first, signal) {
     { className: "stack divided" },
     row(
       h("h3", { className: "grow" }, site),
-      action("Look up more", lookUp, { className: "link", ariaLabel: `Look up more on ${site}` }),
+      first.terms_forbid
+        ? quiet("This site's terms forbid look-ups.")
+        : action("Look up more", lookUp, {
+            className: "link",
+            ariaLabel: `Look up more on ${site}`,
+          }),
     ),
     box,
   );
