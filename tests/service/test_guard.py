@@ -1,5 +1,6 @@
 import socket
 import stat
+import sys
 
 import httpx
 import pytest
@@ -145,6 +146,7 @@ def test_a_malformed_body_is_a_clear_problem(live, body):
     assert response.json()["detail"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there the profile folder's own rights apply")
 def test_stored_files_are_the_owners_alone(live, site, home):
     live.recommend(site.url(1))
     stored = [home, *home.iterdir()]
