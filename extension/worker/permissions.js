@@ -49,7 +49,7 @@ export async function refreshTabs() {
     if (tabId === undefined) continue;
     messageTab(tabId, "refresh").then(async (answered) => {
       // The browser refuses this for a site that is off.
-      const script = { target: { tabId }, files: [LOADER] };
+      const script = { target: { tabId }, files: [`/${LOADER}`] };
       if (!answered) await chrome.scripting.executeScript(script).catch(() => undefined);
     });
   }

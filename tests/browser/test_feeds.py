@@ -10,7 +10,7 @@ from tests.browser.tube import BLOCK, BLOCKED, Tube, flashes, video
 
 GRID = "all('ytd-rich-item-renderer')"
 END = "one('video').dispatchEvent(new Event('ended'))"
-IS_JUDGED = "!all('[data-reshelf=waiting]').length"
+IS_JUDGED = "feedLine()?.endsWith('hidden') && !one('[data-reshelf=waiting]')"
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_hiding_every_card_does_not_set_off_endless_loading(tube):
 def test_a_cap_holds_in_each_run_and_across_batches(tube):
     rules = {"k": 12, "quotas": [{"attribute": "channel", "each": True, "at_most": 2}]}
     tab = tube.open("/", rules, fillsAtOnce=True)
-    tab.wait(f"feedLine() && {IS_JUDGED}")
+    tab.wait(IS_JUDGED)
     tab.run("tube.add()")
     tab.wait(f"{GRID}.length >= 60 && {IS_JUDGED}")
     channels = [number % 5 for number in numbers(tab)]
