@@ -37,7 +37,7 @@ def test_the_command_examples(on_test_ports, reshelf, tmp_path):
     )
     assert "Terminator 2" in shelf.stdout
     assert "Service   running" in doctor.stdout
-    assert "rules 1" in restored.stderr
+    assert "already there" in restored.stderr
 
 
 @pytest.mark.parametrize(
