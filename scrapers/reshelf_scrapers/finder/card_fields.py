@@ -2,141 +2,108 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import fmean
-from typing import Any, TypeAlias
 from urllib.parse import unquote
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope, select_within
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.dom import HEADINGS, UNSEEN, Node, classes, visible_text
+from reshelf_scrapers.finder.dom import HEADINGS, UNSEEN, Node, attribute, visible_text
+from reshelf_scrapers.finder.fields import Field, is_value, read_each, with_year
 from reshelf_scrapers.finder.keywords import name_words
+from reshelf_scrapers.finder.named_fields import TITLE_WORDS, named_fields, own_field
 from reshelf_scrapers.finder.selectors import generated, is_meaningful, stable, tag_of
+from reshelf_scrapers.finder.worded_fields import PRICE, worded_fields
 from reshelf_scrapers.model import Value
 from reshelf_scrapers.spec import FieldSpec
 
-Field: TypeAlias = dict[str, Any]  # as a scraper file spells it
-
 MAX_CARDS = 12  # to learn from
 MAX_ELEMENTS = 80  # of one card
-MAX_VALUE_LENGTH = 60
+MAX_RATING = 100
 
-# The last word of a class name, and the attribute and kind that it stands for.
-_MEANINGS = {
-    word: (name, kind)
-    for name, kind, words in (
-        ("price", "number", "price"),
-        ("rating", "number", "rating score stars"),
-        ("votes", "number", "votes"),
-        ("views", "number", "views"),
-        ("year", "year", "year"),
-        ("published", "date", "date published pubdate timestamp"),
-        ("duration", "duration", "duration"),
-        ("author", "text", "author byline"),
-        ("brand", "text", "brand vendor"),
-        ("section", "text", "section kicker"),
-        ("category", "text", "category cat"),
-        ("categories", "list", "categories"),
-        ("genres", "list", "genre genres"),
-        ("tags", "list", "tag tags"),
-    )
-    for word in words.split()
-}
-_TITLE_WORDS = {"title", "headline", "name", "heading", "hed"}
-_LAYOUT_WORDS = re.compile(
-    r"meta|text|content|body|info|details?|excerpt|summary|desc\w*|more|link|icon|btn|button|inner"
-    r"|wrap\w*|container|image|img|thumb\w*|caption|header|footer|item|card|small|bold|amount|left"
-    r"|right|sep\w*|cta|time|count|value|overlay|truncate|uppercase|underline|muted|money|currency|label"
-)
 _SALE_PRICE = {"select": "ins", "as": "number"}
-_ANY_PRICE = {"pattern": r"[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]{0,12}\s?[€£円]", "as": "number"}
+_ANY_PRICE = {"pattern": PRICE, "as": "number"}
+_OLD_PRICE_WORDS = {"rrp", "msrp", "old", "was", "compare", "original", "strike", "strikethrough"}
+# What a link's label says before the title.
+_LEAD_IN = r"(?:(?:perma(?:nent )?)?link to|read more(?: about| on)?|continue reading|go to):? "
+_LEADS_IN = re.compile(_LEAD_IN, re.IGNORECASE)
 
 
 def card_fields(cards: Sequence[Card], document: Document) -> dict[str, list[Field]]:
     """A shelf's `fields`: those that at least half of its cards give a value for."""
     cards = cards[:MAX_CARDS]
     scopes = [Scope(document, card.node) for card in cards]
-    elements = [node for card in cards[:3] for node in _elements(card.node)]
-    title = max(_titles(elements), key=lambda field: _as_title(field, cards, scopes))
-    titles = [read(scope, title) for scope in scopes]
+    elements = [(node, card) for card in cards[:3] for node in _elements(card.node)]
+    title = _title([node for node, _ in elements], cards, scopes)
+    titles = read_each(scopes, title)
     fields = {"title": [title]}
     for image in ({"select": "img"}, {"select": "[style*='url(']"}):
         if any(scope.picture([FieldSpec.model_validate(image)]) for scope in scopes):
             fields.setdefault("image", [image])
     # The innermost elements come first: their text is the value and nothing else.
-    for node in sorted(elements, key=lambda node: len(node.css("*"))):
-        for name, field in named_fields(node):
-            if name not in fields:
-                values = [read(scope, field) for scope in scopes]
-                if 2 * sum(map(is_value, values)) >= len(cards) and values != titles:
-                    fields[name] = [field]
+    elements.sort(key=lambda entry: len(entry[0].css("*")))
+    tried: list[tuple[str, Field]] = []
+    texts = [titles]  # no text is given twice, under two names
+    for name, field in _suggested(elements, titles, document):
+        if name not in fields and (name, field) not in tried:
+            tried.append((name, field))
+            values = read_each(scopes, field)
+            if _suits(name, values) and values not in texts and not _is_old_price(field, cards):
+                fields[name] = [field]
+                texts += [] if "as" in field else [values]
+    for name, field in dict(filter(None, (own_field(node) for node, _ in elements))).items():
+        values = read_each(scopes, field)
+        is_new = all(field["select"] != taken["select"] for (taken,) in fields.values())
+        if is_new and _suits(name, values) and values not in texts and not _is_label(values):
+            fields.setdefault(name, [field])
     if "price" in fields:
         # Otherwise an item on sale would have its old price.
         fields["price"].insert(0, _SALE_PRICE)
-    elif all(read(scope, _ANY_PRICE) for scope in scopes):
+    elif all(read_each(scopes, _ANY_PRICE)):
         fields["price"] = [_ANY_PRICE]
     return with_year(fields)
 
 
-def with_year(fields: dict[str, list[Field]]) -> dict[str, list[Field]]:
-    """Add a `year` field based on the date, as rules use years more often than dates."""
-    if "published" not in fields or "year" in fields:
-        return fields
-    return fields | {"year": [field | {"as": "year"} for field in fields["published"]]}
+def _suggested(
+    elements: Sequence[tuple[Node, Card]], titles: Sequence[Value | None], document: Document
+) -> Iterator[tuple[str, Field]]:
+    """Yield fields by the elements' names, then by their words."""
+    yield from chain.from_iterable(named_fields(node) for node, _ in elements)
+    for node, card in elements:
+        for name, field in worded_fields(node, card):
+            # The selector must lead to this element's value, and not to an earlier one's.
+            own, first = read_each([Scope(document, node), Scope(document, card.node)], field)
+            is_title = "attr" not in field and visible_text(node) in titles
+            if own is not None and (own == first or field.get("as") == "list") and not is_title:
+                yield name, field
 
 
-def read(scope: Scope, field: Field) -> Value | None:
-    return scope.read([FieldSpec.model_validate(field)])
+def _suits(name: str, values: Sequence[Value | None]) -> bool:
+    if name == "rating" and any(isinstance(v, int | float) and v > MAX_RATING for v in values):
+        return False
+    return 2 * sum(map(is_value, values)) >= len(values)
 
 
-def is_value(value: Value | None) -> bool:
-    """Whether it is short enough to be an attribute, and not a sentence."""
-    texts = value if isinstance(value, list) else [value]
-    return value is not None and all(len(str(text)) <= MAX_VALUE_LENGTH for text in texts)
+def _is_label(values: Sequence[Value | None]) -> bool:
+    """Words that every card repeats are a label, or about the visitor: "Deliver to Ann"."""
+    starts = {tuple(str(value).split()[:2]) for value in values if value is not None}
+    return [len(words) for words in starts] == [2]
 
 
-def named_fields(node: Node) -> Iterator[tuple[str, Field]]:
-    """Yield the fields suggested by an element's own markup, such as its class names."""
-    if node.tag == "time":
-        attr = {"attr": "datetime"} if "datetime" in node.attrs else {}
-        yield "published", {"select": "time", **attr, "as": "date"}
-    for key in node.attributes:
-        if key.startswith("data-") and key[5:] in _MEANINGS:
-            name, kind = _MEANINGS[key[5:]]
-            yield name, _field(f"[{key}]", kind) | {"attr": key}
-    tag = tag_of(node)
-    size = len(node.css("*"))
-    modifiers = [each for each in generated(node) if "--" in each and is_meaningful(each)]
-    for selector in [each for each in stable(node) if each.startswith(tag)] + modifiers:
-        words = name_words(selector.removeprefix(tag).rpartition("=")[2])
-        meaning = _MEANINGS.get("price" if "price" in words else "".join(words[-1:]))
-        if meaning and (meaning[1] != "text" or size <= 3):
-            yield meaning[0], _described(node, selector, meaning[1])
-    if size == 1 and len(own := classes(node)) == 1 and _is_own_word(own[0]):
-        is_number = re.fullmatch(r"[\d.,]+", visible_text(node))
-        yield own[0], _field(f"{tag}.{own[0]}", "number" if is_number else "text")
+def _is_old_price(field: Field, cards: Sequence[Card]) -> bool:
+    firsts = (node for card in cards for node in select_within(card.node, field["select"])[:1])
+    return "price" in field["select"].lower() and any(
+        node.tag in ("del", "s") or _OLD_PRICE_WORDS & set(name_words(attribute(node, "class")))
+        for node in firsts
+    )
 
 
-def _described(node: Node, selector: str, kind: str) -> Field:
-    text = visible_text(node)
-    if kind == "text" and text.lower().startswith("by "):
-        return {"select": selector, "pattern": "(?i)^(?:by )?(.+)"}
-    if kind != "list":
-        return _field(selector, kind)
-    for part in ("a", "li", "span"):
-        if node.css_first(f"{selector} {part}"):
-            return _field(f"{selector} {part}", kind)
-    return _field(selector, kind) | {"pattern": "[^,]+"}
-
-
-def _field(selector: str, kind: str) -> Field:
-    return {"select": selector} | ({} if kind == "text" else {"as": kind})
-
-
-def _is_own_word(word: str) -> bool:
-    """Whether a class name, such as `difficulty`, looks like a site-specific attribute."""
-    taken = word in _TITLE_WORDS or word in _MEANINGS or _LAYOUT_WORDS.fullmatch(word)
-    return bool(re.fullmatch("[a-z]{3,20}", word)) and not taken
+def _title(elements: Sequence[Node], cards: Sequence[Card], scopes: list[Scope]) -> Field:
+    title = max(_titles(elements), key=lambda field: _as_title(field, cards, scopes))
+    if all(_LEADS_IN.match(str(text)) for text in read_each(scopes, title)):
+        return title | {"pattern": f"(?i)^(?:{_LEAD_IN})?(.+)"}
+    return title
 
 
 def _elements(card: Node) -> list[Node]:
@@ -154,12 +121,12 @@ def _titles(elements: Sequence[Node]) -> list[Field]:
     return fields + [{"select": tag, "attr": attr} for tag, attr in described]
 
 
-def _as_title(field: Field, cards: Sequence[Card], scopes: Sequence[Scope]) -> float:
+def _as_title(field: Field, cards: Sequence[Card], scopes: list[Scope]) -> float:
     """Score a field as the title: it should vary by card, look like one, and match the URL."""
-    texts = [str(read(scope, field) or "") for scope in scopes]
+    texts = [str(text or "") for text in read_each(scopes, field)]
     selector = field["select"]
     tag = re.split(r"[.\[]", selector)[0]
-    marked = tag in HEADINGS or bool(_TITLE_WORDS & set(name_words(selector)[-2:]))
+    marked = tag in HEADINGS or bool(TITLE_WORDS & set(name_words(selector)[-2:]))
     distinct = len({text for text in texts if re.search(r"[^\W\d]|^\d{1,4}$", text)}) / len(texts)
     echoed = fmean(
         _overlap(text, unquote(card.link.url.path.strip("/").rpartition("/")[2]))
@@ -169,6 +136,7 @@ def _as_title(field: Field, cards: Sequence[Card], scopes: Sequence[Scope]) -> f
     firsts = (select_within(card.node, selector)[:1] for card in cards)
     mixed = fmean("attr" not in field and any(map(_has_several_texts, first)) for first in firsts)
     wordy = fmean(len(text) > 160 for text in texts) + 0.6 * mixed
+    wordy += 2 * all(map(_LEADS_IN.match, texts))
     unstable = "." in selector and not is_meaningful(selector.partition(".")[2])
     return (
         2 * distinct + marked + echoed + 0.4 * linked - wordy - 0.3 * ("attr" in field or unstable)

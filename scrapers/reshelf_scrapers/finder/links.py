@@ -39,6 +39,7 @@ _NO_ITEM = re.compile(
 _NO_ITEM_QUERY = re.compile(
     r"(^|&)(add[-_]to[-_]\w+|share|replytocom)=|^(cat|tag|author|s|q)=[^&]*$"
 )
+_PERSON = re.compile(r"/(members?|users?|profiles?|people|u)/[^/]+/?$|/member(list)?\.php$")
 _NO_ITEM_RELATIONS = {"tag", "author", "sponsored"}
 _TRACKING = re.compile(r"utm_|pr_|itm_|_|.*(ref|source|campaign|clid|track)|from$|variant$|hl$")
 
@@ -53,6 +54,7 @@ class Link:
     headed: bool
     at_home: bool
     to_item: bool
+    to_person: bool  # on a page that is not itself a person's
     order: int
 
     @property
@@ -60,7 +62,8 @@ class Link:
         """How much it looks like the main link of a card."""
         if not self.to_item:
             return 0.0
-        return 0.1 + min(len(self.text), 40) / 20 + 1.5 * self.pictured + 1.5 * self.headed
+        weight = 0.1 + min(len(self.text), 40) / 20 + 1.5 * self.pictured + 1.5 * self.headed
+        return weight / 20 if self.to_person else weight
 
 
 class Links:
@@ -109,6 +112,7 @@ class Links:
             headed=inner_heading is not None or any(up.tag in HEADINGS for up in around[:3]),
             at_home=_domain(url) == _domain(self.page),
             to_item=_leads_to_item(url, self.page) and not _NO_ITEM_RELATIONS & relations,
+            to_person=bool(_PERSON.search(url.path)) and not _PERSON.search(self.page.path),
             order=len(self.all),
         )
         self.all.append(link)

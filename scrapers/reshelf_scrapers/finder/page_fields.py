@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope
-from reshelf_scrapers.finder.card_fields import Field, is_value, named_fields, read, with_year
 from reshelf_scrapers.finder.dom import Node, ancestors
+from reshelf_scrapers.finder.fields import Field, is_value, read, with_year
+from reshelf_scrapers.finder.named_fields import named_fields, own_field
 
 MAX_ELEMENTS = 150  # looked at around the page's heading
 MAX_CHOICES = 2
@@ -98,6 +99,8 @@ def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
     outside = f":not({shelf} *, nav *, aside *)"
     nodes = tree.css(f"{region.tag} *{outside}:not(button, button *, form *)")[:MAX_ELEMENTS]
     named = [entry for node in sorted(nodes, key=_size) for entry in named_fields(node)]
+    if region.tag != "body":  # outside the article, such an element may be about the visitor
+        named += filter(None, map(own_field, nodes))
     named += [(name, {"select": selector, "as": "list"}) for name, selector in _INDEX_LINKS]
     for name, field in named:
         selector = f"{region.tag} {field['select']}{outside}"
