@@ -42,7 +42,6 @@ def main() -> None:
             address = running.address_of(listener)
             server, token = running.prepare(service, address)
             publish(address, token)
-            gc.freeze()
             gc.enable()
 
             def stop() -> None:

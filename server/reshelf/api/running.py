@@ -1,6 +1,7 @@
 """Running the service on a port."""
 
 import errno
+import gc
 import os
 import secrets
 import socket
@@ -14,7 +15,7 @@ from reshelf.api.app import create_app
 from reshelf.app.extension import renew_folders
 from reshelf.app.service import Service
 from reshelf.desktop.lifecycle import service_role
-from reshelf.errors import Unavailable
+from reshelf.errors import StoreError, Unavailable
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -69,6 +70,10 @@ def prepare(service: Service, address: str) -> tuple[uvicorn.Server, str]:
     service.scrapers.all()
     for module in ("reshelf.app.restock", "reshelf.fetch.http"):
         import_module(module)
+    with suppress(StoreError):
+        if any(rules.get("calibrate") for rules in service.store.rules.dump().values()):
+            import_module("scipy.optimize")  # too slow to load for those who never need it
+    gc.freeze()  # later collections can skip all that has been loaded
     with suppress(OSError):  # with a full disk, lists are still made
         service.home.note_address(address)
         renew_folders(service.home)

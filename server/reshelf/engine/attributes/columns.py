@@ -24,6 +24,7 @@ Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 Cell: TypeAlias = tuple[Scalar, ...] | None  # an item's values, or None if they are unknown
 
+_FIELDS = ("title", "id", "url")
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])")
 
@@ -156,7 +157,7 @@ def _hashable(cell: object) -> object:
 
 
 def value_of(item: Item, attribute: str) -> object:
-    if attribute in ("title", "id", "url"):
+    if attribute in _FIELDS:
         return getattr(item, attribute) or item.attributes.get(attribute)
     return item.attributes.get(attribute)
 
@@ -187,7 +188,9 @@ class Columns(dict[str, Column]):
         if isinstance(self._source, dict):
             cells = self._source.get(name)
             cells = [None] * self.size if cells is None else cells
-        else:
+        elif name in _FIELDS:
             cells = [value_of(item, name) for item in self._source]
+        else:
+            cells = [item.attributes.get(name) for item in self._source]
         column = self[name] = Column(name, cells)
         return column

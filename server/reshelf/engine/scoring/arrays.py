@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import chain, count, islice
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import Floats
-from reshelf.engine.scoring.relevance import Lists, Trait, rank_weights, traits
+from reshelf.engine.attributes.columns import Columns, Floats, Ints, Mask
+from reshelf.engine.scoring.relevance import Lists, Trait, links_of, traits
 from reshelf_scrapers import Item
 
 TITLE = "title"
@@ -19,13 +19,20 @@ _COMMON_WORDS = frozenset(
 )
 
 
+def among(keys: Ints, others: Ints) -> Mask:
+    """Like `np.isin`, which takes many times as long for a few thousand keys that lie far apart."""
+    ordered = np.append(np.sort(others), -1)
+    return np.asarray(ordered[ordered[:-1].searchsorted(keys)] == keys)
+
+
 class GraphArrays:
     """Link i leads from item `pages[i]` to item `listed[i]`. Item `owners[j]` has `traits[j]`.
 
     A title's words are traits too. `attribute_of` gives each trait's attribute, 0 for the title.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, flags: Collection[str] = ()) -> None:
+        self._flags = flags
         self.items: list[Item] = []
         self.places: dict[str, int] = {}
         self._trait_ids: dict[Trait, int] = defaultdict(count().__next__)
@@ -44,17 +51,13 @@ class GraphArrays:
                 if (item.title, item.attributes) != (old.title, old.attributes):
                     self._traits[place] = self._traits_of(item)
         self.size = len(self.items) + 1  # the last place is the seed's, if the page has no item
-        places = self.places
         new = islice(self._trait_ids, len(self._attribute_of), None)
         self._attribute_of += [self._attribute_ids[name] for name, _ in new]
         self.attribute_of = np.array(self._attribute_of, np.intp)
         self.traits = np.fromiter(chain.from_iterable(self._traits), np.intp)
         self.owners = np.repeat(np.arange(self.size - 1), list(map(len, self._traits)))
-        read = np.array([self.place(id) for id in lists], np.intp)
-        lengths = list(map(len, lists.values()))
-        self.pages = np.repeat(read, lengths)
-        self.listed = np.fromiter(map(places.__getitem__, chain(*lists.values())), np.intp)
-        self.weights = np.fromiter(chain.from_iterable(map(rank_weights, lengths)), np.float64)
+        self.pages, self.listed, self.weights = links_of(lists, self.places, self.size - 1)
+        self.columns = Columns.of_items(self.items, self._flags)
         self.lengths = np.bincount(self.pages, minlength=self.size)
         self.times_listed = np.bincount(self.listed, minlength=self.size)
 

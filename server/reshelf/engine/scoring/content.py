@@ -3,7 +3,7 @@
 import numpy as np
 
 from reshelf.engine.attributes.columns import Floats
-from reshelf.engine.scoring.arrays import GraphArrays
+from reshelf.engine.scoring.arrays import GraphArrays, among
 
 SMOOTHING = 20  # imaginary average items added to the shelf, so that one odd pick says little
 LEAST_LIFT = 0.1
@@ -49,7 +49,7 @@ class Content:
         offsets = (owned.cumsum() - owned)[listed] - (sizes.cumsum() - sizes)
         traits = arrays.traits[np.repeat(offsets, sizes) + np.arange(sizes.sum())]
         on_page = np.repeat(pages, sizes) * count + traits
-        shared = np.isin(on_page, arrays.owners * count + arrays.traits)
+        shared = among(on_page, arrays.owners * count + arrays.traits)
         attributes = arrays.attribute_of[traits]
         observed = np.bincount(attributes, shared, self._width)
         expected = np.bincount(attributes, self._usual[traits], self._width)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reshelf.engine.attributes.columns import Floats, Mask
-from reshelf.engine.scoring.arrays import GraphArrays
+from reshelf.engine.scoring.arrays import GraphArrays, among
 from reshelf.engine.scoring.content import Content
 from reshelf.engine.scoring.weights import NEARNESS
 
@@ -88,10 +88,10 @@ def _total(signals: dict[str, Floats]) -> Floats:
     return np.asarray(np.sum([NEARNESS[name] * each for name, each in signals.items()], axis=0))
 
 
-def _trust(similarity: Floats, by_site: Floats, among: Mask) -> float:
+def _trust(similarity: Floats, by_site: Floats, judged: Mask) -> float:
     """From 0 to 1: how well a catalogue agrees with the site's own lists. At first we trust it."""
-    among = among & ~np.isnan(similarity)
-    count, theirs, ours = among.sum(), similarity[among], by_site[among]
+    judged = judged & ~np.isnan(similarity)
+    count, theirs, ours = judged.sum(), similarity[judged], by_site[judged]
     if count < 3 or not (np.ptp(theirs) > 1e-9 and np.ptp(ours) > 1e-9):
         return 1.0
     agreement = np.clip(np.corrcoef(theirs, ours)[0, 1] / GOOD_CORRELATION, 0, 1)
@@ -114,5 +114,5 @@ def _reciprocity(arrays: GraphArrays) -> float:
     """How often this site returns a link, from 0 to 2. It is 1 while there is no evidence."""
     testable = arrays.lengths[arrays.listed] > 0
     pages, listed = arrays.pages[testable], arrays.listed[testable]
-    returned = np.isin(pages * arrays.size + listed, listed * arrays.size + pages).sum()
+    returned = among(pages * arrays.size + listed, listed * arrays.size + pages).sum()
     return float(2 * (returned + 10) / (len(pages) + 20))

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, count
 from typing import TypeAlias
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import Floats
+from reshelf.engine.attributes.columns import Floats, Ints
 from reshelf_scrapers import Item
 
 Lists: TypeAlias = Mapping[str, Sequence[str]]
@@ -22,6 +23,19 @@ BACKWARD = 0.7
 @lru_cache(maxsize=128)
 def rank_weights(length: int) -> tuple[float, ...]:
     return tuple(1 / math.log2(rank + 1) for rank in range(1, length + 1))
+
+
+def links_of(
+    lists: Lists, places: Mapping[str, int], otherwise: int = 0
+) -> tuple[Ints, Ints, Floats]:
+    """For each link: the places of its page and of the item listed, and its rank's weight.
+
+    `otherwise` is the place of a page that is no item.
+    """
+    lengths = list(map(len, lists.values()))
+    pages = np.array([places.get(id, otherwise) for id in lists], np.intp).repeat(lengths)
+    listed = np.fromiter(map(places.__getitem__, chain(*lists.values())), np.intp)
+    return pages, listed, np.fromiter(chain(*map(rank_weights, lengths)), np.float64)
 
 
 @dataclass(slots=True)
@@ -43,42 +57,50 @@ def flow(
     lists: Lists, seed: str, votes: Mapping[str, float] | None = None, both_ways: bool = True
 ) -> Flow:
     """Without `votes`, the weights of further sources, the seed's own list leads in its order."""
-    listers = defaultdict(list)
-    for page, listed in lists.items() if both_ways else ():
-        for id, weight in zip(listed, rank_weights(len(listed)), strict=True):
-            listers[id].append((page, weight))
-    layer = {**(votes or {}), seed: 1.0}
-    reached = set(layer)
-    totals: dict[str, float] = defaultdict(float)
-    parents: dict[str, str] = {}
-    while layer:
-        further: dict[str, float] = defaultdict(float)
-        strongest: dict[str, float] = {}
-        for node, share in layer.items():
-            listed = lists.get(node, ())
-            links = list(zip(listed, rank_weights(len(listed)), strict=True))
-            if pages := listers.get(node):
-                # To be listed by many pages says little about any one of them.
-                back = BACKWARD / math.sqrt(len(pages))
-                links += [(page, back * weight) for page, weight in pages]
-            for id, weight in links:
-                passed = share * HOP * weight
-                totals[id] += passed
-                if id not in reached:
-                    further[id] += passed
-                    if passed > strongest.get(id, -1):
-                        strongest[id], parents[id] = passed, node
-        reached.update(further)
-        layer = further
-    totals.pop(seed, None)
-    order = sorted(totals, key=totals.__getitem__, reverse=True)
-    parents.update(dict.fromkeys(lists[seed], seed))
-    return Flow(order if votes else list(dict.fromkeys([*lists[seed], *order])), totals, parents)
+    sources = {**(votes or {}), seed: 1.0}
+    ids = list(dict.fromkeys(chain(sources, lists, *lists.values())))
+    places = dict(zip(ids, count(), strict=False))
+    tails, heads, weights = links_of(lists, places)
+    if both_ways:
+        # To be listed by many pages says little about any one of them.
+        back = BACKWARD / np.sqrt(np.bincount(heads)[heads]) * weights
+        tails, heads = np.append(tails, heads), np.append(heads, tails)
+        weights = np.append(weights, back)
+
+    # Breadth first. An item's turn is its place in the order of discovery, which settles ties.
+    never = len(ids)
+    totals, parents, turns = np.zeros(never), np.full(never, -1), np.full(never, never)
+    shares = np.zeros(never)
+    shares[: len(sources)], turns[: len(sources)] = list(sources.values()), range(len(sources))
+    first, last, met = 0, len(sources), []
+    while first < last:
+        turn = turns[tails]
+        links = np.flatnonzero((first <= turn) & (turn < last))
+        links = links[turn[links].argsort(kind="stable")]
+        ends, passed = heads[links], shares[tails[links]] * HOP * weights[links]
+        np.add.at(totals, ends, passed)
+        met += ends.tolist()
+        is_new = turns[ends] == never
+        # Of several links to one item, `put` keeps the last, which is then the strongest.
+        strongest_last = np.flatnonzero(is_new)[(-passed[is_new]).argsort(kind="stable")][::-1]
+        parents.put(ends[strongest_last], tails[links[strongest_last]])
+        found = list(dict.fromkeys(ends[is_new].tolist()))
+        first, last = last, last + len(found)
+        shares[found], turns[found] = totals[found], range(first, last)
+
+    amounts = totals.tolist()
+    total_of = {ids[at]: amounts[at] for at in dict.fromkeys(met)}
+    total_of.pop(seed, None)
+    order = sorted(total_of, key=total_of.__getitem__, reverse=True)
+    parent_of = {id: ids[at] for id, at in zip(ids, parents.tolist(), strict=True) if at >= 0}
+    parent_of.update(dict.fromkeys(lists[seed], seed))
+    order = order if votes else list(dict.fromkeys([*lists[seed], *order]))
+    return Flow(order, defaultdict(float, total_of), parent_of)
 
 
-def scores_by_rank(count: int, shown: int) -> Floats:
+def scores_by_rank(size: int, shown: int) -> Floats:
     """The site's rank weights for as many places as it shows, then a steep decline."""
-    ranks = np.arange(1, count + 1)
+    ranks = np.arange(1, size + 1)
     shown = max(shown, 1)
     return np.asarray(np.minimum(1, shown / ranks) / np.log2(np.minimum(ranks, shown) + 1))
 

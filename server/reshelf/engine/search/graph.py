@@ -26,7 +26,7 @@ class Graph:
         self._expired: set[str] = set()  # pages whose list we use, but not their lack of a value
         self._seed_adverts = {card.id for card in seed.related if is_advert(card)}
         self._tried_cache = {self.seed_id}
-        self._arrays, self._arrays_version = GraphArrays(), -1
+        self._arrays, self._arrays_version = GraphArrays(site.flags), -1
         self.add(self.seed_id, seed)
 
     def add(self, id: str, page: Page | None) -> None:

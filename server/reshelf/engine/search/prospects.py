@@ -53,7 +53,7 @@ class Prospects:
             return []
         arrays = graph.arrays()
         items, places = arrays.items, arrays.places
-        columns = query.columns(items)
+        columns = arrays.columns
         evidence = _Evidence(arrays)
         newness = evidence.newness()
         promise = np.full(len(items), -np.inf)
@@ -87,9 +87,9 @@ class Prospects:
 
     def likely(self, needs: Sequence[Need], pages: Sequence[Item]) -> list[Item]:
         """Those of these pages for which there is some sign that they would meet a need."""
-        query, graph, policy = self._context
+        _, graph, policy = self._context
         arrays = graph.arrays()
-        columns, signs = query.columns(arrays.items), np.zeros(len(arrays.items), np.bool_)
+        columns, signs = arrays.columns, np.zeros(len(arrays.items), np.bool_)
         for need in needs:
             fits = need.fits(columns)
             signs |= fits == TRUE

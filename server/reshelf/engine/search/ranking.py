@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -59,7 +60,7 @@ class Ranker:
         unlinked = self._unlinked(found)
         order = [*found.order, *unlinked]
         usable = near.close if query.aim or query.rules.independent_of else near.related
-        far = {id for id in order if not usable[arrays.places[id]]}
+        far = set(compress(arrays.places, (~usable).tolist())).intersection(order)
         if taste:  # the history's shelves then count beside the seed's
             found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
             far.difference_update(*(graph.lists[id] for id in taste.votes))

@@ -48,7 +48,7 @@ def page_promise(context: Context, near: Nearness, needs: Sequence[Need]) -> Flo
 def page_signals(context: Context, near: Nearness, need: Need) -> dict[str, Floats]:
     query, graph, _ = context
     arrays = graph.arrays()
-    columns = query.columns(arrays.items)
+    columns = arrays.columns
     on_shelf = np.zeros(arrays.size)
     on_shelf[[arrays.place(id) for id in query.own]] = 1
     chance = np.append(need.fits(columns) / TRUE, 0)  # a half where the card does not say

@@ -26,6 +26,7 @@ class Swaps:
         self._starts = np.searchsorted(kinds, np.arange(len(examples) + 1))
         self._target = objective.target[self._categories]
         self._cross_entropy = -self._shares * np.log(self._target)
+        self._local_optima: set[tuple[bytes, int]] = set()  # each with its shortfall
 
     def best(self, start: Ints) -> tuple[Ints, bool]:
         """A list as long as `start` with no greater shortfall, and whether it finished in time."""
@@ -37,8 +38,9 @@ class Swaps:
             if len(ranks) == len(start) and self._rows.allow(ranks, shortfall)
         }
         value = self._objective.value
-        improved = [self._improve(ranks) for ranks in sorted(valid.values(), key=value)[::-1]]
-        return max(improved, key=value), monotonic() < self._deadline
+        improved = map(self._improve, sorted(valid.values(), key=value)[::-1])
+        distinct = {ranks.tobytes(): ranks for ranks in improved}
+        return max(distinct.values(), key=value), monotonic() < self._deadline
 
     def _gains(self, k: int) -> Iterator[Gain]:
         """Three greedy criteria: our objective for the final length k, the same for the current
@@ -65,7 +67,7 @@ class Swaps:
         # An item that enters at slot j moves all from j on down by one.
         pushed = np.zeros(len(weights))
         pushed[:-1] = ((weights[1:] - weights[:-1]) * relevance[ranks])[::-1].cumsum()[::-1]
-        edges = np.concatenate(([0], ranks, [self._size]))
+        edges = np.array([0, *ranks.tolist(), self._size])
         spans = edges[1:] - edges[:-1]
         change = x_log_x(counts[self._categories] + self._shares)
         change -= x_log_x(counts)[self._categories]
@@ -91,6 +93,8 @@ class Swaps:
             self._count(counts, rank, 1)
         slot, unchanged = k - 1, 0
         while unchanged < k and monotonic() < self._deadline:
+            if (ranks.tobytes(), shortfall) in self._local_optima:  # another start led here
+                break
             out = int(ranks[slot])
             rest = ranks[ranks != out]
             self._count(counts, out, -1)
@@ -101,6 +105,7 @@ class Swaps:
                 best = out
             unchanged = unchanged + 1 if best == out else 0
             ranks, slot = self._add(rest, counts, best), (slot - 1) % k
+        self._local_optima.add((ranks.tobytes(), shortfall))
         return ranks
 
     def _eligible(self, ranks: Ints, shortfall: int) -> Mask:
@@ -111,15 +116,18 @@ class Swaps:
         if not len(rows.least):
             return free
         counts = rows.counts(ranks)
-        free[rows.items[(counts >= rows.most)[rows.rows]]] = False
+        if np.count_nonzero(full := counts >= rows.most):
+            free[rows.items[full[rows.rows]]] = False
         missing = np.maximum(rows.least - counts, 0)
+        if (needed := sum(missing.tolist()) - shortfall) <= 0:
+            return free
         helps = np.bincount(rows.items[(missing > 0)[rows.rows]], minlength=self._size)
-        enough: Mask = helps >= min(missing.sum() - shortfall, helps[free].max(initial=0))
+        enough: Mask = helps >= min(needed, helps[free].max(initial=0))
         return free & enough
 
     def _add(self, ranks: Ints, counts: Floats, rank: int) -> Ints:
         self._count(counts, rank, 1)
-        return np.sort(np.concatenate((ranks, [rank])))
+        return np.array(sorted([*ranks.tolist(), rank]))
 
     def _count(self, counts: Floats, rank: int, sign: int) -> None:
         kind = self._kinds[rank]
