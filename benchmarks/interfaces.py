@@ -14,6 +14,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import tomli_w
+
 import reshelf
 from benchmarks.report import header, row
 from benchmarks.running import fill_cache, milliseconds, run, served
@@ -27,6 +29,14 @@ from tests.film_site import FilmSite
 INTERFACES = ("extension", "REST", "command", "Python")
 ROUNDS = 3
 OLD = {"attribute": "year", "max": 1989}
+SAID = "half from before 1990, at most 1 per director"
+FEED = """
+[[feeds]]
+name = "home"
+at = '^/$'
+card = "#for-you li"
+fields = { title = ".title", year = { select = ".year", as = "year" } }
+"""
 DRAWN_AFTER = """new Promise((done) => {
   const [load] = performance.getEntriesByType('navigation');
   const look = () => one('.shelf')?.ariaBusy === 'false' && links().length
@@ -43,7 +53,10 @@ class Setting:
         self.scale, self.chance = scale, random.Random(scale)
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.home, self.site = self.folder / "home", FilmSite()
-        self.films = fill_cache(self.home, self.site.install(self.home), 1000 * scale)
+        self.site.install(self.home)
+        [scraper] = (self.home / "scrapers").iterdir()
+        scraper.write_text(scraper.read_text() + FEED)
+        self.films = fill_cache(self.home, self.site, 1000 * scale)
         with served(self.home) as service:
             self.site.lists = {
                 n: [int(i["id"]) for i in service.recommend(self.site.url(n))["items"]]
@@ -134,6 +147,60 @@ class Setting:
 
     def personal(self):
         return self.a_list(lambda k: {"personal": True})
+
+    def parse_words(self):
+        return f"{len(self.films):,} pages cached", {
+            "REST": self.rest("POST", "/rules/parse", json={"site": self.site.host, "text": SAID})
+        }
+
+    def say(self):
+        return f"{len(self.films):,} pages cached", {
+            "command": self.command("recommend", self.url, "--say", SAID)
+        }
+
+    def feed(self):
+        cards = [
+            f'<li><a href="{film.url}"><span class="title">{film.title}</span></a>'
+            f'<span class="year">{film.attributes["year"]}</span></li>'
+            for film in self.films[: 30 * self.scale]
+        ]
+        url, html = f"http://{self.site.host}/", f'<ul id="for-you">{"".join(cards)}</ul>'
+        self.rig.set_rules(self.site.host, {"quotas": [OLD | {"at_most": 1}]})
+        batch = {"feed": "home", "cards": [{"html": card} for card in cards]}
+        return f"{len(cards):,} cards", {
+            "REST": self.rest("POST", "/feeds", json={"url": url, "batches": [batch]}),
+            "command": self.command("scrape", url, "--file", self.file("home.html", html)),
+        }
+
+    def catalogue_add(self):
+        lines = [
+            f"{n},Film {n},{self.chance.randint(1950, 2026)},Genre {n % 17}|Genre {n % 5}"
+            for n in range(1, 5000 * self.scale + 1)
+        ]
+        table = self.file("films.csv", "\n".join(["id,title,year,genres", *lines]))
+        site = self.site.host
+        return f"{len(lines):,} items", {
+            "REST": self.rest(
+                "PUT", "/catalogues/mine", params={"site": site}, content=table.read_bytes()
+            ),
+            "command": self.command("catalogue", "add", "mine", "--from", table, "--site", site),
+        }
+
+    def quotas_with_the_catalogue(self):
+        return self.quotas()
+
+    def pack_add(self):
+        self.service.client.delete("/v1/catalogues/mine")  # so that the pack is timed alone
+        names = [f"Director {n}" for n in range(0, 100_000 * self.scale, 20)]
+        rules = {self.site.host: {"quotas": [{"attribute": "director", "is": names, "at_most": 0}]}}
+        pack = self.file("pack.toml", tomli_w.dumps({"name": "blocklist", "rules": rules}))
+        return f"{len(names):,} values", {
+            "REST": self.rest("POST", "/packs", json={"text": pack.read_text()}),
+            "command": self.command("packs", "add", pack),
+        }
+
+    def quotas_with_the_pack(self):
+        return self.quotas()
 
     def rerank(self):
         films = self.films[: 100 * self.scale]
@@ -242,22 +309,27 @@ FEATURES = [
     *(Setting.quotas, Setting.calibration, Setting.independence, Setting.personal, Setting.rerank),
     *(Setting.scrape, Setting.finder, Setting.site_profile, Setting.backup, Setting.restore),
     *(Setting.crawl_export, Setting.map_and_leaks, Setting.history_forget),
-    *(Setting.ratings_fit, Setting.ratings_predict),
+    *(Setting.ratings_fit, Setting.ratings_predict, Setting.parse_words, Setting.say, Setting.feed),
+    *(Setting.catalogue_add, Setting.quotas_with_the_catalogue),
+    *(Setting.pack_add, Setting.quotas_with_the_pack),
 ]
 
 
-def measured(scale):
+def measured(features, scale):
     with ExitStack() as stack:
         setting = Setting(stack, scale)
-        for feature in FEATURES:
+        for feature in features:
             print(f"{feature.__name__}, {scale}x", file=sys.stderr)
             size, ways = feature(setting)
             yield size, {name: median(way() for _ in range(ROUNDS)) for name, way in ways.items()}
 
 
 def main():
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    results = zip(FEATURES, list(measured(1)), list(measured(10)), strict=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[each.__name__ for each in FEATURES])
+    only = parser.parse_args().only
+    features = [each for each in FEATURES if not only or each.__name__ in only]
+    results = zip(features, list(measured(features, 1)), list(measured(features, 10)), strict=True)
     print("Milliseconds, at the usual size / at ten times that.")
     header("feature", "usual size", *INTERFACES)
     for feature, (size, usual), (_, large) in results:
