@@ -14,6 +14,7 @@ from tests.browser.rig import paired_rig
 from tests.browser.tab import eventually
 
 TARGET_MS = 150
+IMDB_TARGET_MS = 100  # its first list misses a quota
 TARGET_SHARE = 0.005
 PAGE_ONLY = ("Layout", "PrePaint")  # these tell the page's thread from the worker's
 TRACED = ["devtools.timeline", "v8.execute"]
@@ -104,12 +105,12 @@ def cost_of_mutations(rig, tab, where, seconds):
 
 
 def report_drawing(rig, pages, rounds):
-    header("page", "widget to shelf, median ms", "least to most", f"{TARGET_MS} ms")
+    header("page", "widget to shelf, median ms", "least to most", "target")
     for name, page in pages.items():
         times = [time_to_draw(rig, page) for _ in range(rounds + 1)][1:]  # after a warm-up
         spread = f"{min(times):.0f} to {max(times):.0f}"
-        middle = median(times)
-        row(name, f"{middle:.0f}", spread, verdict(middle <= TARGET_MS))
+        middle, target = median(times), IMDB_TARGET_MS if name.startswith("imdb") else TARGET_MS
+        row(name, f"{middle:.0f}", spread, f"{target}: {verdict(middle <= target)}")
 
 
 def report_busy_page(rig, name, page, seconds):
