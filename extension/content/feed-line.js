@@ -28,6 +28,7 @@ export class FeedLine {
   #layer;
   #host;
   #isRevealed = false;
+  #isPanelUsed = false;
   #drawnDetails = "";
   #revealing = new AbortController();
   /** @type {SiteCard[]} */
@@ -71,6 +72,7 @@ export class FeedLine {
 
   /** The panel for the site's own cards. */
   panel() {
+    this.#isPanelUsed = true;
     this.#attach();
     return this.#panel;
   }
@@ -112,6 +114,7 @@ export class FeedLine {
     this.status = line ? { line, notes: failure ? failure.notes : [...notes] } : undefined;
 
     if (line) this.#attach();
+    else if (!this.#isPanelUsed) this.#host.remove();
     if (this.#text.textContent !== line) this.#text.textContent = line;
     this.#line.hidden = !line;
     this.#retry.hidden = !failure;
@@ -130,7 +133,7 @@ export class FeedLine {
     this.#drawnDetails = contents;
     const switches = feeds.map(({ name, title }) =>
       button(`Switch off: ${title}`, () =>
-        this.#panel.act(askWorker("switchFeedOff", { name }), `Switched off: ${title}.`),
+        this.panel().act(askWorker("switchFeedOff", { name }), `Switched off: ${title}.`),
       ),
     );
     fill(
