@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from benchmarks.report import header, row, verdict
 from benchmarks.running import medians
 from reshelf_scrapers import Document
-from reshelf_scrapers.finder import draft_scraper, find_page
+from reshelf_scrapers.finder import draft_scraper, find_page, keywords, selectors
 
 PUBLISHERS = ("generic", "news")
 SHOPS = ("shopify", "woocommerce", "googleplay")
@@ -53,11 +53,20 @@ def accuracy(name, pages):
 def timings(url, html):
     from bs4 import BeautifulSoup
 
+    def as_new(work):
+        """The finder has not seen the page before, so it remembers nothing of it."""
+        for module in (keywords, selectors):
+            for function in vars(module).values():
+                if hasattr(function, "cache_info") and function.cache_info().maxsize:
+                    function.cache_clear()
+        urlsplit.cache_clear()
+        return work(Document(url, html))
+
     return medians(
-        lambda: find_page(Document(url, html)),
-        lambda: draft_scraper(Document(url, html)),
+        lambda: as_new(find_page),
+        lambda: as_new(draft_scraper),
         lambda: BeautifulSoup(html, "lxml"),
-        rounds=1,
+        rounds=3,
     )
 
 
@@ -78,6 +87,8 @@ def main():
     names = ("find the shelf", "draft a scraper", "Beautiful Soup with lxml, parsing only")
     for name, column in zip(names, zip(*times, strict=True), strict=True):
         row(name, f"{median(column):.0f}", f"{max(column):.0f}")
+    ratio = median(found / soup for found, _, soup in times)
+    print(f"\nTarget, half of Beautiful Soup's time: {ratio:.2f}, {verdict(ratio <= 0.5)}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The format of a scraper file."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import jmespath
@@ -17,6 +18,7 @@ SHELF_FEED = "shelf"  # the name under which a shelf's own cards are read as a f
 _NAME_RULE = "must start with a letter or digit, and have at most 100 letters, digits"
 
 
+@lru_cache(maxsize=1024)  # each check builds a parser
 def check_selector(selector: str) -> str:
     """The selector, or a ValueError if it is not CSS."""
     try:

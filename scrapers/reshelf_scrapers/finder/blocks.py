@@ -1,7 +1,8 @@
 """Groups cards into blocks: a list of cards with its heading and wrapper elements."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from reshelf_scrapers.finder.cards import Card, as_card, runs
@@ -27,14 +28,39 @@ MAX_STRAY_TEXT = 400
 MAX_STEPS_BACK = 60
 
 
-@dataclass(slots=True)
+@dataclass
 class Block:
     cards: list[Card]
-    heading: str = ""
-    # The cards' ancestors that contain little else, innermost first.
-    wrappers: list[Node] = field(default_factory=list)
-    # False if the cards sit directly in the article, so hiding their parent would hide it too.
-    stands_apart: bool = True
+    heading: str
+    links: Links
+
+    @property
+    def wrappers(self) -> list[Node]:
+        """The cards' ancestors that contain little else, innermost first."""
+        return self._surroundings[0]
+
+    @property
+    def stands_apart(self) -> bool:
+        """False if the cards sit directly in the article, so hiding their parent would hide it."""
+        return self._surroundings[1]
+
+    @cached_property
+    def _surroundings(self) -> tuple[list[Node], bool]:
+        wrappers: list[Node] = []
+        own = {node.mem_id for card in self.cards for node in ancestors(card.node)}
+        last = {node.mem_id for node in ancestors(self.cards[-1].node)}
+        most_links = _link_count(self.cards, self.links) + MAX_STRAY_LINKS
+        stray = 0
+        for node in islice(ancestors(self.cards[0].node), 1, None):
+            stray += _stray_content(node, own)
+            if node.mem_id not in last:
+                continue
+            if stray > MAX_STRAY_TEXT or node.tag in ("body", "main"):
+                return wrappers or [node], bool(wrappers)
+            if wrappers and len(self.links.within(node)) > most_links:
+                break
+            wrappers.append(node)
+        return wrappers, True
 
     def distinct(self) -> list[Card]:
         """One card for each item: carousels repeat theirs."""
@@ -56,24 +82,8 @@ def blocks(links: Links) -> list[Block]:
 
 def block_of(run: list[Card], links: Links) -> Block:
     """Build the block around a run of cards, including the grid's other rows and columns."""
-    block = Block(_with_other_rows(run, links))
-    own = {node.mem_id for card in block.cards for node in ancestors(card.node)}
-    last = {node.mem_id for node in ancestors(block.cards[-1].node)}
-    most_links = _link_count(block.cards, links) + MAX_STRAY_LINKS
-    stray = 0
-    for node in list(ancestors(block.cards[0].node))[1:]:
-        stray += _stray_content(node, own)
-        if node.mem_id not in last:
-            continue
-        if stray > MAX_STRAY_TEXT or node.tag in ("body", "main"):
-            block.stands_apart = bool(block.wrappers)
-            block.wrappers = block.wrappers or [node]
-            break
-        if block.wrappers and len(links.within(node)) > most_links:
-            break
-        block.wrappers.append(node)
-    block.heading = _heading(block.cards[0].node, links)
-    return block
+    cards = _with_other_rows(run, links)
+    return Block(cards, _heading(cards[0].node, links), links)
 
 
 def _stray_content(node: Node, own: set[int]) -> int:
@@ -91,7 +101,7 @@ def _stray_content(node: Node, own: set[int]) -> int:
 def _with_other_rows(run: list[Card], links: Links) -> list[Card]:
     """Add the cards of sibling wrappers, as grids often wrap each row or column separately."""
     cards = run
-    for row in list(ancestors(run[0].node))[1:4]:
+    for row in islice(ancestors(run[0].node), 1, 4):
         if row.parent is None or len(links.within(row)) > _link_count(cards, links):
             break
         if visible_text(row, 20)[:20] != visible_text(cards[0].node, 20)[:20]:

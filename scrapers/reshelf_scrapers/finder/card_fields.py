@@ -19,6 +19,7 @@ from reshelf_scrapers.model import Value
 from reshelf_scrapers.spec import FieldSpec
 
 MAX_CARDS = 12  # to learn from
+MAX_TITLE_CARDS = 6
 MAX_ELEMENTS = 80  # of one card
 MAX_RATING = 100
 
@@ -100,7 +101,8 @@ def _is_old_price(field: Field, cards: Sequence[Card]) -> bool:
 
 
 def _title(elements: Sequence[Node], cards: Sequence[Card], scopes: list[Scope]) -> Field:
-    title = max(_titles(elements), key=lambda field: _as_title(field, cards, scopes))
+    some = cards[:MAX_TITLE_CARDS], scopes[:MAX_TITLE_CARDS]
+    title = max(_titles(elements), key=lambda field: _as_title(field, *some))
     if all(_LEADS_IN.match(str(text)) for text in read_each(scopes, title)):
         return title | {"pattern": f"(?i)^(?:{_LEAD_IN})?(.+)"}
     return title
@@ -124,6 +126,8 @@ def _titles(elements: Sequence[Node]) -> list[Field]:
 def _as_title(field: Field, cards: Sequence[Card], scopes: list[Scope]) -> float:
     """Score a field as the title: it should vary by card, look like one, and match the URL."""
     texts = [str(text or "") for text in read_each(scopes, field)]
+    if not any(texts):
+        return 0.0
     selector = field["select"]
     tag = re.split(r"[.\[]", selector)[0]
     marked = tag in HEADINGS or bool(TITLE_WORDS & set(name_words(selector)[-2:]))

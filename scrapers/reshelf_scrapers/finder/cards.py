@@ -15,21 +15,18 @@ class Card:
     node: Node
     link: Link  # the main one
     links: list[Link]  # all that lead to the same item
+    build: tuple[str | None, ...]  # the tags of `path`
 
     @property
     def path(self) -> list[Node]:
         """The elements from the main link out to the card."""
         return list(_path(self.link.node, self.node))
 
-    @property
-    def build(self) -> tuple[str | None, ...]:
-        return tuple(node.tag for node in self.path)
-
 
 def runs(links: Links) -> Iterator[list[Card]]:
     """Yield each run of two or more similar cards with the same parent."""
     for parent in links.holders.values():
-        if len(links.within(parent)) > 1:
+        if parent.mem_id in links.forks:
             yield from runs_under(parent, links)
 
 
@@ -56,6 +53,8 @@ def as_card(node: Node, links: Links, shared: Counter[str] | None = None) -> Car
     within = links.within(node)
     if not 0 < len(within) <= MAX_LINKS_IN_CARD:
         return None
+    if len(within) == 1:
+        return Card(node, within[0], within, _tags(within[0], node)) if within[0].weight else None
     weights: dict[str, float] = defaultdict(float)
     for link in within:
         weights[link.target] += link.weight / (shared[link.target] if shared else 1)
@@ -65,17 +64,17 @@ def as_card(node: Node, links: Links, shared: Counter[str] | None = None) -> Car
     own = [link for link in within if link.target == target and link.to_item]
     main = max(own, key=lambda link: link.weight)
     rivals = [link for link in within if link.target != target and link.weight > main.weight / 3]
-    if rivals and _look(main, node) in {_look(link, node) for link in rivals}:
+    if rivals and _look(main, node) in (_look(link, node) for link in rivals):
         return None
-    return Card(node, main, own)
+    return Card(node, main, own, _tags(main, node))
 
 
 def _are_alike(one: Card, other: Card) -> bool:
     if one.node.tag != other.node.tag:
         return False
-    mine, theirs = set(classes(one.node)), set(classes(other.node))
     if one.build == other.build:
         return True
+    mine, theirs = set(classes(one.node)), set(classes(other.node))
     if not mine and not theirs:
         return one.node.tag != "div"
     return 2 * len(mine & theirs) >= min(len(mine), len(theirs)) > 0
@@ -95,5 +94,8 @@ def _path(inner: Node, outer: Node) -> Iterator[Node]:
 
 
 def _look(link: Link, card: Node) -> tuple[object, ...]:
-    path = list(_path(link.node, card))
-    return link.pictured, *classes(link.node)[:1], *(node.tag for node in path)
+    return link.pictured, *classes(link.node)[:1], *_tags(link, card)
+
+
+def _tags(link: Link, card: Node) -> tuple[str | None, ...]:
+    return tuple([node.tag for node in _path(link.node, card)])

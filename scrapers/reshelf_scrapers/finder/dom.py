@@ -33,15 +33,18 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 def visible_text(node: Node, limit: int = 300) -> str:
     """Return the element's visible text, stopping once it is longer than `limit`."""
+    only = node.first_child
+    if only is not None and only.next is None and only.is_text_node and node.tag not in UNSEEN:
+        return " ".join((only.text_content or "").split())
     words: list[str] = []
     length = 0
     waiting = [node]
     while waiting and length <= limit:
         current = waiting.pop()
         if current.is_text_node:
-            found = (current.text_content or "").split()
-            words += found
-            length += sum(map(len, found)) + len(found)
+            if found := " ".join((current.text_content or "").split()):
+                words.append(found)
+                length += len(found) + 1
         elif current.is_element_node and current.tag not in UNSEEN:
             waiting += reversed(list(current.iter(include_text=True)))
     return " ".join(words)

@@ -3,8 +3,12 @@
 import re
 import tomllib
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+
+MAX_REMEMBERED = 2_000
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class ListType(Enum):
@@ -45,15 +49,19 @@ def has_keywords(language: str) -> bool:
     return language in _languages()
 
 
-def classify_heading(text: str) -> set[ListType]:
-    return {kind for kind in ListType if _phrases(kind).search(text.lower())}
+# A page repeats its names and headings many times, so the next three remember their results.
+@lru_cache(maxsize=MAX_REMEMBERED)
+def classify_heading(text: str) -> frozenset[ListType]:
+    return frozenset(kind for kind in _NAMES if _phrases(kind).search(text.lower()))
 
 
-def classify_names(names: str) -> set[ListType]:
+@lru_cache(maxsize=MAX_REMEMBERED)
+def classify_names(names: str) -> frozenset[ListType]:
     words = " ".join(name_words(names))
-    return {kind for kind, found in _NAMES.items() if found.search(words)}
+    return frozenset(kind for kind, found in _NAMES.items() if found.search(words))
 
 
-def name_words(names: str) -> list[str]:
+@lru_cache(maxsize=MAX_REMEMBERED)
+def name_words(names: str) -> tuple[str, ...]:
     """`relatedPosts__item-2` has the words related, posts and item."""
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", names)]
+    return tuple(map(str.lower, _NAME_WORD.findall(names)))

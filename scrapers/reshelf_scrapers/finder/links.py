@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from itertools import chain, islice
 from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
@@ -39,31 +39,42 @@ _NO_ITEM = re.compile(
 _NO_ITEM_QUERY = re.compile(
     r"(^|&)(add[-_]to[-_]\w+|share|replytocom)=|^(cat|tag|author|s|q)=[^&]*$"
 )
+_PLAIN_PATH = re.compile(r"(?:/[\w%-][\w%.-]*+)*+/?(?<=.)")
 _PERSON = re.compile(r"/(members?|users?|profiles?|people|u)/[^/]+/?$|/member(list)?\.php$")
 _NO_ITEM_RELATIONS = {"tag", "author", "sponsored"}
 _TRACKING = re.compile(r"utm_|pr_|itm_|_|.*(ref|source|campaign|clid|track)|from$|variant$|hl$")
 
 
-@dataclass(frozen=True, slots=True)
 class Link:
-    node: Node
-    url: SplitResult
-    target: str  # equal for two links to one page
-    text: str
-    pictured: bool
-    headed: bool
-    at_home: bool
-    to_item: bool
-    to_person: bool  # on a page that is not itself a person's
-    order: int
+    __slots__ = (
+        "headed",
+        "node",
+        "order",
+        "pictured",
+        "target",
+        "text",
+        "to_item",
+        "url",
+        "weight",
+    )
 
-    @property
-    def weight(self) -> float:
-        """How much it looks like the main link of a card."""
+    def __init__(self, node: Node, url: SplitResult, page: SplitResult, order: int) -> None:
+        self.node, self.url, self.order = node, url, order
+        self.target = target_of(url)  # equal for two links to one page
+        self.text = visible_text(node) or attribute(node, "aria-label") or attribute(node, "title")
+        first = node.first_child
+        has_elements = first is not None and (first.next is not None or first.is_element_node)
+        self.pictured = has_picture(node) if has_elements else "url(" in attribute(node, "style")
+        near = chain(islice(ancestors(node), 3), node.traverse() if has_elements else ())
+        self.headed = not HEADINGS.isdisjoint([each.tag for each in near])
+        relations = attribute(node, "rel").split()
+        self.to_item = _NO_ITEM_RELATIONS.isdisjoint(relations) and _leads_to_item(url, page)
+        # How much it looks like the main link of a card.
+        self.weight = 0.1 + min(len(self.text), 40) / 20 + 1.5 * (self.pictured + self.headed)
         if not self.to_item:
-            return 0.0
-        weight = 0.1 + min(len(self.text), 40) / 20 + 1.5 * self.pictured + 1.5 * self.headed
-        return weight / 20 if self.to_person else weight
+            self.weight = 0.0
+        elif _PERSON.search(url.path) and not _PERSON.search(page.path):
+            self.weight /= 20
 
 
 class Links:
@@ -72,15 +83,17 @@ class Links:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
         self.page = urlsplit(url)
         canonical = tree.css_first("link[rel=canonical][href]")
-        named = _resolve(url, canonical) if canonical else None
+        named = _resolve(self.page, canonical) if canonical else None
         self.own = {target_of(self.page), target_of(named or self.page)}
         self.all: list[Link] = []
         self.holders: dict[int, Node] = {}
+        self.forks: set[int] = set()  # the holders with links in more than one child
         self.before_title = 0  # how many links come before the page's own heading
         self._total_depth = 0
         self._within: dict[int, list[Link]] = defaultdict(list)
+        self._around: dict[int, list[list[Link]]] = {}
         base = tree.css_first("base[href]")
-        self._base = (base is not None and _resolve(url, base)) or self.page
+        self._base = (base is not None and _resolve(self.page, base)) or self.page
         nodes = tree.css("a[href], h1")
         if len(nodes) > MAX_LINKS:
             raise PastLimit(f"The page has more than {MAX_LINKS:,} links.")
@@ -93,32 +106,35 @@ class Links:
     def within(self, node: Node) -> list[Link]:
         return self._within.get(node.mem_id, [])
 
+    def is_at_home(self, link: Link) -> bool:
+        return link.url.netloc == self.page.netloc or _domain(link.url) == _domain(self.page)
+
     def _add(self, node: Node) -> None:
-        url = _resolve(self._base.geturl(), node)
+        url = _resolve(self._base, node)
         if url is None or attribute(node, "href").startswith("#"):
             return
-        relations = set(attribute(node, "rel").split())
-        around = list(ancestors(node))
-        self._total_depth += len(around)
+        link = Link(node, url, self.page, len(self.all))
+        self.all.append(link)
+        lists = self._lists_around(node)
+        self._total_depth += len(lists)
         if self._total_depth > MAX_TOTAL_DEPTH:
             raise PastLimit("The page's links are too many and too deeply nested.")
-        inner_heading = node.css_first("h1, h2, h3, h4, h5, h6")
-        link = Link(
-            node=node,
-            url=url,
-            target=target_of(url),
-            text=visible_text(node) or attribute(node, "aria-label") or attribute(node, "title"),
-            pictured=has_picture(node),
-            headed=inner_heading is not None or any(up.tag in HEADINGS for up in around[:3]),
-            at_home=_domain(url) == _domain(self.page),
-            to_item=_leads_to_item(url, self.page) and not _NO_ITEM_RELATIONS & relations,
-            to_person=bool(_PERSON.search(url.path)) and not _PERSON.search(self.page.path),
-            order=len(self.all),
-        )
-        self.all.append(link)
-        for holder in around:
-            self._within[holder.mem_id].append(link)
-            self.holders[holder.mem_id] = holder
+        for each in lists:
+            each.append(link)
+
+    def _lists_around(self, node: Node) -> list[list[Link]]:
+        """The list of links of this element, and of each one around it."""
+        new, lists = [], []
+        for holder in ancestors(node):
+            if holder.mem_id in self._around:
+                lists = self._around[holder.mem_id]
+                self.forks.add(holder.mem_id)
+                break
+            new.append(holder)
+        self.holders |= {holder.mem_id: holder for holder in new}
+        for holder in reversed(new):
+            lists = self._around[holder.mem_id] = [*lists, self._within[holder.mem_id]]
+        return lists
 
 
 def parameters(url: SplitResult) -> dict[str, str]:
@@ -132,9 +148,13 @@ def target_of(url: SplitResult) -> str:
     return f"{url.netloc.lower().removeprefix('www.')}{url.path.rstrip('/')}{query}"
 
 
-def _resolve(base: str, node: Node) -> SplitResult | None:
+def _resolve(base: SplitResult, node: Node) -> SplitResult | None:
+    href = attribute(node, "href").strip()
+    if _PLAIN_PATH.fullmatch(href):  # the usual case, and several times faster
+        return SplitResult(base.scheme, base.netloc, href, "", "")
     try:
-        url = urlsplit(urljoin(base, attribute(node, "href").strip()))
+        is_whole = href.startswith(("https://", "http://"))
+        url = urlsplit(href if is_whole else urljoin(base.geturl(), href))
     except ValueError:
         return None
     return url._replace(fragment="") if url.scheme in ("http", "https") and url.hostname else None

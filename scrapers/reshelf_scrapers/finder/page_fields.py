@@ -63,11 +63,13 @@ def page_fields(document: Document, shelf: str) -> dict[str, list[Field]]:
     """Infer a scraper's `page` fields: from metadata first, then from text near the heading."""
     page = Scope(document, document.tree.root)
     fields = {"title": [_title(page)]}
-    if images := [field for field in _meta("og:image", "twitter:image") if read(page, field)]:
+    # Dozens of selectors are tried, which is quicker on the metadata alone.
+    metadata = Scope(document, document.only(["meta", "script[type=application/ld+json]"]).root)
+    if images := [field for field in _meta("og:image", "twitter:image") if read(metadata, field)]:
         fields["image"] = images[:1]
     for name, (kind, choices) in _DECLARED.items():
         typed = (field | ({} if kind == "text" else {"as": kind}) for field in choices)
-        if found := [field for field in typed if read(page, field) is not None]:
+        if found := [field for field in typed if read(metadata, field) is not None]:
             fields[name] = found[:MAX_CHOICES]
     for name, field in _printed(document, shelf):
         if name not in fields and is_value(read(page, field)):

@@ -32,7 +32,10 @@ _MENU_NAMES = {"menu", "submenu", "megamenu", "navbar", "dropdown", "drawer", "m
 def likely_shelves(document: Document, links: Links, pointed: str | None = None) -> list[Block]:
     """Rank the candidate shelves, best first. `pointed` selects a card that the user chose."""
     language = document.locale.lower().partition("-")[0]
-    scored = [(score(block, links, language), block) for block in blocks(links)]
+    found = blocks(links)
+    if pointed is None:
+        found = [block for block in found if _may_be_named(block, language)]
+    scored = [(score(block, links, language), block) for block in found]
     scored.sort(key=lambda entry: -entry[0])
     if pointed is None:
         return [block for points, block in scored if points >= MIN_SCORE]
@@ -42,6 +45,16 @@ def likely_shelves(document: Document, links: Links, pointed: str | None = None)
     holding = [b for b in ranked if any(card.node.mem_id in around for card in b.cards)]
     inside = [b for b in ranked if element.mem_id in {n.mem_id for n in ancestors(b.wrappers[0])}]
     return holding or inside or _lone_card(element, links)
+
+
+def _may_be_named(block: Block, language: str) -> bool:
+    """A quick test before scoring: a block with no words in its favour cannot reach MIN_SCORE."""
+    if block.heading and not has_keywords(language):
+        return True
+    said = classify_heading(block.heading)
+    for node in ancestors(block.cards[0].node):
+        said |= classify_names(names(node)) | classify_heading(attribute(node, "aria-label"))
+    return bool(said - {ListType.OTHER})
 
 
 def _element(document: Document, selector: str) -> Node:
@@ -72,7 +85,9 @@ def score(block: Block, links: Links, language: str) -> float:
     like_page = mean(url_similarity(card.link.url, links.page) for card in cards)
     points = _keyword_score(block, language) + pictured + titled + 2 * like_page - 1
     points += 0.5 * (len(cards) > 2) - 2 * (len(cards) > 40)
-    points -= (6 - 3.5 * pictured * titled) * mean(not card.link.at_home for card in cards) ** 2
+    points -= (6 - 3.5 * pictured * titled) * mean(
+        not links.is_at_home(card.link) for card in cards
+    ) ** 2
     points -= 3 * mean(_is_prose(card) for card in cards)
     points -= 2 * (cards[0].link.order < links.before_title)
     points -= 1.5 * (len(cards) < len(block.distinct()))  # menus list the page itself
@@ -109,7 +124,9 @@ def _ending(segment: str) -> tuple[tuple[bool, str], bool]:
 def _keyword_score(block: Block, language: str) -> float:
     """Score the words in the block's heading, ARIA labels and class names."""
     labels = [attribute(node, "aria-label") for node in block.wrappers]
-    said = next(filter(None, map(classify_heading, (block.heading, *labels))), set[ListType]())
+    said = next(
+        filter(None, map(classify_heading, (block.heading, *labels))), frozenset[ListType]()
+    )
     named = classify_names(" ".join(map(names, block.wrappers)))
     # A card's classes often list its tags and categories, so do not count those against it.
     named |= classify_names(names(block.cards[0].node)) - {ListType.OTHER}
@@ -119,7 +136,7 @@ def _keyword_score(block: Block, language: str) -> float:
     return heading + _points(named, _NAMES) * (0.5 if heading > _UNREAD_HEADING else 1)
 
 
-def _points(said: set[ListType], worth: dict[ListType, float]) -> float:
+def _points(said: frozenset[ListType], worth: dict[ListType, float]) -> float:
     in_favour = max((worth[says] for says in said - {ListType.OTHER}), default=0.0)
     return in_favour + worth[ListType.OTHER] * (ListType.OTHER in said)
 

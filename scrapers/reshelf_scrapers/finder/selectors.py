@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, islice
 from urllib.parse import urlsplit
 
@@ -9,8 +10,14 @@ from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import select_within
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.dom import HEADINGS, Node, ancestors, attribute, children, classes
-from reshelf_scrapers.finder.keywords import ListType, classify_heading, classify_names, name_words
+from reshelf_scrapers.finder.dom import HEADINGS, Node, ancestors, children, classes
+from reshelf_scrapers.finder.keywords import (
+    MAX_REMEMBERED,
+    ListType,
+    classify_heading,
+    classify_names,
+    name_words,
+)
 
 MAX_NAMES = 6  # tried for one element
 MAX_LEVELS = 8  # of wrappers and ancestors tried
@@ -28,10 +35,12 @@ _PASSING = re.compile(
     r"|odd|even|clearfix|cf|clr|row|col|flex|grid|block|relative|absolute|group|hidden|show|true"
     r"|false|off|on|\w*stock|sale|featured|sticky|taxable|shipping-taxable|purchasable"
 )
+_PER_CARD = {"href", "src", "srcset", "alt", "title"}  # attributes that never name an element
 _CARD_WORDS = {"card", "item", "product", "post", "teaser", "tile", "entry", "story"}
 _HASHED = re.compile(r"(.{6,}?(?:__|-|_))[A-Za-z0-9_-]{5,8}")
 
 
+@lru_cache(maxsize=MAX_REMEMBERED)
 def is_meaningful(name: str) -> bool:
     """Whether a person chose this name. Generated names contain digits or are not words."""
     words = name_words(name)
@@ -42,26 +51,31 @@ def is_meaningful(name: str) -> bool:
     )
 
 
-def stable(node: Node) -> list[str]:
+def stable(node: Node) -> tuple[str, ...]:
     """Selectors for the element by the names that its authors gave it."""
-    tag = tag_of(node)
+    attributes = node.attributes.items()
+    return _stable(tag_of(node), tuple(each for each in attributes if each[0] not in _PER_CARD))
+
+
+@lru_cache(maxsize=MAX_REMEMBERED)
+def _stable(tag: str, attributes: tuple[tuple[str, str | None], ...]) -> tuple[str, ...]:
     found = [tag] if "-" in tag else []
-    if _IDENTIFIER.fullmatch(name := attribute(node, "id")) and is_meaningful(name):
+    if _IDENTIFIER.fullmatch(name := dict(attributes).get("id") or "") and is_meaningful(name):
         found.append(f"#{name}")
-    for key, value in node.attributes.items():
+    for key, value in attributes:
         if value and _VALUE.fullmatch(value) and _IDENTIFIER.fullmatch(key):
             hook = _HOOK.fullmatch(key) and not re.search(r"\d\d", value)
             label = key == "aria-label" and classify_heading(value)
             named = key.startswith("data-") and is_meaningful(value) and classify_names(value)
             if hook or label or named:
                 found.append(f'{tag}[{key}="{value}"]')
-    for name in filter(_IDENTIFIER.fullmatch, classes(node)):
+    for name in filter(_IDENTIFIER.fullmatch, (dict(attributes).get("class") or "").split()):
         hashed = _HASHED.fullmatch(name)
         if is_meaningful(name):
             found += [] if _PASSING.fullmatch(name) else [f"{tag}.{name}"]
         elif hashed and is_meaningful(hashed[1]) and not _PASSING.fullmatch(name):
             found.append(f'{tag}[class*="{hashed[1]}"]')
-    return sorted(found, key=lambda selector: not _names_a_shelf(selector))[:MAX_NAMES]
+    return tuple(sorted(found, key=lambda selector: not _names_a_shelf(selector))[:MAX_NAMES])
 
 
 def generated(node: Node) -> list[str]:
