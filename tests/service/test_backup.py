@@ -48,6 +48,17 @@ def test_a_restore_keeps_newer_rules_and_labels_and_says_so(service):
     assert "added" not in str(backup.restore(service, earlier).report)
 
 
+def test_a_number_given_as_text_is_read_or_reported(service):
+    url = "https://www.imdb.com/title/tt0000101/"
+    values = {"year": "1994", "votes": "many", "certificate": "12"}
+    row = {"site": "www.imdb.com", "id": "tt0000101", "url": url, "attributes": values}
+    report = backup.restore(service, saved(service, history=[row])).report
+    assert service.store.history.dump()[0]["attributes"] == values | {"year": 1994}
+    assert report[-1].endswith("cannot compare: the votes of history row 1.")
+    with pytest.raises(BadInput, match="row 1, attributes: year must be a number"):
+        backup.restore(service, saved(service, history=[row | {"attributes": {"year": None}}]))
+
+
 def test_rules_that_cannot_hold_together_are_not_merged(service):
     service.store.rules.set(SITE, Rules(k=2))
     report = backup.restore(service, (FORMATS / "1.json").read_bytes()).report

@@ -104,6 +104,26 @@ def test_an_older_export_replaces_no_newer_value(live, shop):
     assert prices(related(live, shop.url(1)).json()["related"])[2] == 99
 
 
+def test_an_import_reads_a_number_given_as_text_or_stores_nothing(live, shop):
+    shop.prices[2] = 99
+    for film in (1, 20):
+        related(live, shop.url(film))
+    exported = live.client.get("/v1/cache/export").json()
+    live.client.delete("/v1/cache")
+    cards = [card["attributes"] for page in exported for card in page["related"]]
+    for values in cards:
+        values["price"] = str(values["price"])
+    last, cards[-1]["price"] = cards[-1]["price"], "cheap"
+    refusal = live.client.post("/v1/cache/import", json=exported).json()["detail"]
+    assert "row 2" in refusal and "its price, 'cheap', is not a number" in refusal
+    assert live.client.get("/v1/cache").json() == []
+
+    cards[-1]["price"] = last
+    live.client.post("/v1/cache/import", json=exported).raise_for_status()
+    shelf = live.recommend(shop.url(1), CHEAP | {"budget": 0})
+    assert prices(shelf["items"]) == dict.fromkeys(range(3, 8), 10)
+
+
 @pytest.mark.parametrize("posted", [True, False])
 def test_an_advert_is_one_only_where_it_was_placed(live, shop, posted):
     shop.adverts = {(1, 4), (2, 5)}

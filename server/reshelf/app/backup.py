@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -11,6 +12,7 @@ from reshelf.app.backup_files import RestoredFiles, SavedFile
 from reshelf.app.packs import SavedPack
 from reshelf.app.plurals import counted
 from reshelf.app.service import Service
+from reshelf.app.value_kinds import typed
 from reshelf.errors import BadInput
 from reshelf.rules import parse_rules
 from reshelf.store import Store
@@ -69,6 +71,7 @@ def restore(service: Service, content: bytes, python: bool = False) -> Restored:
     """Merge a backup in, whole or not at all. Python scrapers are installed only with `python`."""
     backup, store, files = _parsed(content), service.store, RestoredFiles()
     result = Restored(len(backup.history), len(backup.rules), len(backup.labels))
+    untyped = _type_attributes(service, backup.history)
     try:
         with store.db.write():
             result.report += [
@@ -91,6 +94,7 @@ def restore(service: Service, content: bytes, python: bool = False) -> Restored:
             (service.home.root / name).unlink(missing_ok=True)
         raise
     outcomes = {
+        "Kept as text, which rules cannot compare:": untyped,
         "Added": files.added,
         "Kept your own version of": files.differing,
         "Did not install, because Python can do anything that you can:": files.python,
@@ -110,6 +114,23 @@ def _parsed(content: bytes) -> Backup:
         fault = error.errors()[0]
         place = "".join(f"{step}: " for step in fault["loc"])
         raise BadInput(f"not a Reshelf backup: {place}{fault['msg']}") from None
+
+
+def _type_attributes(service: Service, history: list[dict[str, Any]]) -> list[str]:
+    """Reads the numbers and flags that are given as text, and names those that cannot be read.
+
+    They are not refused, because a scraper in Python may have stored them so.
+    """
+    scraper_of, unread = cache(service.scrapers.for_site), []
+    for number, row in enumerate(history, 1):
+        values = row.get("attributes")
+        if isinstance(values, dict) and (scraper := scraper_of(str(row.get("site")))):
+            for name, value in values.items():
+                try:
+                    values[name] = typed(name, value, scraper.attributes)
+                except BadInput:
+                    unread.append(f"the {name} of history row {number}")
+    return unread
 
 
 def _merge_rules(store: Store, site: str, rules: Mapping[str, object]) -> str:

@@ -10,9 +10,10 @@ from pydantic import BaseModel
 
 from reshelf.app.schemas import PageReply
 from reshelf.app.service import Service
+from reshelf.app.value_kinds import typed
 from reshelf.errors import BadInput, NotFound
 from reshelf.store.ages import in_future
-from reshelf.store.pages import CachedPage, Via
+from reshelf.store.pages import CachedPage, Via, items_of
 from reshelf.store.rows import validated
 from reshelf_scrapers import Address, Page
 from reshelf_scrapers.extraction import sanitize_page
@@ -97,17 +98,25 @@ def import_pages(service: Service, content: bytes) -> dict[str, int]:
         replies = validated(ExportedPage, orjson.loads(content), "cache")
     except orjson.JSONDecodeError as error:
         raise BadInput(f"not a cache export: {error}") from None
-    imported = 0
-    for reply in replies:
+    pages = []
+    for number, reply in enumerate(replies, 1):
         try:
             ref = service.source.locate(reply.item.url if reply.item else "")
         except (NotFound, BadInput):
             continue
         here = Address(ref.site, ref.id, ref.url)
         page = sanitize_page(ref.scraper, here, Page(reply.item, reply.related))
+        for item in items_of(page):
+            try:
+                for name, value in item.attributes.items():
+                    item.attributes[name] = typed(name, value, ref.scraper.attributes)
+            except BadInput as error:
+                raise BadInput(f"cache, row {number}, item {item.id}: {error}") from None
         when = reply.fetched_at.timestamp()
         when = 0 if in_future(when) else when  # its age is unknown, so it replaces nothing
         cached = CachedPage(page, reply.via, when, ref.revision, read_at=reply.read_at)
-        service.store.pages.put(cached, ref.scraper.facts)
-        imported += 1
-    return {"imported": imported, "skipped": len(replies) - imported}
+        pages.append((cached, ref.scraper.facts))
+    with service.store.db.write():
+        for cached, facts in pages:
+            service.store.pages.put(cached, facts)
+    return {"imported": len(pages), "skipped": len(replies) - len(pages)}

@@ -15,4 +15,8 @@ def validated(kind: type[Row], rows: object, what: str) -> list[Row]:
     except ValidationError as error:
         first = error.errors()[0]
         place = [f"row {part + 1}" if isinstance(part, int) else part for part in first["loc"][:2]]
-        raise BadInput(f"{', '.join([what, *place])}: {first['msg']}") from None
+        cause = first["msg"]
+        # For a value that fits none of its possible types, pydantic names only the first.
+        if first["loc"][-3:-2] == ("attributes",):
+            cause = f"{first['loc'][-2]} must be a number, text, a list of texts, true or false"
+        raise BadInput(f"{', '.join([what, *place])}: {cause}") from None
