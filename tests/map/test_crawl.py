@@ -115,7 +115,7 @@ def test_the_manuals_commands(site, tmp_path, monkeypatch):
     _, places, leaks = (run(*shlex.split(line)[1:]).stdout for line in lines.splitlines())
     assert len(Path("links.csv").read_text().splitlines()) == 1 + 60 * 6
     assert len(places.splitlines()) == 1 + 60
-    assert "rank correlation" in leaks
     year, director = json.loads(run("leaks", site.host, "--json").stdout)
     assert (year["attribute"], year["score"] > 0.9) == ("year", True)
+    assert ["year", f"{year['score']:.0%}", "60"] in map(str.split, leaks.splitlines())
     assert director["score"] < director["chance"] + 0.15

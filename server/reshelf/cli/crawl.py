@@ -88,10 +88,9 @@ def leaks(
     if as_json:
         print_json(report)
     elif report:
-        rows = [
-            (r.attribute, r.metric, f"{r.score:.2f}", f"{r.chance:.2f}", r.items) for r in report
-        ]
-        print_table(("attribute", "metric", "score", "chance", "items"), rows)
+        rows = [(leak.attribute, f"{max(0, leak.gain):.0%}", leak.items) for leak in report]
+        print_table(("attribute", "given away", "items"), rows)
+        say("0% is no better than guessing blind, and 100% is always right.")
     else:
         say("No attribute is known for enough items yet.")
 

@@ -29,3 +29,8 @@ class Leak:
     score: float
     chance: float
     items: int
+
+    @property
+    def gain(self) -> float:
+        """How far the score is along the way from chance to 1."""
+        return (self.score - self.chance) / (1 - self.chance)

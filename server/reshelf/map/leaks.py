@@ -42,7 +42,7 @@ def leak_report(
             values = [column[row] for row in rows]
             if scored := _score(kind, values, _neighbours(points[rows])):
                 leaks.append(Leak(name, kind, *scored, len(rows)))
-    return sorted(leaks, key=lambda leak: (leak.chance - leak.score) / (1 - leak.chance))
+    return sorted(leaks, key=lambda leak: -leak.gain)
 
 
 def _neighbours(points: Points) -> Rows:
