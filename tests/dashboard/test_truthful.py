@@ -51,6 +51,21 @@ def test_forgetting_says_what_goes_and_the_counts_follow(dashboard, site):
     expect(known).to_contain_text("1 entry")
 
 
+def test_the_caches_heading_follows_a_deletion(dashboard, site):
+    dashboard.watch(site.url(1), site.url(30))
+    dashboard.open("Cache")
+    dashboard.shows("2 pages")
+    dashboard.press("Delete Film 30")
+    expect(dashboard.page.get_by_role("heading", name="1 page", exact=True)).to_be_visible()
+
+
+def test_the_default_split_is_described_and_not_guessed(dashboard, live, site):
+    dashboard.watch(site.url(1))
+    live.client.put(f"/v1/rules/{site.host}", json={"independent_of": {"attribute": "year"}})
+    dashboard.open("Rules")
+    dashboard.shows("If left empty: at the median of the items lately read on this site.")
+
+
 def test_emptying_a_no_does_not_save_a_yes(dashboard, live, site):
     dashboard.watch(site.url(1))
     live.client.put("/v1/labels", json={"key": site.url(2), "name": "calm", "value": False})

@@ -87,7 +87,7 @@ def test_the_export_imports_again(read):
     [
         ("a,b\n1,2\n", "needs the columns"),
         ("domain\na.example\n", "no column of labels"),
-        ("id,woman\nada,yes\n", "line 2: a label on an id needs a site"),
+        ("id,woman\nada,yes\n", "line 2: say which site the item is on"),
         ("url,good\nhttps://unknown.example/1,yes\n", "line 2: no scraper knows"),
         ("domain,score\na.b,1\nc.d,2\ne.f,(3)\n", "line 4: '.3.' is not a number"),
         ("domain,good\na.b,yes\nc.d,no\ne.f,yse\n", "line 4: 'yse' is not yes or no"),

@@ -68,6 +68,13 @@ def test_rules_for_all_sites_can_be_said(live):
     assert "Name the attribute" in parse(live, "*", "nothing over 2 hours")["hints"][0]["message"]
 
 
+def test_like_my_history_for_all_sites_is_answered_with_a_sentence_that_works(live):
+    [hint] = parse(live, "*", "like my history")["hints"]
+    example = hint["message"].partition("“")[2].partition("”")[0]
+    mix = {"attribute": "genres", "to": "history"}
+    assert parse(live, "*", example)["rules"] == {"calibrate": mix}
+
+
 def test_a_scraper_adds_words_of_its_own(demo, home, live):
     [file] = (home / "scrapers").glob("*.toml")
     file.write_text(

@@ -128,7 +128,7 @@ function independenceControls(form, rules, offered) {
   });
   return [
     row(chosen),
-    ...groupingControls(form, grouping, 1, "at the median of each list's candidates"),
+    ...groupingControls(form, grouping, 1, "at the median of the items lately read on this site"),
   ];
 }
 

@@ -59,6 +59,7 @@ _FLAG_NOUNS = ("advert", "list", "short", "woman")
 _FLAG_ADJECTIVES = ("clickbait", "featured", "live", "sold_out", "verified")
 _FLAG_PHRASES = {"subscribed": "from my subscriptions", "on_sale": "on sale"}
 _COUNTED = ("views", "votes", "pages", "subscribers", "listeners", "members", "followers", "posts")
+_WHOSE_IS = re.compile(r"^whose [a-z ]+ is(?= “)")
 _PLAIN_NAME = re.compile(r"[a-z]{3,}(?:_[a-z]{2,})*")
 
 
@@ -192,7 +193,8 @@ class Wording:
     ) -> str:
         parts = conjuncts(logic)
         wanted = [p for p in parts if not isinstance(p, Not) or len(alternatives(p)) > 1]
-        unwanted = self._either([negated(part) for part in parts if part not in wanted])
+        refused = [negated(part) for part in parts if part not in wanted]
+        unwanted = self._either(refused)
         text, rest = self._head(wanted, one)
         traits = list(self._traits(rest))
         for at, trait in enumerate(traits):
@@ -204,9 +206,12 @@ class Wording:
         if exceptions and (wanted or per):
             those = "" if unwanted.startswith(("from ", "by ", "the ", "(")) else "those "
             return f"{text}{per}, except {those}{unwanted}"
-        if unwanted.startswith("with "):
+        match refused:
+            case [Test(_, "is", str())] if _WHOSE_IS.match(unwanted) and not traits:
+                return text + _WHOSE_IS.sub(r" \g<0> not", unwanted) + per
+        if unwanted.startswith(("with ", "whose ")):
             unwanted = f"those {unwanted}"
-        but = "but not" if traits or unwanted.startswith(("those", "whose")) else "not"
+        but = "but not" if traits or unwanted.startswith("those") else "not"
         return f"{text} {but} {unwanted}{per}"
 
     def _head(self, parts: Sequence[Logic], one: bool) -> tuple[str, list[Logic]]:
@@ -270,10 +275,10 @@ class Wording:
         if key in _BOUNDS and (amount := self._measured(name, value)):
             return self._bound(name, key, value, amount)
         if key == "last_days":
-            days = f"the last {_count(value, 'day')}"
+            days = _last(value, "day")
             main = name == self._site.role("date")
             if main and value % 365 == 0:
-                return f"from the last {_count(value // 365, 'year')}" if value else "from today"
+                return f"from {_last(value // 365, 'year')}" if value else "from today"
             return f"from {days}" if main else f"whose {quoted(name)} is in {days}"
         if key == "same":
             same = "the same {} as" if value else "a different {} from"
@@ -405,6 +410,10 @@ def _number(number: float) -> str:
 
 def _count(number: float, noun: str) -> str:
     return f"{_number(number)} {noun if number == 1 else plural(noun)}"
+
+
+def _last(count: int, unit: str) -> str:
+    return f"the past {unit}" if count == 1 else f"the last {_count(count, unit)}"
 
 
 def _amount(least: object, most: object) -> str:

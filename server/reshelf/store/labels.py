@@ -54,7 +54,7 @@ class Label(BaseModel):
         if self.on == "domain" and self.site:
             self.site = EVERY_SITE
         elif self.on == "id" and not self.site:
-            raise ValueError("a label on an id needs a site")
+            raise ValueError("say which site the item is on, or give its address")
         return self
 
 

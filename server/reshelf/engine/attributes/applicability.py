@@ -225,7 +225,9 @@ def _check_categories(shares: Mapping[str, float], name: str, schema: Schema) ->
         for category in islice(unseen, 20):
             hint = nearest(category, others, _ALIKE)
             if hint and _is_slip(category, hint):
-                raise _Mistake(f"no {name} here is “{category}”. The nearest is “{hint}”.")
+                raise _Mistake(
+                    f"nothing here has “{category}” as its {name}. The nearest is “{hint}”."
+                )
 
 
 def _is_slip(typed: str, known: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from reshelf.rules.grammar import names, numbers
 from reshelf.rules.grammar.combinators import (
     Stream,
+    Unclear,
     longest,
     maybe,
     optional,
@@ -180,6 +181,11 @@ def _my_usual(stream: Stream, _: bool, named: Attribute, options: Data) -> Data:
 
 
 def _calibrated(stream: Stream, named: Attribute | None, options: Data) -> Data:
+    if named is None and stream.site.all_sites and not stream.site.role("kind"):
+        raise Unclear(
+            "Sites differ in how they group items. Name the attribute, as in "
+            "“the same mix of genres as my history”."
+        )
     named = named or in_role(stream, "kind" if stream.site.role("kind") else "maker")
     return {"calibrate": {"attribute": named.name, "to": "history"} | options}
 
