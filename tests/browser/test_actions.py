@@ -6,8 +6,9 @@ from tests.browser.tab import eventually
 
 def act_on_the_first_card(tab, tabs):
     """The card's panel is closed to scripts, so it is worked by keys."""
-    tab.run("one('.shelf .title').focus()")
-    tab.press("Tab", "Enter", *["Tab"] * tabs, "Enter")
+    tab.use_tool("cards()[0]", "Why")
+    eventually(lambda: "Block this item" in tab.spoken())
+    tab.press(*["Tab"] * tabs, "Enter")
 
 
 @chromium_only
@@ -18,12 +19,13 @@ def test_undoing_seen_it_brings_the_list_back_and_keeps_the_cache(rig, films):
     tab = films.open(1, THREE_OLD)
     tab.settled()
     first, before = tab.ids()[0], cached()
+    rig.calls.clear()
     act_on_the_first_card(tab, 1)
     eventually(lambda: first not in tab.ids())
     tab.press("Enter")  # the focus is on Undo
     eventually(lambda: first in tab.ids())
-    assert ("POST", "/v1/history/undo") in rig.calls
     assert cached() >= before
+    assert ("DELETE", "/v1/history") not in rig.calls
 
 
 @chromium_only

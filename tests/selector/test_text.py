@@ -54,6 +54,7 @@ def test_a_keyword_is_not_found_inside_another_word(word, title):
     assert not is_blocked(word, title)
 
 
+@pytest.mark.timeout(10)
 def test_the_longest_list_of_words_is_searched():
     words = [f"word{number}" for number in range(5000)]
     assert is_blocked(words, "the word4999s")

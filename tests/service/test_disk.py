@@ -1,11 +1,14 @@
 """A damaged file and a full disk."""
 
 import json
+import os
 import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
+import httpx
 import pytest
 
 from reshelf.store import Store
@@ -67,6 +70,41 @@ def test_with_no_room_at_all_lists_and_backups_are_still_made(site, home, reshel
     assert "calm" in (tmp_path / "backup.json").read_text()
     refusal = reshelf("labels", "set", site.url(3), "calm", status=1, **full).stderr
     assert "disk may be full" in refusal
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+def test_with_no_room_at_all_the_service_starts_and_makes_lists(site, reshelf):
+    reshelf("labels", "set", site.url(2), "calm")
+    headers = {"Authorization": f"Bearer {reshelf('token').stdout.strip()}"}
+    command = [sys.executable, "-m", "reshelf", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **room_for(0)) as run:
+        try:
+            first = run.stderr.readline()
+            assert "serving at" in first
+            address = first.split()[4].rstrip(".")
+            with httpx.Client(headers=headers, timeout=60, trust_env=False) as client:
+                shelf = client.post(f"{address}/v1/recommend", json={"url": site.url(1)}).json()
+        finally:
+            run.terminate()
+    assert shelf["items"][0]["attributes"]["calm"] is True
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_a_read_only_home_is_backed_up(site, home, reshelf, tmp_path):
+    reshelf("labels", "set", site.url(2), "calm")
+    # File modes bind root only once it has given up the right to override them.
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    if bound and not (shutil.which("setpriv") and subprocess.call([*bound, "true"]) == 0):
+        pytest.skip("root can write anywhere")
+    command = [*bound, sys.executable, "-m", "reshelf"]
+    subprocess.run(["chmod", "-R", "a-w", home], check=True)
+    try:
+        subprocess.run([*command, "backup", tmp_path / "backup.json"], check=True)
+        write = subprocess.run([*command, "labels", "set", site.url(3), "a"], capture_output=True)
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", home], check=True)
+    assert "calm" in (tmp_path / "backup.json").read_text()
+    assert b"read-only" in write.stderr
 
 
 def test_a_forget_with_no_room_says_so_and_is_finished_at_the_next_start(home, reshelf):

@@ -73,6 +73,7 @@ def test_letter_case_in_a_name_does_not_count(live, site):
     live.client.put("/v1/labels", json=label).raise_for_status()
     blocks = [{"attribute": "YEAR", "max": 1989}, {"attribute": "paywall"}]
     shelf = live.recommend(site.url(1), {"quotas": [each | {"at_most": 0} for each in blocks]})
+    assert ids(shelf["items"])[:4] == ["3", "4", "6", "7"]
     assert not {"2", "5"} & set(ids(shelf["items"]))
     assert "does not apply" not in told(shelf)
 

@@ -4,6 +4,9 @@ import random
 from collections import Counter
 from itertools import combinations
 
+import pytest
+
+from reshelf.demo import demo_site
 from tests.film_site import FilmSite
 
 FILMS = range(1, 13)
@@ -77,6 +80,21 @@ def test_no_finished_list_breaks_a_cap_and_only_true_conflicts_are_reported(live
             left_out += any(notice["code"] == "left_out" for notice in shelf["notices"])
         site.stop()
     assert reasons["conflict"] and reasons["budget"] and left_out
+
+
+@pytest.mark.parametrize("film", [296, 318])
+def test_minimums_beside_a_block_are_met_from_an_empty_cache(live, home, film):
+    quotas = [
+        {"attribute": "year", "max": 1989, "at_least": 5},
+        {"attribute": "year", "min": 1990, "at_least": 5},
+        {"attribute": "genres", "is": "Action", "at_most": 0},
+    ]
+    with demo_site() as demo:
+        demo.install_scraper(home / "scrapers")
+        shelf = live.recommend(f"http://{demo.site}/film/{film}", {"k": 10, "quotas": quotas})
+    films = [item["attributes"] for item in shelf["items"]]
+    assert Counter(each["year"] < 1990 for each in films) == {True: 5, False: 5}
+    assert not any("Action" in each["genres"] for each in films)
 
 
 def test_a_page_is_refined_once_and_not_where_the_browser_fetches(live, site):
