@@ -19,6 +19,15 @@ from reshelf.store.pages import CachedPage
 from reshelf_scrapers import Item, Page
 
 COMMAND = Path(sys.executable).with_name("reshelf")
+# `reshelf serve`, kept to loopback: saved pages have the addresses of live sites.
+SERVE = """
+import sys
+from reshelf.api.running import serve
+from reshelf.app.service import Service
+from tests.live import LoopbackOnly
+with Service.open(transport=LoopbackOnly()) as service:
+    serve(service, "127.0.0.1", 0, lambda address: print(address, file=sys.stderr))
+"""
 
 
 def environment(home):
@@ -57,7 +66,7 @@ class Served:
 
 @contextmanager
 def served(home):
-    command = [COMMAND, "serve", "--port", "0"]
+    command = [sys.executable, "-c", SERVE]
     with subprocess.Popen(command, env=environment(home), stderr=subprocess.PIPE) as process:
         try:
             process.stderr.readline()  # says that it is serving
