@@ -52,9 +52,9 @@ def main():
             body, rounds = request_for(index[name], folder), 100
             post = partial(service.call, "POST", "/v1/feeds", content=body)
             assert len(post().json()["feeds"][0]["items"]) == BATCH
-            before = sum(service.process.cpu_times()[:2])
+            before = service.cpu_ms()
             [wall] = medians(post, rounds=rounds)
-            cpu = (sum(service.process.cpu_times()[:2]) - before) * 1000 / (rounds + 1)
+            cpu = (service.cpu_ms() - before) / (rounds + 1)
             row(name, len(body) // 1000, f"{wall:.1f}", f"{cpu:.1f}", verdict(wall < TARGET_MS))
 
 

@@ -60,6 +60,10 @@ class Served:
     def call(self, method, path, **request):
         return self.client.request(method, path, **request).raise_for_status()
 
+    def cpu_ms(self):
+        """The CPU time that the service has used, which other work on the machine sways less."""
+        return 1000 * sum(self.process.cpu_times()[:2])
+
     def recommend(self, url, rules=None, **more):
         return self.call("POST", "/v1/recommend", json={"url": url, "rules": rules, **more}).json()
 

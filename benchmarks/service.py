@@ -64,7 +64,7 @@ def large_cache(folder, site):
         site.install(home)
         fill_cache(home, site, size)
     calibrated = HALF_OLD | {"calibrate": {"attribute": "genres", "to": {"Drama": 2, "Western": 1}}}
-    header("rules", "1,000 pages, ms", "100,000 pages, ms", "ratio", "at most 1.5")
+    header("rules", "1,000 pages, ms", "100,000 pages, ms", "CPU, ms", "ratio", "at most 1.5")
     with served(homes[0]) as small, served(homes[1]) as large:
 
         def ask(service, size, rules, chance):
@@ -75,8 +75,13 @@ def large_cache(folder, site):
                 partial(ask, service, size, rules, random.Random(1))
                 for service, size in zip((small, large), sizes, strict=True)
             ]
-            few, many = medians(*asks, rounds=200)
-            row(name, f"{few:.1f}", f"{many:.1f}", f"{many / few:.2f}", verdict(many / few <= 1.5))
+            for each in asks:
+                each()
+            before, rounds = {each.address: each.cpu_ms() for each in (small, large)}, 60
+            few, many = medians(*asks, rounds=rounds)
+            used = ((s.cpu_ms() - before[s.address]) / (rounds + 1) for s in (small, large))
+            cells = f"{few:.1f}", f"{many:.1f}", " / ".join(f"{ms:.0f}" for ms in used)
+            row(name, *cells, f"{many / few:.2f}", verdict(many / few <= 1.5))
         megabytes = large.process.memory_info().rss / 1e6
     print(f"\nMemory then: {megabytes:.0f} MB, target under 200: {verdict(megabytes < 200)}.")
 
