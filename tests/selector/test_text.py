@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reshelf import rerank
-from reshelf.text import Search, fold
+from reshelf.rules.text import Search, fold
 
 
 def is_blocked(words, title):

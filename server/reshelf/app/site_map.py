@@ -16,7 +16,7 @@ from reshelf.errors import TooLarge
 from reshelf.map import Leak
 from reshelf.map.leaks import leak_report
 from reshelf.rules import Rules
-from reshelf.text import Search
+from reshelf.rules.text import Search
 from reshelf_scrapers import Item
 
 MAX_PAGES = 25_000

@@ -12,12 +12,12 @@ from reshelf.app.service import Service
 from reshelf.app.site_words import declared_vocabulary, kinds_of
 from reshelf.errors import BadInput
 from reshelf.rules import Rules
+from reshelf.rules.parse_result import Completion, Hint
 from reshelf.rules.presets import WordedPreset, presets_for
-from reshelf.rules.reading import Completion, Hint
+from reshelf.rules.text import fold
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf.rules.wording import Sentence, Wording, text_of
 from reshelf.store.rules import ALL_SITES
-from reshelf.text import fold
 
 MAX_VALUES = 1_000  # of one attribute, the commonest
 VOCABULARY_SECONDS = 60  # for which it is kept while the reader types

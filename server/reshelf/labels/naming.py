@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from reshelf.errors import BadInput
+from reshelf.rules.text import fold
 from reshelf.store import Store
 from reshelf.store.labels import Label, host_of
 from reshelf.store.titles import letters, title_key
-from reshelf.text import fold
 from reshelf_scrapers import Address, Registry, Scraper
 
 _CACHED_ITEMS = 20_000  # searched for a title

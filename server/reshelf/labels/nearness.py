@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from reshelf.labels.embedder import Embedder
-from reshelf.text import fold
+from reshelf.rules.text import fold
 
 SHARED_WORDS = 0.2  # the least cosine that counts as near, by words and by meaning
 SHARED_MEANING = 0.45

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reshelf.labels.embedder import Embedder, Vectors
+from reshelf.rules.text import Keywords
 from reshelf.rules.vocabulary import Vocabulary
-from reshelf.text import Keywords
 
 # Chosen on the tuning half of benchmarks/titles.py.
 MAKER_WEIGHT = 0.5  # beside the title's 1

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 import inflection
 
-from reshelf.text import fold
+from reshelf.rules.text import fold
 
 Role: TypeAlias = Literal[
     "maker", "kind", "popularity", "length", "size", "date", "year", "age", "price", "rating"

@@ -19,6 +19,7 @@ from reshelf.rules.logic import (
     negated,
 )
 from reshelf.rules.schema import Calibrate, Condition, IndependentOf, Preference, Quota, Rules
+from reshelf.rules.text import fold
 from reshelf.rules.values import Scalar, many, name_of
 from reshelf.rules.vocabulary import (
     DIRECTIONS,
@@ -29,7 +30,6 @@ from reshelf.rules.vocabulary import (
     plural,
     singular,
 )
-from reshelf.text import fold
 
 BRIEF_VALUES = 4
 

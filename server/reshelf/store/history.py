@@ -11,13 +11,13 @@ from typing import Any
 import orjson
 
 from reshelf.engine.inputs import Seen
+from reshelf.rules.text import Search, words
 from reshelf.store.database import Database
 from reshelf.store.entry import Entry
 from reshelf.store.history_matching import Holders, certain_rows, likely_rows
 from reshelf.store.history_rows import Row, delete, each_row, rows_where, save
 from reshelf.store.rows import validated
 from reshelf.store.titles import title_key
-from reshelf.text import Search, words
 from reshelf_scrapers import Item
 
 # "you" is not meant to find every youtube.com, but "watch?v=" and "tt0101" are parts of addresses.

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from reshelf.rules.text import fold
 from reshelf.store.database import Database
 from reshelf.store.entry import MAX_TEXT, Whole
 from reshelf.store.rows import validated
 from reshelf.store.site_cache import as_json
-from reshelf.text import fold
 from reshelf_scrapers import Item, Value
 
 EVERY_SITE = ""

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from reshelf.rules.text import fold
 from reshelf.store.titles import series_key, title_key
-from reshelf.text import fold
 
 FORMAT_VERSION = 2
 _SCHEMA = Path(__file__).with_name("schema")

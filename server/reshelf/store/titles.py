@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from reshelf.text import fold, words
+from reshelf.rules.text import fold, words
 
 _SUFFIX = re.compile(r"\((?:[^()#]*#[^()]*|(\d{4}))\)$")  # "Twilight (Twilight, #1)", "Up (2009)"
 _PARTS = re.compile(r":\s+")

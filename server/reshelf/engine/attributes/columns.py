@@ -14,9 +14,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from reshelf import text
 from reshelf.errors import BadInput
-from reshelf.rules import Scalar, name_of
+from reshelf.rules import Scalar, name_of, text
 from reshelf_scrapers import Item
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -22,8 +22,8 @@ from reshelf.engine.attributes.columns import (
 from reshelf.errors import BadInput
 from reshelf.rules import Condition, Quota, Rules, Scalar, many, name_of
 from reshelf.rules.schema import about_flag
+from reshelf.rules.text import Keywords
 from reshelf.rules.values import LongList
-from reshelf.text import Keywords
 from reshelf_scrapers import SlowPattern, compile_pattern
 from reshelf_scrapers.model import ALIASES
 

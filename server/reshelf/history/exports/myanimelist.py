@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 from reshelf.errors import BadInput
 from reshelf.history.harvest import NO_ID, Harvest
+from reshelf.rules.text import fold
 from reshelf.store.entry import TOP_RATING, State
-from reshelf.text import fold
 
 _ROOT = re.compile(rb"<myanimelist\b")
 _FIELDS = {

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from reshelf.errors import BadInput
 from reshelf.history.exports.cells import tidied
 from reshelf.history.harvest import Harvest
+from reshelf.rules.text import fold
 from reshelf.tabular import Table
-from reshelf.text import fold
 
 SHORTEST_VIEWING = 120  # seconds
 _THUMBS: dict[float | None, float] = {1: 2, 2: 8, 3: 10}  # down, up and double

@@ -13,8 +13,8 @@ from reshelf.rules.grammar import descriptions, english, wishes
 from reshelf.rules.grammar.combinators import GRAMMAR_WORDS, Stream
 from reshelf.rules.grammar.completions import completions
 from reshelf.rules.grammar.lexicon import lexicon_of
+from reshelf.rules.parse_result import Hint, Reading
 from reshelf.rules.parsing import parse_rules
-from reshelf.rules.reading import Hint, Reading
 from reshelf.rules.schema import Rules
 from reshelf.rules.vocabulary import Vocabulary, singular
 

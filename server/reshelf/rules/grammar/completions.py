@@ -1,7 +1,7 @@
 """What the text's last words could become, among the phrases that the grammar tried there."""
 
 from reshelf.rules.grammar.combinators import Stream
-from reshelf.rules.reading import Completion
+from reshelf.rules.parse_result import Completion
 
 MAX_COMPLETIONS = 8
 

@@ -35,9 +35,9 @@ from reshelf.rules.grammar.measures import (
 )
 from reshelf.rules.grammar.tokens import Token
 from reshelf.rules.logic import Logic, Test, negated, test
+from reshelf.rules.text import fold
 from reshelf.rules.values import MAX_VALUES, Scalar, name_of
 from reshelf.rules.vocabulary import TITLE_PATTERNS
-from reshelf.text import fold
 
 MAX_FREE_WORDS = 5  # in a name that is not in quotation marks
 MAX_FREE_NAMES = 12  # before "in the title"

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import regex
 
-from reshelf.text import fold
+from reshelf.rules.text import fold
 
 Kind = Literal["quoted", "pattern", "date", "number", "word", "sign"]
 
