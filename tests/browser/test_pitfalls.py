@@ -72,15 +72,19 @@ def test_the_shelf_comes_and_goes_with_navigation_in_the_page(rig, films):
 
 
 def test_a_site_that_keeps_removing_our_shelf_has_its_way(rig, films):
-    evict = """<script>evicted = 0; new MutationObserver(() => {
-        for (const ours of document.querySelectorAll("reshelf-shelf")) { ours.remove(); evicted++ }
+    evict = """<script>evicted = { shelf: 0, other: 0 }; new MutationObserver(() => {
+        for (const ours of document.querySelectorAll("reshelf-shelf")) {
+            evicted[ours.parentElement === document.documentElement ? "other" : "shelf"]++;
+            ours.remove();
+        }
     }).observe(document, { childList: true, subtree: true })</script>"""
     films.serve(1, shelf_of(card(2), card(3)) + evict)
     tab = films.open(1, NO_OLD)
     rig.popup(tab).wait_for_text("keeps removing our shelf")
     tab.front()
     frames(tab, 40)
-    assert 1 < tab.run("window.evicted") <= 4
+    assert 1 < tab.run("window.evicted.shelf") <= 4
+    assert tab.run("window.evicted.other") <= 4  # the line for feeds
     assert original_is_shown(tab)
 
 
