@@ -32,7 +32,7 @@ def real_pages(folder, home):
         for index in sorted(folder.glob("*/index.json")):
             for entry in json.loads(index.read_text()):
                 saved = index.with_name(entry["file"])
-                if not entry["related"] or ".html" not in saved.name:
+                if not entry.get("related") or ".html" not in saved.name:
                     continue
                 html = gzip.decompress(saved.read_bytes()).decode()
                 if not 1e6 <= len(html.encode()) <= 3.5e6 or not scrapers.find(entry["url"]):
