@@ -39,8 +39,11 @@ class Nearness:
     close: Mask
 
 
-def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
-    """`similarity` is a catalogue's opinion of each item, from 0 to 1, or NaN."""
+def nearness(arrays: GraphArrays, seed: int, similarity: Floats, slack: float = 0) -> Nearness:
+    """`similarity` is a catalogue's opinion of each item, from 0 to 1, or NaN.
+
+    `slack` lowers the score from which an item counts as close.
+    """
     pages, listed = arrays.pages, arrays.listed
     weights = (1 + arrays.weights) / 2  # a link's rank matters, but less than the link itself
     shelf = arrays.to_listed(weights * (pages == seed))
@@ -80,7 +83,7 @@ def nearness(arrays: GraphArrays, seed: int, similarity: Floats) -> Nearness:
         related &= (content.title > 0) | (lists_seed > 0) | (mentions > 2) | on_shelf
     scores, similarity = _total(signals), trust * similarity
     least = min(CLOSE_SCORE, scores[related & ~on_shelf].max(initial=-np.inf) - CLOSE_TO_BEST)
-    close = related & (scores >= least) | (similarity >= CLOSE_SIMILARITY) | on_shelf
+    close = related & (scores >= least - slack) | (similarity >= CLOSE_SIMILARITY) | on_shelf
     return Nearness(signals, scores, related | (similarity >= USUAL_SIMILARITY), close)
 
 

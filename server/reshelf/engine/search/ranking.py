@@ -19,6 +19,8 @@ from reshelf.engine.search.shortlist import shortlist
 from reshelf_scrapers import Item
 
 HISTORY_PAGES = 100
+# The score is biased against the group that an independence rule is meant to lift.
+INDEPENDENCE_SLACK = 0.3
 ROTATION = 0.2  # taken off the score, times the log of the showings that an item was passed over in
 
 
@@ -56,7 +58,8 @@ class Ranker:
         query, graph, _ = self._context
         arrays, taste = graph.arrays(), self._taste
         found = flow(graph.lists, graph.seed_id, taste.votes if taste else None)
-        near = nearness(arrays, arrays.place(graph.seed_id), self._similarities())
+        slack = INDEPENDENCE_SLACK if query.rules.independent_of else 0
+        near = nearness(arrays, arrays.place(graph.seed_id), self._similarities(), slack)
         unlinked = self._unlinked(found)
         order = [*found.order, *unlinked]
         usable = near.close if query.aim or query.rules.independent_of else near.related
