@@ -63,6 +63,9 @@ class Tab:
         self.run(f"{card}.scrollIntoView({{ block: 'center' }})")
         box = self.run(f"{card}.getBoundingClientRect().toJSON()")
         self.point(box["x"] + box["width"] / 3, box["y"] + box["height"] / 2)
+        # The buttons stay on the previous card until the pointer has rested on this one.
+        top = ".getBoundingClientRect().top"
+        self.wait(f"Math.abs(shown('.tools')[0]?{top} - {card}{top}) < 12")
         tool = f"shown('.tools button').find((tool) => tool.textContent === '{name}')"
         self.element(tool).click()
 

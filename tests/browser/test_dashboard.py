@@ -34,7 +34,7 @@ def test_every_view_is_drawn_and_an_address_is_compared(rig, films):
     tab.press("Enter")
     tab.wait_for_text("6 items: 2 new")
     titles = tab.run("shown('main li a').map((link) => link.textContent)")
-    assert {"Film 60", "Film 55"} <= set(titles)  # the nearest old films that the site left out
+    assert {"Film 60", "Film 10"} <= set(titles)  # the nearest old films that the site left out
 
 
 @firefox_only

@@ -207,7 +207,7 @@ def test_an_answer_slower_than_firefox_will_wait_for(rig, films):
     answer = rig.hold("/v1/recommend")
     tab = films.open(1, NO_OLD)
     assert tab.settled() == "Service not answering"
-    assert original_is_shown(tab)
+    assert tab.ids() == ["2", "3", "4", "6", "7"]  # the site's own cards, on which the block acts
     answer.release()
     tab.click("Try again")
     tab.wait("links().length")
