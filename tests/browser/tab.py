@@ -64,8 +64,8 @@ class Tab:
         box = self.run(f"{card}.getBoundingClientRect().toJSON()")
         self.point(box["x"] + box["width"] / 3, box["y"] + box["height"] / 2)
         # The buttons stay on the previous card until the pointer has rested on this one.
-        top = ".getBoundingClientRect().top"
-        self.wait(f"Math.abs(shown('.tools')[0]?{top} - {card}{top}) < 12")
+        title = "shown('.tools')[0]?.ariaLabel.replace('Reshelf: ', '')"
+        self.wait(f"{card}.textContent.includes({title})")
         tool = f"shown('.tools button').find((tool) => tool.textContent === '{name}')"
         self.element(tool).click()
 

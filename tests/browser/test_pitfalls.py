@@ -207,7 +207,8 @@ def test_an_answer_slower_than_firefox_will_wait_for(rig, films):
     answer = rig.hold("/v1/recommend")
     tab = films.open(1, NO_OLD)
     assert tab.settled() == "Service not answering"
-    assert tab.ids() == ["2", "3", "4", "6", "7"]  # the site's own cards, on which the block acts
+    # The site's own cards stay, less the one that the block hides.
+    assert tab.run("all('#related li').map(isSeen)") == [True, True, True, False, True, True]
     answer.release()
     tab.click("Try again")
     tab.wait("links().length")
