@@ -2,6 +2,7 @@
 
 from tests.browser.chromium import serious_faults
 from tests.browser.sites import chromium_only
+from tests.browser.tab import eventually
 
 PRESETS = """presets = [
     { name = "Labelled", description = "", rules.quotas = [{ attribute = "mine", at_least = 1 }] },
@@ -34,9 +35,9 @@ def test_switching_a_site_on_says_what_it_allows_and_offers_to_fetch_nothing(rig
     try:
         rig.welcome.click("Only pages that I open")
         rig.welcome.wait("named('Only pages that I open').control.checked")
+        eventually(lambda: {"budget": 0} in rig.get("/v1/rules").values())
         rig.welcome.go(f"{rig.origin}/pages/welcome.html")
         rig.welcome.wait("all('.site input:checked').length")
-        assert {"budget": 0} in rig.get("/v1/rules").values()
     finally:
         rig.welcome.click("goodreads.com")
         for site in rig.get("/v1/rules"):

@@ -44,5 +44,7 @@ def test_a_pattern_that_is_wrong_or_too_large_is_refused(pattern):
 
 def test_scrapers_say_whether_the_terms_forbid_automated_access():
     terms = {scraper.name: scraper.automated_access for scraper in Registry().all()}
-    assert (terms["youtube"], terms["imdb"], terms["bbc"]) == ("forbidden", "forbidden", "unstated")
+    assert [terms[name] for name in ("youtube", "imdb", "douban")] == ["forbidden"] * 2 + [
+        "unstated"
+    ]
     assert films(automated_access="allowed").automated_access == "allowed"

@@ -7,7 +7,8 @@ import pytest
 
 
 @pytest.mark.timeout(900)
-def test_no_request_gives_a_server_error(live, site, tmp_path):
+def test_no_request_gives_a_server_error(live, site, tmp_path, monkeypatch):
+    monkeypatch.setattr("reshelf.labels.embedder.download", lambda models: models)
     live.recommend(site.url(1))
     # Real values beside the generated ones, or little would get past "no scraper reads this".
     (tmp_path / "schemathesis.toml").write_text(
