@@ -55,7 +55,18 @@ class Tab:
 
     def click(self, name):
         """Clicks the last control whose name starts so."""
-        self.element(f"named({json.dumps(name)})").click()
+
+        def clicked():
+            try:
+                self.element(f"named({json.dumps(name)})").click()
+            except Exception as error:
+                # The control was drawn again after we found it, so nothing was clicked.
+                if "not attached to the DOM" in str(error) or "is stale" in str(error):
+                    return False
+                raise
+            return True
+
+        eventually(clicked, f"a click on {name}")
 
     def use_tool(self, card, name):
         """Rests the pointer on one of the site's cards, and presses one of our buttons there."""
