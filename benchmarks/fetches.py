@@ -8,31 +8,21 @@ import argparse
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import binom
 
+from benchmarks.quality import ON_CARDS, SESSION, Setting, site_of
 from benchmarks.report import row, verdict
 from reshelf.engine.inputs import Site
 from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.outcome import Outcome
-from reshelf.lab.datasets import load
 from reshelf.lab.search_site import Case, SimulatedSite, drive, halves, hiding
 from reshelf.rules import parse_rules
 
 METHODS = ("consul", "guided")
-SESSION = 30
-ON_CARDS = Site(on_item_page=())
-
-
-@dataclass(frozen=True)
-class Setting:
-    name: str
-    data: str
-    group: dict[str, object]
-
 
 SETTINGS = [
     Setting("MovieLens, before 1990", "movielens", {"attribute": "year", "below": 1990}),
@@ -104,7 +94,7 @@ def header(title: str, *names: str) -> None:
 
 class Benchmark:
     def __init__(self, folder: Path, lists: int, users: int, sample: int) -> None:
-        self.site = cache(lambda name: SimulatedSite(load(name, folder)))
+        self.site = partial(site_of, folder=folder)
         self.lists, self.users, self.sample = lists, users, sample
 
     def cold(self, setting: Setting, method: str, looked_up: bool = False) -> Scores:

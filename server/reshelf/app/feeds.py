@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 
 from reshelf.app.rules_in_force import in_force
-from reshelf.app.schemas import ShelfRequest
+from reshelf.app.schemas import ShelfItem, ShelfRequest
 from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
 from reshelf.engine import feed as engine
@@ -17,7 +17,7 @@ from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import translate
 from reshelf.rules import Rules
 from reshelf.rules.wording import Wording
-from reshelf_scrapers import Document, Feed, Item, Page, ScrapeError, Value, read_feeds
+from reshelf_scrapers import Document, Feed, Item, Page, ScrapeError, read_feeds
 from reshelf_scrapers.feeds import feeds_at, read_batch
 from reshelf_scrapers.model import FeedKind, is_advert, merged
 
@@ -43,17 +43,10 @@ class Batch:
 
 
 @dataclass(frozen=True, slots=True)
-class FeedItem:
-    site: str
-    id: str
-    url: str
-    title: str | None
-    image: str | None
-    attributes: dict[str, Value]
+class FeedItem(ShelfItem):
     card: int
     hidden: bool
     position: int
-    why: Why
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,17 +143,18 @@ class FeedJudge:
         data = SiteData(store, self._service.home, ref, rules)
         page = data.page(store.pages.completed(ref.site, Page(seed, read), ref.revision))
         values = {name: value_of(page.item, name) for name in rules.attributes() if page.item}
+        site = data.site()
         judged = engine.judge(
             page.related,
             {at for at, number in enumerate(numbers) if number in shown},
             rules,
             data.reader(self._request, Page(None, []), scrapers),
-            data.site().flags,
+            site.flags,
             seed=values if page.item else None,
             reorder=reorder,
         )
 
-        wording = Wording(data.site().vocabulary, brief=True)
+        wording = Wording(site.vocabulary, brief=True)
 
         def items() -> Iterator[FeedItem]:
             for at, verdict in sorted(judged.verdicts.items()):
@@ -179,8 +173,8 @@ class FeedJudge:
                     item.title,
                     item.image,
                     item.attributes,
-                    *place,
                     why,
+                    *place,
                 )
 
         notices = [FeedNotice(n.code, n.text) for n in (*force.notices(), *data.notices())]

@@ -29,6 +29,7 @@ from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource
 from reshelf.home import Home
 from reshelf.store import Store
+from reshelf.store.pages import items_of
 from reshelf_scrapers import Item, Page, Registry
 
 # Pages that robots.txt closes cost no fetch, so the budget alone would not end the asking.
@@ -121,9 +122,8 @@ class Restock:
         return True
 
     def _begin(self, result: PageResult) -> None:
-        page = result.cached.page
         # The page may show values and attributes that nothing in the cache has.
-        items = [item for item in (page.item, *page.related) if item]
+        items = items_of(result.cached.page)
         stored, given = self._store, self._request.rules
         self._in_force = in_force(stored, self._scrapers, self.site, given, items)
         self._rules = self._in_force.rules

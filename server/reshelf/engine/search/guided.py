@@ -60,7 +60,7 @@ class Guided:
         self._free = len(graph.lists)
         self._state: _State | None = None
         self._idle_for_categories = self._idle_for_groups = 0
-        self._passed_over: set[str] = set()  # cached, but beyond what one search may read
+        self._beyond_limit: set[str] = set()  # cached, but beyond what one search may read
 
     def wants(self) -> Iterator[str]:
         query, graph, _ = self._context
@@ -98,7 +98,7 @@ class Guided:
         likely = self._prospects.likely(quota_needs(self._context, draft), pages[:PROMISING])
         order = in_proportion(draft.selection.indices, draft.columns, query.rules, query.seed)
         selection = replace(draft.selection, indices=order)
-        ended = StopReason.LIMIT if self._passed_over else None
+        ended = StopReason.LIMIT if self._beyond_limit else None
         draft = replace(
             draft, selection=selection, candidates={**ranking.outside, **draft.candidates}
         )
@@ -141,14 +141,14 @@ class Guided:
             promising = pages + nearer[: len(graph.requested) + PROMISING_AT_ONCE]
             if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
                 cached = graph.cache.lists(
-                    [item.id for item in promising if item.id not in self._passed_over]
+                    [item.id for item in promising if item.id not in self._beyond_limit]
                 )
-                self._passed_over.update(item.id for item in pages if item.id in cached)
-                pages = [item for item in pages if item.id not in self._passed_over]
+                self._beyond_limit.update(item.id for item in pages if item.id in cached)
+                pages = [item for item in pages if item.id not in self._beyond_limit]
                 nearer = [
                     item
                     for item in promising
-                    if item.id not in cached and item.id not in self._passed_over
+                    if item.id not in cached and item.id not in self._beyond_limit
                 ]
             elif any(
                 graph.load_cached(item.id for item in promising[start : start + PROMISING_AT_ONCE])
