@@ -138,6 +138,12 @@ def allow_unknown(
     rules.allow_unknown(service, site, index, expected)
 
 
+@router.get("/rules/{site}/in-force")
+def rules_in_force(site: str, service: ServiceDep) -> dict[str, Any]:
+    """The rules that hold on a site: its own, those for all sites and those of packs."""
+    return in_force(service.store, service.scrapers, rules.site_of(service, site)).rules.as_data()
+
+
 @router.get("/rules/{site}/review")
 def review_rules(site: str, service: ServiceDep) -> Review:
     """The rules with their wording, why any does not apply, and which presets are on."""
