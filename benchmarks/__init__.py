@@ -1,0 +1,1 @@
+import tests.loopback  # noqa: F401

@@ -4,23 +4,7 @@ import sys
 
 import pytest
 
-from reshelf_scrapers import is_loopback
-
-
-def refuse_other_hosts(event, arguments):
-    """Some routes download things, and a fuzzer will call them. Tests reach loopback only."""
-    if event == "socket.getaddrinfo":
-        host = arguments[0]
-    elif event == "socket.connect" and isinstance(arguments[1], tuple):
-        host = arguments[1][0]
-    else:
-        return
-    name = host.decode() if isinstance(host, bytes) else host
-    if name and name != "::1" and not is_loopback(name):
-        raise ConnectionRefusedError(f"tests may not reach {name}")
-
-
-sys.addaudithook(refuse_other_hosts)
+import tests.loopback  # noqa: F401
 
 
 @pytest.fixture

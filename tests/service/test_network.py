@@ -1,7 +1,6 @@
 """Single requests over real TLS and through a proxy, all on loopback."""
 
 import asyncio
-import os
 import socketserver
 import ssl
 import threading
@@ -61,26 +60,24 @@ def test_the_readers_proxy_is_used_except_for_loopback(site, monkeypatch):
 
 
 @pytest.fixture
-def no_proxies(monkeypatch):
-    """No proxy is set, and a request that goes direct fails before it leaves the machine."""
+def no_direct_route(monkeypatch):
+    """A request that goes direct fails before it leaves the machine."""
 
     async def nowhere(name, port):
         return []
 
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
     monkeypatch.setattr(network, "resolve", nowhere)
 
 
 @pytest.mark.parametrize(("name", "scheme"), [("ALL_PROXY", "http://"), ("http_proxy", "")])
-def test_a_proxy_is_used_as_people_write_it(site, no_proxies, monkeypatch, name, scheme):
+def test_a_proxy_is_used_as_people_write_it(site, no_direct_route, monkeypatch, name, scheme):
     monkeypatch.setenv(name, scheme + site.host)
     download("http://films.example/film/1")
     assert site.fetched == ["http://films.example/film/1"]
 
 
 @pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
-def test_a_socks_proxy_is_used(no_proxies, monkeypatch, scheme):
+def test_a_socks_proxy_is_used(no_direct_route, monkeypatch, scheme):
     class Socks(socketserver.BaseRequestHandler):
         def handle(self):
             self.request.recv(99)

@@ -12,6 +12,8 @@ import httpx
 import pytest
 import yaml
 
+from tests.loopback import python_path
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -24,7 +26,8 @@ def test_the_wheel_runs_the_demo_and_writes_the_extension_outside_the_checkout(t
     with zipfile.ZipFile(wheel) as archive:
         assert not [name for name in archive.namelist() if "node_modules" in name]
         archive.extractall(unpacked)
-    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(unpacked)}, "text": True}
+    environment = os.environ | {"PYTHONPATH": python_path(unpacked)}
+    outside = {"cwd": tmp_path, "env": environment, "text": True}
 
     def python(*arguments):
         return subprocess.check_output([sys.executable, *arguments], **outside).strip()
