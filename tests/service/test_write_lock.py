@@ -7,8 +7,8 @@ from reshelf.store import database
 
 TRY_TO_WRITE = """
 import pathlib, sys
-from reshelf.store import database
-database.BUSY_SECONDS = 0
+from reshelf.store import connection, database
+connection.BUSY_SECONDS = 0
 with database.Database(pathlib.Path(sys.argv[1])).write():
     pass
 """

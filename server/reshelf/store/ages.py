@@ -47,7 +47,7 @@ class DatedItem:
         return replace(self.item, attributes=attributes)
 
     def dated_from(self, read_at: float) -> "DatedItem":
-        """The same ages, told against another `read_at`."""
+        """The same item with another `read_at`. Each value keeps its own time."""
         times = ((name, self.time_of(name)) for name in self.item.attributes)
         return DatedItem(self.item, read_at, {name: at for name, at in times if at != read_at})
 

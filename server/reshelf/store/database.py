@@ -1,7 +1,6 @@
-"""The SQLite file: connections, transactions, and what happens when it cannot be used."""
+"""The SQLite file and its transactions."""
 
 import copy
-import logging
 import sqlite3
 import threading
 import time
@@ -10,77 +9,43 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from reshelf.errors import StoreError
+from reshelf.store.connection import (
+    BUSY_SECONDS,
+    Frozen,
+    connect,
+    connect_or_freeze,
+    is_busy,
+    is_damaged,
+    is_unwritable,
+)
 from reshelf.store.migrations import FORMAT_VERSION, migrate, version_of
-from reshelf.store.salvage import copy_readable_rows
+from reshelf.store.salvage import salvage, set_aside
 
-BUSY_SECONDS = 30
 IDLE_CONNECTIONS = 8
 BULK_CACHE_KB = 64_000
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_NO_WRITING = (
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_CANTOPEN,
-)
 _UNWIPED = (
     "That is forgotten, but traces may remain in the store's file, because {}. "
     "Reshelf will try again each time it starts."
 )
-
-log = logging.getLogger(__name__)
-
-
-def _kind(error: sqlite3.Error) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 class ReadOnly(StoreError):
     """A write through a private window's view of the store."""
 
 
-class _Frozen(sqlite3.Connection):
-    """Reads the file as it is now, where a full or read-only disk allows nothing more."""
-
-
-def _open(path: Path, options: str, kind: type[sqlite3.Connection]) -> sqlite3.Connection:
-    return sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
-        timeout=BUSY_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
-        factory=kind,
-        uri=True,
-    )
-
-
-def _open_usable(path: Path, mode: str) -> sqlite3.Connection:
-    """Even to read, SQLite must create a file beside the store. If it cannot, do without."""
-    connection = _open(path, f"mode={mode}", sqlite3.Connection)
-    try:
-        version_of(connection)
-    except sqlite3.Error as error:
-        connection.close()
-        log_file = Path(f"{path}-wal")
-        has_unwritten_changes = log_file.exists() and log_file.stat().st_size > 0
-        if _kind(error) not in _NO_WRITING or has_unwritten_changes:
-            raise
-        return _open(path, "immutable=1", _Frozen)
-    return connection
-
-
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.writable = True
+        # These two files ask the next start to check for damage, and to finish an erasure.
         self._suspect = path.with_name(path.name + ".suspect")
         self._unwiped = path.with_name(path.name + ".unwiped")
         self._idle: list[sqlite3.Connection] = []
         self._writing = threading.RLock()
         self._local = threading.local()
-        with self._explained():
+        with self._as_store_errors():
             version = self._inspect()
-            damaged = self._set_aside() if version is None else None
+            damaged = set_aside(path) if version is None else None
             with suppress(OSError):
                 self._suspect.unlink()
             if version != FORMAT_VERSION:
@@ -100,7 +65,7 @@ class Database:
         if current := getattr(self._local, "transaction", None):
             yield current
             return
-        with self._explained():
+        with self._as_store_errors():
             try:
                 connection = self._idle.pop()
             except IndexError:
@@ -108,7 +73,7 @@ class Database:
             try:
                 yield connection
             finally:
-                if len(self._idle) < IDLE_CONNECTIONS and not isinstance(connection, _Frozen):
+                if len(self._idle) < IDLE_CONNECTIONS and not isinstance(connection, Frozen):
                     self._idle.append(connection)
                 else:
                     connection.close()
@@ -122,7 +87,7 @@ class Database:
             if connection.in_transaction:
                 yield connection
                 return
-            with self._only_process():
+            with self._process_lock():
                 connection.execute("BEGIN IMMEDIATE")
                 self._local.transaction = connection
                 try:
@@ -132,7 +97,7 @@ class Database:
                     self._local.transaction = None
 
     @contextmanager
-    def _only_process(self) -> Iterator[None]:
+    def _process_lock(self) -> Iterator[None]:
         """Keep other processes from writing until a commit's checkpoint has ended too.
 
         SQLite's own lock ends earlier, and before 3.51.3 a write during a checkpoint can corrupt
@@ -141,7 +106,7 @@ class Database:
         path = self.path.with_name(self.path.name + ".lock")
         with suppress(OSError):
             path.touch(0o600)
-        with closing(_open(path, "mode=rw", sqlite3.Connection)) as lock:
+        with closing(connect(path, "mode=rw")) as lock:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN IMMEDIATE")
             yield
@@ -185,14 +150,14 @@ class Database:
         self._wipe()
 
     def _wipe(self) -> None:
-        with self._writing, self.read() as connection, self._only_process():
+        with self._writing, self.read() as connection, self._process_lock():
             try:
                 try:
                     connection.execute("VACUUM")
                 finally:  # even with no room for VACUUM, this overwrites the rows themselves
                     busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
             except sqlite3.Error as error:
-                if _kind(error) not in _NO_WRITING:
+                if not is_unwritable(error):
                     raise
                 raise StoreError(_UNWIPED.format("the disk has no room to rewrite it")) from error
         if busy:
@@ -213,29 +178,29 @@ class Database:
             self._idle.pop().close()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = _open_usable(self.path, "rwc")
+        connection = connect_or_freeze(self.path, "rwc")
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA secure_delete = ON")
         return connection
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_store_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            if _kind(error) in _DAMAGE:
+            if is_damaged(error):
                 self._suspect.touch(0o600)
                 raise StoreError(
                     f"{self.path} is damaged. Start Reshelf again: it will keep that file aside "
                     "and carry over the history, rules and labels that can still be read.",
                     "store_damaged",
                 ) from error
-            if _kind(error) in _NO_WRITING:
+            if is_unwritable(error):
                 raise StoreError(
                     f"cannot write to {self.path}, so nothing was changed. The disk may be full or "
                     f"read-only ({error})."
                 ) from error
-            if _kind(error) == sqlite3.SQLITE_BUSY:
+            if is_busy(error):
                 raise StoreError(f"cannot use {self.path}: {error}") from error
             raise
 
@@ -244,7 +209,7 @@ class Database:
         if not self.path.exists():
             return 0
         try:
-            with closing(_open_usable(self.path, "ro")) as connection:
+            with closing(connect_or_freeze(self.path, "ro")) as connection:
                 version = version_of(connection)
                 if version > FORMAT_VERSION:
                     raise StoreError(
@@ -259,7 +224,7 @@ class Database:
                     return version if verdict == "ok" else None
                 return version
         except sqlite3.Error as error:
-            if _kind(error) in _DAMAGE:
+            if is_damaged(error):
                 return None
             raise
 
@@ -267,7 +232,7 @@ class Database:
         self.path.touch(0o600)  # SQLite gives its log files the same mode
         with self.write() as connection:
             if damaged:
-                _salvage(damaged, connection)
+                salvage(damaged, connection)
             migrate(connection)
         # Changing the journal mode does not wait for other processes, as statements do.
         for _ in range(BUSY_SECONDS * 20):
@@ -275,30 +240,3 @@ class Database:
                 connection.execute("PRAGMA journal_mode = WAL")
                 return
             time.sleep(0.05)
-
-    def _set_aside(self) -> Path:
-        aside = self.path.with_name(f"{self.path.name}.damaged-{time.time_ns()}")
-        for ending in ("-wal", "-shm", ""):
-            with suppress(FileNotFoundError):
-                Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
-        return aside
-
-
-def _salvage(damaged: Path, target: sqlite3.Connection) -> None:
-    """The rows are copied in the damaged store's own format, for the caller to migrate."""
-    saved = 0
-    with closing(_open(damaged, "mode=ro", sqlite3.Connection)) as source:
-        try:
-            source.execute("PRAGMA writable_schema = ON")  # reads a file cut short, too
-            version = min(version_of(source), FORMAT_VERSION)
-        except sqlite3.Error:
-            version = 0
-        if version > 0:
-            migrate(target, version)
-            saved = copy_readable_rows(source, target)
-    log.warning(
-        "The store was damaged, and is kept as %s. A new one holds the %d rows of history, "
-        "rules and labels that could be read; `reshelf restore` brings back a backup.",
-        damaged,
-        saved,
-    )

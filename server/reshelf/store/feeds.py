@@ -102,8 +102,7 @@ class FeedSwitches:
                 names.setdefault(site, []).append(name)
         return names
 
-    def restore(self, names: Mapping[str, Sequence[str]]) -> int:
+    def restore(self, names: Mapping[str, Sequence[str]]) -> None:
         for site, feeds in names.items():
             for name in feeds:
                 self.switch(site, name, on=False)
-        return sum(map(len, names.values()))

@@ -42,15 +42,10 @@ def items_of(page: Page) -> list[Item]:
 
 
 class Pages:
-    def __init__(
-        self,
-        db: Database,
-        cap_bytes: float = DEFAULT_CAP_BYTES,
-        expiry_seconds: float = DEFAULT_EXPIRY_SECONDS,
-    ) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self.cap_bytes = cap_bytes
-        self.expiry_seconds = expiry_seconds
+        self.cap_bytes: float = DEFAULT_CAP_BYTES
+        self.expiry_seconds: float = DEFAULT_EXPIRY_SECONDS
 
     def site(self, site: str, revision: str | None = None) -> SiteCache:
         """All that is cached or, given the scraper's revision, what has not expired."""
@@ -64,9 +59,9 @@ class Pages:
         freshness = Freshness(values_since=self._since(False), lasting=LASTING)
         return SiteCache(self._db, site, freshness)
 
-    def expired(self, kept: CachedPage, revision: str) -> bool:
-        too_old = kept.fetched_at < self._since(not kept.page.related)
-        return kept.scraper != revision or too_old or in_future(kept.fetched_at)
+    def expired(self, cached: CachedPage, revision: str) -> bool:
+        too_old = cached.fetched_at < self._since(not cached.page.related)
+        return cached.scraper != revision or too_old or in_future(cached.fetched_at)
 
     def _since(self, bare: bool) -> float:
         return time.time() - min(self.expiry_seconds, BARE_PAGE_SECONDS if bare else math.inf)
@@ -133,35 +128,44 @@ class Pages:
         ]
         return Page(page.item and merged(known.get(page.item.id), page.item), cards)
 
-    def put(self, kept: CachedPage, facts: Mapping[str, str] | None = None) -> None:
+    def put(self, cached: CachedPage, facts: Mapping[str, str] | None = None) -> None:
         """Cache a page as it was read. Its values replace only older ones."""
-        own = kept.page.item
+        own = cached.page.item
         if own is None:
             return
-        key, ids = (own.site, own.id), [item.id for item in kept.page.related]
-        adverts = as_json(card.id for card in kept.page.related if is_advert(card))
+        key, ids = (own.site, own.id), [item.id for item in cached.page.related]
+        adverts = as_json(card.id for card in cached.page.related if is_advert(card))
         given = [
-            DatedItem(item, kept.fetched_at, kept.read_at.get(item.id, {}))
-            for item in items_of(kept.page)
+            DatedItem(item, cached.fetched_at, cached.read_at.get(item.id, {}))
+            for item in items_of(cached.page)
         ]
         with self._db.write() as connection:
             old = self.get(*key)
             old = old if old and old.page.item and old.page.item.id == own.id else None
             old_ids = [item.id for item in old.page.related] if old else []
-            known = self.site(own.site).dated_items([own.id, *ids], kept.scraper)
+            known = self.site(own.site).dated_items([own.id, *ids], cached.scraper)
             items = [newest(known.get(each.item.id), each) for each in given]
-            size = save_items(connection, items, kept.scraper)
+            size = save_items(connection, items, cached.scraper)
             save_facts(connection, items, facts or {})
-            if old and self._outlives(old, old_ids, kept, ids):
+            if old and self._outlives(old, old_ids, cached, ids):
                 pruning.drop_orphans(connection, own.site, ids)
                 return
             listed = pruning.listed_on(connection, own.site, [own.id])
             connection.execute("DELETE FROM pages WHERE site = ? AND id = ?", key)
             connection.execute("DELETE FROM aliases WHERE site = ? AND alias = ?", key)
-            visit = old.visit if old and old_ids == ids else kept.visit
+            visit = old.visit if old and old_ids == ids else cached.visit
             connection.execute(
                 "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*key, as_json(ids), kept.via, kept.fetched_at, kept.scraper, visit, size, adverts),
+                (
+                    *key,
+                    as_json(ids),
+                    cached.via,
+                    cached.fetched_at,
+                    cached.scraper,
+                    visit,
+                    size,
+                    adverts,
+                ),
             )
             pruning.drop_orphans(connection, own.site, set(listed).difference(ids))
             pruning.evict(connection, self.cap_bytes)

@@ -1,4 +1,4 @@
-"""Removing pages from the cache, with all that only they held on to."""
+"""Removing pages from the cache, with the items, aliases and facts that no other page needs."""
 
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection
@@ -37,7 +37,7 @@ def drop_traces(connection: Connection, site: str, ids: Collection[str]) -> None
     """These items' pages, those on their shelves or fetched for them, and those that name them."""
     query = f"SELECT id FROM pages WHERE site = ?1 AND visit {_AMONG}"
     fetched_for = [id for (id,) in connection.execute(query, (site, as_json(ids)))]
-    near = [*listed_on(connection, site, ids), *listing(connection, site, ids)]
+    near = [*listed_on(connection, site, ids), *pages_listing(connection, site, ids)]
     drop_pages(connection, site, {*ids, *near, *fetched_for})
     query = f"DELETE FROM aliases WHERE site = ?1 AND alias {_AMONG}"
     connection.execute(query, (site, as_json(ids)))
@@ -56,13 +56,14 @@ def size(connection: Connection) -> int:
     return int(connection.execute("SELECT bytes FROM cache_state").fetchone()[0])
 
 
-def listing(connection: Connection, site: str, ids: Collection[str]) -> list[str]:
+def pages_listing(connection: Connection, site: str, ids: Collection[str]) -> list[str]:
     """The pages whose shelves hold any of these items."""
     query = f"SELECT DISTINCT source FROM links WHERE site = ?1 AND target {_AMONG}"
     return [source for (source,) in connection.execute(query, (site, as_json(ids)))]
 
 
 def listed_on(connection: Connection, site: str, ids: Collection[str]) -> list[str]:
+    """The items on these pages' shelves."""
     query = f"SELECT related FROM pages WHERE site = ?1 AND id {_AMONG}"
     rows = connection.execute(query, (site, as_json(ids)))
     return [id for (related,) in rows for id in orjson.loads(related)]

@@ -1,8 +1,14 @@
 """Copying the reader's own rows out of a damaged store."""
 
+import logging
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
+
+from reshelf.store.connection import connect
+from reshelf.store.migrations import FORMAT_VERSION, migrate, version_of
 
 # Whatever is not listed here can be fetched or worked out again.
 READERS_TABLES = (
@@ -18,14 +24,43 @@ READERS_TABLES = (
 )
 
 
-def copy_readable_rows(source: sqlite3.Connection, target: sqlite3.Connection) -> int:
-    """Copy what can be read into an empty store of the same format, and count the rows."""
+log = logging.getLogger(__name__)
+
+
+def set_aside(path: Path) -> Path:
+    aside = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    return aside
+
+
+def salvage(damaged: Path, target: sqlite3.Connection) -> None:
+    """Fill an empty store, in the damaged one's own format, for the caller to migrate."""
+    saved = 0
+    with closing(connect(damaged, "mode=ro")) as source:
+        try:
+            source.execute("PRAGMA writable_schema = ON")  # reads a file cut short, too
+            version = min(version_of(source), FORMAT_VERSION)
+        except sqlite3.Error:
+            version = 0
+        if version > 0:
+            migrate(target, version)
+            saved = sum(_copy_table(source, target, table) for table in READERS_TABLES)
+    log.warning(
+        "The store was damaged, and is kept as %s. A new one holds the %d rows of history, "
+        "rules and labels that could be read; `reshelf restore` brings back a backup.",
+        damaged,
+        saved,
+    )
+
+
+def _copy_table(source: sqlite3.Connection, target: sqlite3.Connection, table: str) -> int:
     copied = 0
-    for table in READERS_TABLES:
-        for row in _readable_rows(source, target, table):
-            with suppress(sqlite3.IntegrityError, sqlite3.OperationalError):  # a garbled row
-                target.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
-                copied += 1
+    for row in _readable_rows(source, target, table):
+        with suppress(sqlite3.IntegrityError, sqlite3.OperationalError):  # a garbled row
+            target.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+            copied += 1
     return copied
 
 
