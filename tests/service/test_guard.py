@@ -120,12 +120,19 @@ def test_signing_in_again_retires_the_old_token(live, stranger):
     assert len(stranger.get("/v1/clients", headers=bearer(token)).json()) == 1
 
 
+def test_the_scheme_of_a_token_may_be_in_any_case(live, stranger):
+    code = {"code": live.service.store.clients.sign_in_code()}
+    token = stranger.post("/signin", json=code).json()["token"]
+    [client] = stranger.get("/v1/clients", headers={"Authorization": f"bearer {token}"}).json()
+    assert client["current"]
+
+
 def test_a_body_past_the_limit_is_refused_announced_or_not(live, monkeypatch):
     monkeypatch.setattr(guard, "MAX_BODY_BYTES", 1000)
     json = {"Content-Type": "application/json"}
     for body in (b" " * 1001, iter([b" " * 600] * 2)):
         response = live.client.post("/v1/recommend", content=body, headers=json)
-        assert response.status_code == 413
+        assert (response.status_code, response.json()["code"]) == (413, "too_large")
         assert "1,000 bytes" in response.json()["detail"]
 
 

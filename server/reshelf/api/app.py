@@ -15,7 +15,6 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from reshelf.api import (
-    browsers,
     catalogues,
     estimates,
     feeds,
@@ -35,7 +34,7 @@ from reshelf.api import (
 )
 from reshelf.api.guard import Guard
 from reshelf.api.problems import Problem, explain_errors
-from reshelf.app import extension as packing
+from reshelf.app import extension
 from reshelf.app.catalogues import resume_download
 from reshelf.app.packs import refresh_daily
 from reshelf.app.service import Service
@@ -99,7 +98,6 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         storage,
         words,
         pairing,
-        browsers,
     ):
         v1.include_router(part.router)
     app.include_router(v1)
@@ -128,5 +126,5 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
 
     app.mount("/docs", StaticFiles(directory=str(files("fastapi_offline") / "static")))
     app.mount("/static", StaticFiles(directory=_DASHBOARD))
-    app.mount("/shared", StaticFiles(directory=packing.SOURCE / "shared"))
+    app.mount("/shared", StaticFiles(directory=extension.SOURCE / "shared"))
     return app

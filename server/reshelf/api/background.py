@@ -27,8 +27,8 @@ def _stop_when_unwanted(home: Home, stop: Callable[[], None]) -> None:
 def main() -> None:
     home = Home()
     with lifecycle.service_role(home, background=True) as publish:
-        # A reader is waiting. Collections find nothing during imports, and nor do BLAS's threads
-        # speed up lists of this size.
+        # A reader is waiting. Garbage collection only slows the imports, and BLAS's threads take
+        # time to start but do not speed up lists of this size.
         gc.disable()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from reshelf.api import running

@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import Request
 from pydantic import Field
 
-from reshelf.api.context import ServiceDep, new_router
-from reshelf.api.history import RAW_FILE
+from reshelf.api.context import RAW_FILE, ServiceDep, new_router
 from reshelf.app import catalogues
 from reshelf.app.catalogues import CatalogueInfo
 from reshelf.app.schemas import Body

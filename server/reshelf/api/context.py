@@ -1,7 +1,8 @@
 """What every route module uses."""
 
+import io
 from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import orjson
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -9,6 +10,15 @@ from fastapi.routing import APIRoute
 
 from reshelf.app.schemas import MAX_URL
 from reshelf.app.service import Service
+
+MAX_LISTED = 10_000
+# For the docs of a route that reads its body as a file.
+RAW_FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
 
 
 async def _service(request: Request) -> Service:
@@ -18,6 +28,9 @@ async def _service(request: Request) -> Service:
 
 ServiceDep = Annotated[Service, Depends(_service)]
 UrlQuery = Annotated[str, Query(min_length=1, max_length=MAX_URL)]
+ShortText = Annotated[str, Query(min_length=1, max_length=300)]
+Limit = Annotated[int, Query(ge=0, le=MAX_LISTED)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
 
 
 class _Request(Request):
@@ -40,9 +53,17 @@ def new_router(tag: str) -> APIRouter:
     return APIRouter(tags=[tag], route_class=_Route)
 
 
-def json_response(value: object, download_as: str | None = None) -> Response:
+def attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def json_response(value: object) -> Response:
     """Our own results need no second validation on their way out."""
-    headers = (
-        {"Content-Disposition": f'attachment; filename="{download_as}"'} if download_as else {}
-    )
-    return Response(orjson.dumps(value), headers=headers, media_type="application/json")
+    return Response(orjson.dumps(value), media_type="application/json")
+
+
+def csv_response(write: Callable[[TextIO], object], name: str) -> Response:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    text = io.StringIO(newline="")
+    write(text)
+    return Response(text.getvalue().encode("utf-8-sig"), 200, attachment(name), "text/csv")

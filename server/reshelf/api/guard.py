@@ -1,4 +1,4 @@
-"""The door: Host, Origin, token and size are checked before any route sees a request."""
+"""Checks a request's Host, Origin, token and size before any route sees it."""
 
 import re
 import secrets
@@ -34,13 +34,18 @@ _SAFE_HEADERS = {
 }
 
 
+def bearer_token(headers: Headers) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 class Guard:
     def __init__(
         self,
         app: ASGIApp,
         tokens: Sequence[str],
         is_client: Callable[[str], bool],
-        hosts: Set[str] = frozenset(),
+        hosts: Set[str],
     ) -> None:
         self._app = app
         self._tokens = [token.encode() for token in tokens]
@@ -89,9 +94,8 @@ class Guard:
                 return problem(403, "foreign_origin", "web pages may not call Reshelf")
         if public:
             return None
-        scheme, _, token = headers.get("authorization", "").partition(" ")
         try:
-            if scheme.lower() == "bearer" and self._accepts(token.strip()):
+            if (token := bearer_token(headers)) and self._accepts(token):
                 return None
         except ReshelfError as error:
             return problem(error.status, error.code, str(error))

@@ -1,13 +1,23 @@
 """The reader's history."""
 
 import asyncio
-import io
 import tempfile
-from typing import Annotated, Literal
+from functools import partial
+from typing import Literal
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 
-from reshelf.api.context import ServiceDep, UrlQuery, json_response, new_router
+from reshelf.api.context import (
+    RAW_FILE,
+    Limit,
+    Offset,
+    ServiceDep,
+    ShortText,
+    UrlQuery,
+    csv_response,
+    json_response,
+    new_router,
+)
 from reshelf.app import forgetting, history
 from reshelf.app.schemas import Body, Visit
 from reshelf.history.harvest import Choices
@@ -17,29 +27,9 @@ from reshelf.store.entry import Text
 
 router = new_router("history")
 
-MAX_LISTED = 10_000
-MAX_OFFSET = 10**9
-
-Host = Annotated[str, Query(min_length=1, max_length=300)]
-Limit = Annotated[int, Query(ge=0, le=MAX_LISTED)]
-Offset = Annotated[int, Query(ge=0, le=MAX_OFFSET)]
-
-RAW_FILE = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
-
 
 class OneSite(Body):
     site: Text
-
-
-def csv_response(text: io.StringIO, name: str) -> Response:
-    """With a byte order mark, without which Excel misreads UTF-8."""
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(text.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
 
 
 @router.get("/history")
@@ -76,7 +66,10 @@ def undo_visit(service: ServiceDep, change: Change) -> None:
 
 @router.get("/history/traces")
 def preview_forget(
-    service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
+    service: ServiceDep,
+    url: UrlQuery | None = None,
+    site: ShortText | None = None,
+    all: bool = False,
 ) -> forgetting.Traces:
     """What a DELETE with the same query would erase."""
     return forgetting.preview(service, url, site, all)
@@ -84,7 +77,10 @@ def preview_forget(
 
 @router.delete("/history")
 async def forget(
-    service: ServiceDep, url: UrlQuery | None = None, site: Host | None = None, all: bool = False
+    service: ServiceDep,
+    url: UrlQuery | None = None,
+    site: ShortText | None = None,
+    all: bool = False,
 ) -> dict[str, int]:
     """Removes entries from the database file, with the cached pages that would give them away."""
     return {"forgotten": await forgetting.forget(service, url, site, all)}
@@ -94,7 +90,7 @@ async def forget(
 async def import_history(
     service: ServiceDep,
     request: Request,
-    filename: Host = "the file",
+    filename: ShortText = "the file",
     profile: str = "",
     dates: Literal["day-first", "month-first"] | None = None,
 ) -> Response:
@@ -116,13 +112,11 @@ async def import_progress(service: ServiceDep) -> Response:
 @router.get("/history/export", response_class=Response)
 def export_history(service: ServiceDep) -> Response:
     """CSV that imports again."""
-    text = io.StringIO(newline="")
-    history.export(service, text)
-    return csv_response(text, "reshelf-history.csv")
+    return csv_response(partial(history.export, service), "reshelf-history.csv")
 
 
 @router.get("/history/coverage")
-def get_coverage(service: ServiceDep, site: Host) -> Coverage:
+def get_coverage(service: ServiceDep, site: ShortText) -> Coverage:
     return history.coverage(service, site)
 
 

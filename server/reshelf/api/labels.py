@@ -1,12 +1,21 @@
 """The reader's labels."""
 
 import asyncio
-import io
+from functools import partial
 
 from fastapi import Request, Response
 
-from reshelf.api.context import ServiceDep, json_response, new_router
-from reshelf.api.history import MAX_LISTED, RAW_FILE, Host, Limit, Offset, csv_response
+from reshelf.api.context import (
+    MAX_LISTED,
+    RAW_FILE,
+    Limit,
+    Offset,
+    ServiceDep,
+    ShortText,
+    csv_response,
+    json_response,
+    new_router,
+)
 from reshelf.app import labels
 from reshelf.app.schemas import Body
 from reshelf.store.labels import Label
@@ -70,12 +79,12 @@ async def import_labels(service: ServiceDep, request: Request, site: str = "") -
 @router.get("/labels/export", response_class=Response)
 def export_labels(service: ServiceDep) -> Response:
     """CSV that imports again."""
-    text = io.StringIO(newline="")
-    labels.export(service, text)
-    return csv_response(text, "reshelf-labels.csv")
+    return csv_response(partial(labels.export, service), "reshelf-labels.csv")
 
 
 @router.get("/labels/queue")
-def label_queue(service: ServiceDep, site: Host, name: Host, limit: Limit = 50) -> Response:
+def label_queue(
+    service: ServiceDep, site: ShortText, name: ShortText, limit: Limit = 50
+) -> Response:
     """Items that lack this label, those most often offered first."""
     return json_response(labels.unlabelled(service, site, name, limit))

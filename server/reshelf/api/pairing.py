@@ -6,15 +6,22 @@ from fastapi import Header, Request
 from pydantic import BaseModel, Field
 
 from reshelf.api.context import ServiceDep, new_router
+from reshelf.api.guard import bearer_token
 from reshelf.app.schemas import Body
+from reshelf.desktop import lifecycle
 from reshelf.store.clients import Client, Pairing
 
 public = new_router("pairing")
 router = new_router("pairing")
 
-# By their marks in a User-Agent. Each also has the marks of some that come after it.
-_BROWSERS = {"Edg/": "Edge", "OPR/": "Opera", "Firefox/": "Firefox", "Chrome/": "Chrome"}
-_BROWSERS |= {"Safari/": "Safari"}
+# The order matters: Edge's User-Agent names Chrome and Safari too.
+_BROWSERS = {
+    "Edg/": "Edge",
+    "OPR/": "Opera",
+    "Firefox/": "Firefox",
+    "Chrome/": "Chrome",
+    "Safari/": "Safari",
+}
 
 
 class PairingRequest(Body):
@@ -32,7 +39,7 @@ class PairingSecret(Body):
     secret: str
 
 
-class SignIn(Body):
+class SignInCode(Body):
     code: str
 
 
@@ -60,12 +67,24 @@ def collect_token(id: str, proof: PairingSecret, service: ServiceDep) -> Token:
 
 
 @public.post("/signin")
-def sign_in(proof: SignIn, request: Request, service: ServiceDep) -> Token:
+def sign_in(proof: SignInCode, request: Request, service: ServiceDep) -> Token:
     """Trade the one-time code in the dashboard's address for a token, which replaces any sent."""
     clients = service.clients
     if token := clients.redeem(proof.code, where=_browser(request)):
-        clients.retire(_token(request))
+        clients.retire(bearer_token(request.headers))
     return Token(token=token)
+
+
+@router.post("/signin-codes", status_code=201)
+def make_sign_in_code(service: ServiceDep) -> SignInCode:
+    """A code that signs the dashboard in once, as `/#code=CODE`."""
+    return SignInCode(code=service.clients.sign_in_code())
+
+
+@router.get("/browsers")
+def list_browsers(service: ServiceDep) -> list[str]:
+    """The browser families whose extension has connected through the native-messaging host."""
+    return sorted(lifecycle.users(service.home).keys() & {"chromium", "firefox"})
 
 
 @router.get("/pairings")
@@ -85,16 +104,12 @@ def deny_pairing(id: str, service: ServiceDep) -> None:
 
 @router.get("/clients")
 def list_clients(request: Request, service: ServiceDep) -> list[Client]:
-    return service.clients.all(_token(request))
+    return service.clients.all(bearer_token(request.headers))
 
 
 @router.delete("/clients/{id}", status_code=204)
 def revoke_client(id: str, service: ServiceDep) -> None:
     service.clients.revoke(id)
-
-
-def _token(request: Request) -> str:
-    return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
 def _browser(request: Request) -> str:

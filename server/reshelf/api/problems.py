@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from reshelf.errors import ReshelfError, plain_cause
+from reshelf.errors import ReshelfError, TooLarge, plain_cause
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -51,8 +51,9 @@ def explain_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def routing(_: Request, error: HTTPException) -> Response:
-        code = HTTPStatus(error.status_code).name.lower()
-        return problem(error.status_code, code, str(error.detail), error.headers)
+        status = error.status_code
+        code = TooLarge.code if status == TooLarge.status else HTTPStatus(status).name.lower()
+        return problem(status, code, str(error.detail), error.headers)
 
     @app.exception_handler(Exception)
     async def unexpected(_: Request, error: Exception) -> Response:

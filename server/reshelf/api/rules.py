@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request, Response
 
-from reshelf.api.context import ServiceDep, new_router
+from reshelf.api.context import RAW_FILE, ServiceDep, new_router
 from reshelf.app import rule_presets, rule_review, rules
 from reshelf.app.rule_files import import_file
 from reshelf.app.rule_preview import Preview, preview
@@ -93,7 +93,7 @@ def delete_rules(site: str, expected: IfMatch, service: ServiceDep, response: Re
     _reply(service, rules.save(service, site, Rules(), expected), response)
 
 
-@router.post("/rules/{site}/import")
+@router.post("/rules/{site}/import", openapi_extra=RAW_FILE)
 async def import_rules(
     site: str, request: Request, expected: IfMatch, service: ServiceDep, response: Response
 ) -> dict[str, Any]:

@@ -37,23 +37,13 @@ class Recommend(Body):
 async def recommend(body: Recommend, request: Request, service: ServiceDep) -> Response:
     """A page's related items, restocked by the rules."""
     rules = None if body.rules is None else parse_rules(body.rules)
-    history = body.history or ()
-    wanted = ShelfRequest(
-        body.url,
-        body.html,
-        rules,
-        history,
-        body.use_history,
-        body.remember,
-        body.wait,
-        body.preview,
-    )
-    return await _unless_caller_leaves(request, service.shelves.recommend(wanted))
+    wanted: dict[str, Any] = dict(body, rules=rules, history=body.history or ())
+    return await _unless_caller_leaves(request, service.shelves.recommend(ShelfRequest(**wanted)))
 
 
 @router.post("/commands/recommend", include_in_schema=False)
 async def command(given: Arguments, request: Request, service: ServiceDep) -> Response:
-    """For `reshelf recommend` of this very installation, so it is no part of the public API."""
+    """Only for the `reshelf recommend` of the same installation; not part of the public API."""
     return await _unless_caller_leaves(request, recommend_command.run(service, given))
 
 

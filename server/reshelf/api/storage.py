@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from reshelf.api.context import ServiceDep, json_response, new_router
+from reshelf.api.context import RAW_FILE, Offset, ServiceDep, attachment, new_router
 from reshelf.app import backup, cache
 from reshelf.app.schemas import PageReply
 
@@ -18,7 +18,7 @@ def list_cache(
     service: ServiceDep,
     site: str | None = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
-    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    offset: Offset = 0,
 ) -> list[cache.CacheEntry]:
     """Cached pages, newest first."""
     return cache.entries(service, site, limit, offset)
@@ -39,11 +39,11 @@ def clear_cache(service: ServiceDep, site: str | None = None, id: str | None = N
 @router.get("/cache/export")
 def export_cache(service: ServiceDep, site: str | None = None) -> Response:
     """The cached pages as a JSON list."""
-    headers = {"Content-Disposition": 'attachment; filename="reshelf-cache.json"'}
+    headers = attachment("reshelf-cache.json")
     return StreamingResponse(cache.export(service, site), 200, headers, "application/json")
 
 
-@router.post("/cache/import")
+@router.post("/cache/import", openapi_extra=RAW_FILE)
 async def import_cache(request: Request, service: ServiceDep) -> dict[str, int]:
     """Take in what `/v1/cache/export` gave. A newer cached page stays."""
     return await asyncio.to_thread(cache.import_pages, service, await request.body())
@@ -52,10 +52,11 @@ async def import_cache(request: Request, service: ServiceDep) -> dict[str, int]:
 @router.get("/backup")
 def get_backup(service: ServiceDep) -> Response:
     """History, rules, labels, settings, scrapers and rating models."""
-    return json_response(backup.dump(service), download_as="reshelf-backup.json")
+    headers = attachment("reshelf-backup.json")
+    return Response(backup.as_file(service), 200, headers, "application/json")
 
 
-@router.post("/restore")
+@router.post("/restore", openapi_extra=RAW_FILE)
 async def restore(request: Request, service: ServiceDep, python: bool = False) -> backup.Restored:
     """Merge in what `/v1/backup` gave. Its Python scrapers are installed only with `python`."""
     return await asyncio.to_thread(backup.restore, service, await request.body(), python)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any, Literal
 
+import orjson
 from pydantic import BaseModel, ValidationError
 
 from reshelf.app import backup_files, backup_rules, packs
@@ -65,6 +66,10 @@ def dump(service: Service) -> dict[str, object]:
             "packs": packs.dump(store),
             "files": backup_files.dump(service.home),
         }
+
+
+def as_file(service: Service) -> bytes:
+    return orjson.dumps(dump(service))
 
 
 def restore(service: Service, content: bytes, python: bool = False) -> Restored:

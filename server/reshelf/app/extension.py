@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from reshelf.errors import BadInput
 from reshelf.home import Home, write_private
 
-Browser: TypeAlias = Literal["chromium", "firefox"]
+Family: TypeAlias = Literal["chromium", "firefox"]
 
 _PACKAGE = Path(__file__).parents[1]
 _INSTALLED = _PACKAGE / "webextension"
@@ -25,7 +25,7 @@ _FOLDERS = "extension/folders.json"
 log = logging.getLogger(__name__)
 
 
-def _manifest(browser: Browser) -> dict[str, Any]:
+def _manifest(browser: Family) -> dict[str, Any]:
     """The manifest less the other browser's keys, which would draw warnings."""
     manifest: dict[str, Any] = json.loads((SOURCE / "manifest.json").read_bytes())
     if browser == "chromium":
@@ -35,7 +35,7 @@ def _manifest(browser: Browser) -> dict[str, Any]:
     return manifest
 
 
-def _files(browser: Browser | None) -> dict[str, bytes]:
+def _files(browser: Family | None) -> dict[str, bytes]:
     """With no browser, the manifest has the keys of both."""
     files = {
         path.relative_to(SOURCE).as_posix(): path.read_bytes()
@@ -51,12 +51,12 @@ def firefox_id() -> str:
     return str(_manifest("firefox")["browser_specific_settings"]["gecko"]["id"])
 
 
-def default_folder(home: Home, browser: Browser) -> Path:
+def default_folder(home: Home, browser: Family) -> Path:
     """Always the same one, as Chromium knows an unpacked extension by its path."""
     return home.root / "extension" / browser
 
 
-def write_folder(home: Home, browser: Browser, folder: Path | None = None) -> Path:
+def write_folder(home: Home, browser: Family, folder: Path | None = None) -> Path:
     """The extension, pointed at the service that ran last."""
     address = home.address()
     if urlsplit(address).hostname not in _REACHABLE_HOSTS:
@@ -87,7 +87,7 @@ def write_folder(home: Home, browser: Browser, folder: Path | None = None) -> Pa
     return folder
 
 
-def written_folders(home: Home) -> dict[Path, Browser]:
+def written_folders(home: Home) -> dict[Path, Family]:
     """Those that are still there. Some lie outside the home, where a sandbox can read them."""
     path = home.root / _FOLDERS
     listed = json.loads(path.read_bytes()) if path.exists() else {}
@@ -113,7 +113,7 @@ def _update(path: Path, content: bytes) -> None:
     write_private(path, content)
 
 
-def zipped(browser: Browser | None) -> bytes:
+def zipped(browser: Family | None) -> bytes:
     """The same bytes on any machine: it has the default address, and no dates."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -122,7 +122,7 @@ def zipped(browser: Browser | None) -> bytes:
     return content.getvalue()
 
 
-def write_zip(home: Home, browser: Browser) -> Path:
+def write_zip(home: Home, browser: Family) -> Path:
     path = home.root / "extension" / f"reshelf-{browser}.zip"
     # Chromium ignores Firefox's keys, and web-ext cannot check a zip that lacks them.
     _update(path, zipped(browser if browser == "firefox" else None))

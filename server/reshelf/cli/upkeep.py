@@ -60,16 +60,14 @@ def backup(
     file: Path, force: Annotated[bool, typer.Option("--force", help="Replace FILE.")] = False
 ) -> None:
     """Write your history, rules, labels, scrapers and rating models to one file."""
-    import orjson
-
-    from reshelf.app.backup import dump
+    from reshelf.app.backup import as_file
 
     if file.exists() and not force:
         raise BadInput(f"{file} exists; name another file, or add --force")
     if not file.parent.is_dir():
         raise BadInput(f"there is no folder {file.parent}")
     with open_service() as service:
-        write_private(file, orjson.dumps(dump(service)))
+        write_private(file, as_file(service))
     say(f"Backed up to {file}")
 
 

@@ -9,9 +9,8 @@ import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
 
-Family: TypeAlias = Literal["chromium", "firefox"]
+from reshelf.app.extension import Family
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reshelf.app import extension
 from reshelf.desktop import keeper, lifecycle, login, registration
-from reshelf.desktop.browsers import BROWSERS, Browser, Family, find_browsers
+from reshelf.desktop.browsers import BROWSERS, Browser, find_browsers
 from reshelf.desktop.processes import start_detached
 from reshelf.desktop.record import Record, read_record, write_record
 from reshelf.home import Home
@@ -44,7 +44,7 @@ def installations(home: Home, browsers: Sequence[Browser]) -> list[Installation]
     return found
 
 
-def readable_folder(home: Home, family: Family) -> Path:
+def readable_folder(home: Home, family: extension.Family) -> Path:
     """The usual folder for the extension, unless every browser of the family is in a sandbox."""
     usual = extension.default_folder(home, family)
     browsers = [each for each in find_browsers() if each.family == family]
