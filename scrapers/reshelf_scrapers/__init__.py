@@ -20,7 +20,7 @@ from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.registry import Registry
 from reshelf_scrapers.scraper import Preset, Scraper
 from reshelf_scrapers.spec import Feed
-from reshelf_scrapers.urls import is_loopback, origin_of, split_url
+from reshelf_scrapers.urls import host_of, is_loopback, origin_of, split_url
 from reshelf_scrapers.walls import wall_at
 
 __all__ = [
@@ -43,6 +43,7 @@ __all__ = [
     "Wall",
     "WrongItem",
     "compile_pattern",
+    "host_of",
     "is_loopback",
     "load_file",
     "origin_of",

@@ -70,9 +70,18 @@ class Scope:
                 return url.split()[0] if spec.attr and spec.attr.endswith("srcset") else url
         return None
 
-    def find(self, spec: FieldSpec) -> Iterator[Any]:
+    def links(self, choices: Sequence[FieldSpec]) -> Iterator[str]:
+        """Like `find`, for link fields, whose default attribute is `href`."""
+        for spec in choices:
+            yield from map(str, self.find(spec, default_attr="href"))
+
+    def find(self, spec: FieldSpec, default_attr: str | None = None) -> Iterator[Any]:
         """Yield each raw text or JSON value that the field's selector, path and pattern match."""
-        found = self._json_values(spec, spec.path) if spec.path else self._texts(spec)
+        found = (
+            self._json_values(spec, spec.path)
+            if spec.path
+            else self._texts(spec, spec.attr or default_attr)
+        )
         if spec.pattern is not None:
             found = _matches(spec.pattern, found)
         if spec.format is not None:
@@ -107,18 +116,17 @@ class Scope:
             self._selected[spec.select] = found
         return self._selected[spec.select]
 
-    def _texts(self, spec: FieldSpec) -> Iterator[str]:
+    def _texts(self, spec: FieldSpec, attr: str | None) -> Iterator[str]:
         for node in self._nodes(spec):
-            if spec.attr:
-                attributes = node.attributes
-                if spec.attr.lower() in attributes:
-                    yield attributes[spec.attr.lower()] or ""
+            if attr:
+                if (name := attr.lower()) in node.attrs:
+                    yield node.attrs[name] or ""
             else:
                 yield node.text() if node.tag == "script" else values.text_of(node) or ""
 
     def _json_values(self, spec: FieldSpec, path: str) -> Iterator[Any]:
         if spec.select or spec.attr:
-            roots = [parse_json(text) for text in self._texts(spec)]
+            roots = [parse_json(text) for text in self._texts(spec, spec.attr)]
         else:
             roots = self._linked_data if self.data is None else [self.data]
         for root in roots:
@@ -176,14 +184,6 @@ def read_item(
         absolute_url(base, scope.picture(fields.get("image", ()))),
         {name: value for name, value in found.items() if value is not None},
     )
-
-
-def as_links(choices: Sequence[FieldSpec]) -> list[FieldSpec]:
-    """Make `href` the default attribute of link fields."""
-    return [
-        spec if spec.attr or spec.path else spec.model_copy(update={"attr": "href"})
-        for spec in choices
-    ]
 
 
 def select_within(node: LexborNode, selector: str) -> list[LexborNode]:

@@ -1,14 +1,13 @@
 """Runs a scraper that is defined in a TOML file."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, cast, get_args
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
-from reshelf_scrapers.fields import Scope, as_links, read_item, search, select_within
+from reshelf_scrapers.fields import Scope, read_item, search, select_within
 from reshelf_scrapers.limits import MAX_RELATED, MAX_SHELVES
 from reshelf_scrapers.model import Address, AttributeKind, Item, Page, merged
 from reshelf_scrapers.patterns import compile_pattern
@@ -55,13 +54,13 @@ class FileScraper(Scraper):
             any(choices and choices[0].kind != "flag" for choices in layout.fields.values())
             for layout in spec.shelf
         )
-        self._layouts = [s.model_copy(update={"link": as_links(s.link)}) for s in spec.shelf]
 
     def for_host(self, host: str) -> "FileScraper":
         """Return a copy of this scraper that handles only `host`."""
         return type(self)(self.spec.model_copy(update={"hosts": [host]}), self.source)
 
     def recognises(self, document: Document) -> bool:
+        """Whether a page on an unknown host runs the software that this scraper is for."""
         marker = self.spec.recognise
         return marker is not None and document.tree.css_first(marker) is not None
 
@@ -87,13 +86,8 @@ class FileScraper(Scraper):
         return shown
 
     def _definition(self) -> bytes:
-        unread = {
-            "item_noun",
-            "rule_words",
-            "catalogue",
-            "presets",
-            "feeds",
-        }  # they play no part in reading the pages that are cached
+        # These keys do not affect how a cached page was read.
+        unread = {"item_noun", "rule_words", "catalogue", "presets", "feeds"}
         return self.spec.model_dump_json(exclude=unread, exclude_defaults=True).encode()
 
     def _scope(self, document: Document) -> Scope:
@@ -135,7 +129,7 @@ class FileScraper(Scraper):
         for spec in self.spec.lasting_id if here.id else ():
             for node in page.node.css(spec.select)[:MAX_RELATED] if page.node else ():
                 pair = Scope(page.document, node)
-                link = absolute_url(base, str(pair.read(as_links(spec.link)) or ""))
+                link = absolute_url(base, next(pair.links(spec.link), None))
                 if self.locate(link or "") == here and (id := pair.read(spec.id)):
                     return self.locate(self.item_url(here.site, str(id)))
         return None
@@ -147,19 +141,10 @@ class FileScraper(Scraper):
 
     def _related(self, page: Scope, own: Address, base: str) -> list[Item]:
         related: dict[str, Item] = {}
-        # Cached, because a `fill` layout looks up the same ids again.
-        with_id = cache(lambda id: self.locate(self.item_url(own.site, id)))
-
-        def targets(card: Scope, layout: ShelfSpec) -> Iterator[Address | None]:
-            for spec in layout.id:
-                yield from (with_id(str(id)) for id in card.find(spec))
-            for spec in layout.link:
-                yield from (self.locate(absolute_url(base, str(u)) or "") for u in card.find(spec))
-
-        for number, layout in enumerate(self._layouts, 1):
+        for number, layout in enumerate(self.spec.shelf, 1):
             if related and not layout.fill:
                 continue
-            found = _read_layout(page, layout, targets, own, base)
+            found = self._read_layout(page, layout, own, base)
             if related:
                 for id in related.keys() & found.keys():
                     related[id] = merged(found[id], related[id])
@@ -168,25 +153,20 @@ class FileScraper(Scraper):
                 logger.info("%s: layout %d (%s) matched %s", self.name, number, where, own.url)
         return list(related.values())
 
-
-def _read_layout(
-    page: Scope,
-    layout: ShelfSpec,
-    targets: Callable[[Scope, ShelfSpec], Iterator[Address | None]],
-    own: Address,
-    base: str,
-) -> dict[str, Item]:
-    found: dict[str, Item] = {}
-    for cards in _shelves(page, layout):
-        for card in cards[:MAX_RELATED]:
-            for address in targets(card, layout):
-                if address and address.site == own.site and address.id not in (None, own.id):
+    def _read_layout(
+        self, page: Scope, layout: ShelfSpec, own: Address, base: str
+    ) -> dict[str, Item]:
+        """The items, by id, of the layout's first shelf that has any."""
+        found: dict[str, Item] = {}
+        for cards in _shelves(page, layout):
+            for card in cards[:MAX_RELATED]:
+                addresses = self._card_addresses(card, layout, own.site, base)
+                if address := next((each for each in addresses if each.id != own.id), None):
                     item = read_item(address, card, layout.fields, base)
                     found[item.id] = merged(item, found.get(item.id, item))
-                    break
-        if found:
-            break
-    return found
+            if found:
+                break
+        return found
 
 
 def _as_feed(layouts: Sequence[ShelfSpec]) -> Feed | None:
@@ -198,7 +178,7 @@ def _as_feed(layouts: Sequence[ShelfSpec]) -> Feed | None:
         name=SHELF_FEED,
         title="Related items",
         at=[],
-        card=", ".join(f"{_one(each.select)} {_one(each.card)}" for each in layouts),
+        card=", ".join(f"{_grouped(each.select)} {_grouped(each.card)}" for each in layouts),
         more=", ".join(each.more for each in layouts if each.more) or None,
         link=[spec for each in layouts for spec in each.link],
         id=[spec for each in layouts for spec in each.id],
@@ -206,8 +186,8 @@ def _as_feed(layouts: Sequence[ShelfSpec]) -> Feed | None:
     )
 
 
-def _one(selectors: str | None) -> str:
-    """A list of selectors as one that can be combined with others."""
+def _grouped(selectors: str | None) -> str:
+    """Wrap a comma-separated selector list, so that it can be combined with another selector."""
     return f"*:is({selectors})" if "," in (selectors or "") else selectors or ""
 
 

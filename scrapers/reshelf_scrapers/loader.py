@@ -14,9 +14,10 @@ from pydantic_core import ErrorDetails
 from reshelf_scrapers import spec
 from reshelf_scrapers.errors import BadScraper
 from reshelf_scrapers.file_scraper import FileScraper
-from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.locator import as_list
+from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.sites._youtube.scraper import YouTube
-from reshelf_scrapers.urls import UrlTemplate, split_url
+from reshelf_scrapers.urls import UrlTemplate
 
 BUNDLED = Path(__file__).parent / "sites"
 MAX_FILE_SIZE = 1_000_000
@@ -29,6 +30,9 @@ _TABLES = (
     spec.PresetSpec,
     spec.Feed,
     spec.Api,
+    spec.Autoplay,
+    spec.CatalogueUse,
+    spec.LastingIdSpec,
 )
 _READER_TABLES = ("selectors", "paths", "patterns")
 _KEYS = {field.alias or name for table in _TABLES for name, field in table.model_fields.items()}
@@ -149,8 +153,7 @@ def _check_own_hosts(scraper: FileScraper) -> None:
         for text in templates:
             if text.startswith("/") or text.split("/")[2] == "{host}":
                 continue
-            parts = split_url(UrlTemplate(text).url("", "id"))
-            if "{" in text.split("/")[2] or not parts or not scraper.site_of(parts[0]):
+            if "{" in text.split("/")[2] or not scraper.site_at(UrlTemplate(text).url("", "id")):
                 raise BadScraper(f"{scraper.source}: {key}: names a host that is not in `hosts`")
 
 

@@ -8,8 +8,6 @@ from functools import lru_cache
 from typing import TypeVar
 
 import regex
-from pydantic import GetPydanticSchema
-from pydantic_core import core_schema
 
 from reshelf_scrapers.errors import SlowPattern
 
@@ -79,10 +77,3 @@ def _repeats(pattern: str) -> int:
     counts = _COUNTED_REPEAT.findall("".join(pattern.split()))
     of_groups = math.prod(max(int(count), 1) for group, count in counts if group)
     return of_groups * max(1, sum(int(count) for group, count in counts if not group))
-
-
-def matching(pattern: str, rule: str) -> GetPydanticSchema:
-    """Constrains a key of a scraper file to a pattern. Its error gives the rule, in words."""
-    text = core_schema.str_schema(pattern=pattern)
-    schema = core_schema.custom_error_schema(text, "misspelt", custom_error_message=rule)
-    return GetPydanticSchema(lambda _type, _handler: schema)

@@ -16,7 +16,7 @@ from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.loader import BUNDLED, load_file, read_toml, scraper_from, scrapers_in
 from reshelf_scrapers.model import Address
 from reshelf_scrapers.scraper import Scraper
-from reshelf_scrapers.urls import split_url
+from reshelf_scrapers.urls import host_of, split_url
 
 T = TypeVar("T")
 ENTRY_POINT_GROUP = "reshelf.scrapers"
@@ -88,10 +88,10 @@ class Registry:
 
     def recognise(self, document: Document) -> Scraper | None:
         """Return an unregistered scraper for the page's software, bound to the page's host."""
-        parts = split_url(document.url)
+        host = host_of(document.url)
         for scraper in self.all():
-            if parts and isinstance(scraper, FileScraper) and scraper.recognises(document):
-                bound = scraper.for_host(parts[0])
+            if host and isinstance(scraper, FileScraper) and scraper.recognises(document):
+                bound = scraper.for_host(host)
                 if bound.locate(document.url):
                     return bound
         return None

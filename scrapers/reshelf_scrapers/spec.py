@@ -1,62 +1,27 @@
 """The format of a scraper file."""
 
-from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-import jmespath
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from reshelf_scrapers.catalogue import CatalogueUse
 from reshelf_scrapers.model import AttributeKind, AutomatedAccess, Canonical, FeedKind
-from reshelf_scrapers.parts import part_selector
-from reshelf_scrapers.patterns import compile_pattern, matching
-from reshelf_scrapers.urls import UrlTemplate, split_url
+from reshelf_scrapers.patterns import compile_pattern
+from reshelf_scrapers.spec_types import (
+    ApiUrl,
+    Host,
+    ItemPath,
+    JsonPath,
+    Part,
+    Pattern,
+    Selector,
+    UrlFormat,
+    matching,
+)
+from reshelf_scrapers.urls import UrlTemplate
 
 FieldType: TypeAlias = Literal[AttributeKind, "year", "duration", "minutes"]  # the last are numbers
 SHELF_FEED = "shelf"  # the name under which a shelf's own cards are read as a feed
 _NAME_RULE = "must start with a letter or digit, and have at most 100 letters, digits"
-
-
-@lru_cache(maxsize=1024)  # each check builds a parser
-def check_selector(selector: str) -> str:
-    """The selector, or a ValueError if it is not CSS."""
-    try:
-        LexborHTMLParser("").css(selector)
-    except SelectolaxError:
-        raise ValueError(f"{selector!r} is not a CSS selector") from None
-    return selector
-
-
-def _check_pattern(pattern: str) -> str:
-    compile_pattern(pattern)
-    return pattern
-
-
-def _check_path(path: str) -> str:
-    try:
-        jmespath.compile(path)
-    except ValueError:
-        raise ValueError(f"{path!r} is not a JMESPath expression") from None
-    return path
-
-
-def _check_part(part: str) -> str:
-    part_selector(part)
-    return part
-
-
-def _check_template(template: str) -> str:
-    UrlTemplate(template)
-    return template
-
-
-def _check_host(host: str) -> str:
-    name = host.strip().removeprefix("*.")
-    parts = split_url(name if "://" in name else f"https://{name}")
-    if not parts or parts[1] != "/":
-        raise ValueError(f"{host!r} is not a host, such as films.example or 127.0.0.1:8123")
-    return ("*." if host.startswith("*.") else "") + parts[0]
 
 
 def _listed(value: Any) -> Any:
@@ -67,17 +32,6 @@ def _fields(value: Any) -> Any:
     return [{"select": each} if isinstance(each, str) else each for each in _listed(value)]
 
 
-Selector = Annotated[str, AfterValidator(check_selector)]
-Pattern = Annotated[str, AfterValidator(_check_pattern)]
-JsonPath = Annotated[str, AfterValidator(_check_path)]
-UrlFormat = Annotated[str, AfterValidator(_check_template)]
-ApiUrl = Annotated[
-    str,
-    matching(
-        r"^https?://[a-z0-9.:-]+/[^{}]*(?:\{id\}|\{site\}[^{}]*\{id\}|\{id\}[^{}]*\{site\})[^{}]*$",
-        "must be a whole address with one {id} and at most one {site}",
-    ),
-]
 _ONE_OR_MANY = BeforeValidator(_listed, json_schema_input_type=str | list[str])
 Patterns = Annotated[list[Pattern], _ONE_OR_MANY]
 
@@ -133,7 +87,20 @@ class DataSpec(_Table):
         return self
 
 
-class ShelfSpec(_Table):
+class CardSpec(_Table):
+    """The keys that a shelf and a feed have in common."""
+
+    link: Fields = [FieldSpec(select="a[href]")]
+    """The card's link. The first that leads to another item of the site counts."""
+    id: Fields = []
+    """The card's id, where it has no link."""
+    fields: dict[str, Fields] = {}
+    """`title`, `image` and the attributes of a card."""
+    more: Selector | None = None
+    """The element that loads more cards when it comes into view."""
+
+
+class ShelfSpec(CardSpec):
     """One layout of the shelf: `select` and `card` for markup, or `json`."""
 
     select: Selector | None = None
@@ -144,18 +111,10 @@ class ShelfSpec(_Table):
     """The cards in [data] or in a JSON reply: a list, or an object whose keys are their `id`."""
     data: DataSpec | None = None
     """Where `json` is read from, if not the page's [data]."""
-    link: Fields = [FieldSpec(select="a[href]")]
-    """The card's link. The first that leads to another item of the site counts."""
-    id: Fields = []
-    """The card's id, where it has no link."""
     at: Pattern | None = None
     """The only addresses with this layout. It is read there, but the extension leaves it be."""
     fill: bool = False
     """Whether this layout only adds details to the cards that another found."""
-    more: Selector | None = None
-    """The element that loads more cards when it comes into view."""
-    fields: dict[str, Fields] = {}
-    """`title`, `image` and the attributes of a card."""
 
     @model_validator(mode="after")
     def _has_cards(self) -> Self:
@@ -177,7 +136,7 @@ class Autoplay(_Table):
     """Where the feed is a queue, the card that is playing now."""
 
 
-class Feed(_Table):
+class Feed(CardSpec):
     """A list of cards other than the shelf, such as a home page or search results."""
 
     name: Annotated[str, matching(r"^\w[\w.-]{0,99}$", f"{_NAME_RULE}, dots and hyphens")]
@@ -194,14 +153,6 @@ class Feed(_Table):
     """Each card, anywhere in the page."""
     rows: Selector | None = None
     """The elements after a card that belong to it, for as long as they match."""
-    more: Selector | None = None
-    """The element that loads more cards when it comes into view."""
-    link: Fields = [FieldSpec(select="a[href]")]
-    """The card's link. The first that leads to an item of the site counts."""
-    id: Fields = []
-    """The card's id, where it has no link."""
-    fields: dict[str, Fields] = {}
-    """`title`, `image` and the attributes of a card."""
     context: Selector | None = None
     """The elements outside the cards that `lends` reads."""
     lends: dict[str, Fields] = {}
@@ -263,6 +214,23 @@ class PresetSpec(_Table):
     rules: dict[str, Any]
 
 
+class CatalogueUse(_Table):
+    """A catalogue that describes this site's items."""
+
+    name: str
+    """The catalogue's name, such as films."""
+    link: ItemPath | None = None
+    """Where the site shows the item with the catalogue's id. Without it, no item is added."""
+    id: str | None = None
+    """The attribute that holds the catalogue's id, or `id`. Otherwise title and year must match."""
+    lends: list[str] | None = None
+    """The attributes that mean the same on this site. Default: all."""
+    only: dict[str, list[str]] = {}
+    """What the site has: type = ["movie"]."""
+    rename: dict[str, str] = {}
+    """The site's names for values in the catalogue's lists: Sci-Fi = "Science Fiction"."""
+
+
 def _by_name(given: Any) -> Any:
     return {"name": given} if isinstance(given, str) else given
 
@@ -276,7 +244,7 @@ class ScraperSpec(_Table):
     """The scraper's name. The reader's own replaces a bundled one of the same name."""
     extends: str | None = None
     """A bundled scraper file whose keys this one starts from."""
-    hosts: list[Annotated[str, AfterValidator(_check_host)]]
+    hosts: list[Host]
     """Names and ports. The first is canonical, and `*.` stands for any subdomain."""
     site_per_host: bool = False
     """Whether each host is a site of its own, rather than an alias."""
@@ -301,7 +269,7 @@ class ScraperSpec(_Table):
     """Whether the shelf exists only once scripts have run."""
     recognise: Selector | None = None
     """What marks a page of this software on any host."""
-    parts: list[Annotated[str, AfterValidator(_check_part)]] = []
+    parts: list[Part] = []
     """The only elements that selectors see, each a tag, #id, .class or [attribute=value]."""
     catalogue: Annotated[
         CatalogueUse | None,

@@ -50,6 +50,12 @@ def split_url(url: str) -> tuple[str, str] | None:
     return host, (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
 
+def host_of(url: str) -> str:
+    """The host of an http(s) URL, as `split_url` gives it, or "" for anything else."""
+    parts = split_url(url)
+    return parts[0] if parts else ""
+
+
 def absolute_url(base: str, link: str | None) -> str | None:
     """Resolve a link against `base`. Returns None unless the result is an http(s) URL."""
     if not link or not (link := link.strip()) or len(link) > MAX_URL_LENGTH:

@@ -7,6 +7,8 @@ from reshelf_scrapers.errors import Gone, Wall, WallKind
 from reshelf_scrapers.urls import split_url
 from reshelf_scrapers.values import text_of
 
+# Amazon's and Cloudflare's firewalls send these with a challenge.
+WALL_HEADERS = ("x-amzn-waf-action", "cf-mitigated")
 # A page with more text than this is a real page, even if it has a captcha or sign-in form.
 _MAX_WALL_TEXT = 1_500
 _MAX_CONSENT_TEXT = 6_000
@@ -70,7 +72,7 @@ def wall_at(url: str) -> Wall | None:
 
 def check_response(document: Document) -> None:
     """Raise Wall or Gone if the status or headers say that this is not the page."""
-    action = document.headers.get("x-amzn-waf-action") or document.headers.get("cf-mitigated")
+    action = next(filter(None, map(document.headers.get, WALL_HEADERS)), None)
     if action:
         raise _wall("captcha" if action == "captcha" else "challenge")
     if document.status in (404, 410):

@@ -7,7 +7,7 @@ from reshelf_scrapers import Document, Page, Registry, read_feeds, read_page
 from reshelf_scrapers.fixtures import cases_in, expectation, fixtures_of
 from reshelf_scrapers.kit.checker import check
 from reshelf_scrapers.loader import read_toml
-from reshelf_scrapers.spec import check_selector
+from reshelf_scrapers.spec_types import check_selector
 from tests.manual import DOCS
 from tests.scrapers.saved import is_true_list, read_saved, saved_pages
 from tests.shared import SHARED, needs_shared

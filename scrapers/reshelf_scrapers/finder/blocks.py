@@ -91,8 +91,8 @@ def _stray_content(node: Node, own: set[int]) -> int:
     length = 0
     for child in node.iter(include_text=True):
         if child.mem_id not in own:
-            is_matter = child.is_element_node and child.css_first("h1, video, textarea") is not None
-            length += len(visible_text(child, MAX_STRAY_TEXT)) + MAX_STRAY_TEXT * is_matter
+            is_main = child.is_element_node and child.css_first("h1, video, textarea") is not None
+            length += len(visible_text(child, MAX_STRAY_TEXT)) + MAX_STRAY_TEXT * is_main
             if length > MAX_STRAY_TEXT:
                 break
     return length
@@ -136,7 +136,7 @@ def _cards_in(node: Node, model: Card, links: Links, depth: int = 3) -> list[Car
     card = as_card(node, links)
     if card and card.node.tag == model.node.tag:
         kinds = classes(card.node)[:1], classes(model.node)[:1]
-        if kinds[0] == kinds[1] and (kinds[0] or card.build == model.build):
+        if kinds[0] == kinds[1] and (kinds[0] or card.tags == model.tags):
             return [card]
     inner = [child for child in children(node) if links.within(child)] if depth else []
     return [card for child in inner for card in _cards_in(child, model, links, depth - 1)]

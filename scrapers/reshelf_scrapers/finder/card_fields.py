@@ -9,11 +9,23 @@ from urllib.parse import unquote
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope, select_within
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.dom import HEADINGS, UNSEEN, Node, attribute, visible_text
+from reshelf_scrapers.finder.dom import (
+    HEADINGS,
+    UNSEEN,
+    Node,
+    attribute,
+    element_count,
+    visible_text,
+)
 from reshelf_scrapers.finder.fields import Field, is_value, read_each, with_year
 from reshelf_scrapers.finder.keywords import name_words
 from reshelf_scrapers.finder.named_fields import TITLE_WORDS, named_fields, own_field
-from reshelf_scrapers.finder.selectors import generated, is_meaningful, stable, tag_of
+from reshelf_scrapers.finder.selectors import (
+    class_selectors,
+    is_meaningful,
+    repeatable_selectors,
+    tag_of,
+)
 from reshelf_scrapers.finder.worded_fields import PRICE, worded_fields
 from reshelf_scrapers.model import Value
 from reshelf_scrapers.spec import FieldSpec
@@ -43,7 +55,7 @@ def card_fields(cards: Sequence[Card], document: Document) -> dict[str, list[Fie
         if any(scope.picture([FieldSpec.model_validate(image)]) for scope in scopes):
             fields.setdefault("image", [image])
     # The innermost elements come first: their text is the value and nothing else.
-    elements.sort(key=lambda entry: len(entry[0].css("*")))
+    elements.sort(key=lambda entry: element_count(entry[0]))
     tried: list[tuple[str, Field]] = []
     texts = [titles]  # no text is given twice, under two names
     for name, field in _suggested(elements, titles, document):
@@ -116,8 +128,8 @@ def _titles(elements: Sequence[Node]) -> list[Field]:
     selectors: list[str] = []
     for node in elements:
         if visible_text(node, 1):
-            names = [name for name in stable(node) if not name.startswith("#")]
-            selectors += [*names, tag_of(node), *generated(node)[:2]]
+            names = repeatable_selectors(node)
+            selectors += [*names, tag_of(node), *class_selectors(node)[:2]]
     fields: list[Field] = [{"select": selector} for selector in dict.fromkeys(selectors)]
     described = (("a", "title"), ("a", "aria-label"), ("img", "alt"))
     return fields + [{"select": tag, "attr": attr} for tag, attr in described]

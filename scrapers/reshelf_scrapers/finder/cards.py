@@ -15,7 +15,7 @@ class Card:
     node: Node
     link: Link  # the main one
     links: list[Link]  # all that lead to the same item
-    build: tuple[str | None, ...]  # the tags of `path`
+    tags: tuple[str | None, ...]  # those of the elements in `path`
 
     @property
     def path(self) -> list[Node]:
@@ -72,7 +72,7 @@ def as_card(node: Node, links: Links, shared: Counter[str] | None = None) -> Car
 def _are_alike(one: Card, other: Card) -> bool:
     if one.node.tag != other.node.tag:
         return False
-    if one.build == other.build:
+    if one.tags == other.tags:
         return True
     mine, theirs = set(classes(one.node)), set(classes(other.node))
     if not mine and not theirs:
@@ -81,8 +81,8 @@ def _are_alike(one: Card, other: Card) -> bool:
 
 
 def _alike(cards: list[Card]) -> list[Card]:
-    usual = Counter(card.build for card in cards).most_common(1)[0][0]
-    model = next(card for card in cards if card.build == usual)
+    usual = Counter(card.tags for card in cards).most_common(1)[0][0]
+    model = next(card for card in cards if card.tags == usual)
     return [card for card in cards if _are_alike(card, model)]
 
 

@@ -23,6 +23,11 @@ def children(node: Node) -> list[Node]:
     return [child for child in node.iter() if child.is_element_node]
 
 
+def element_count(node: Node) -> int:
+    """The number of elements in this one, itself included."""
+    return len(node.css("*"))
+
+
 def ancestors(node: Node) -> Iterator[Node]:
     """The node itself, then each element around it."""
     around: Node | None = node

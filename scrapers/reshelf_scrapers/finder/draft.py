@@ -16,7 +16,7 @@ from reshelf_scrapers.fields import Scope, read_item
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.finder.blocks import Block
 from reshelf_scrapers.finder.card_fields import card_fields
-from reshelf_scrapers.finder.feed_draft import feed_table, is_main_matter, likely_feeds
+from reshelf_scrapers.finder.feed_draft import feed_table, is_list_page, likely_feeds
 from reshelf_scrapers.finder.links import Links, parameters
 from reshelf_scrapers.finder.page_fields import page_fields
 from reshelf_scrapers.finder.ranking import likely_shelves
@@ -28,7 +28,7 @@ from reshelf_scrapers.loader import scraper_from
 from reshelf_scrapers.model import Address, Page
 from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.spec import Feed
-from reshelf_scrapers.urls import split_url, unquote_path
+from reshelf_scrapers.urls import host_of, split_url, unquote_path
 from reshelf_scrapers.walls import check_body, check_response
 
 MAX_TRIES = 3  # blocks to draft a scraper for
@@ -55,7 +55,7 @@ def draft_scraper(document: Document, card: str | None = None) -> Draft | None:
     links, shelves = _shelves(document, card)
     for block in shelves[:MAX_TRIES]:
         urls = (each.link.url.geturl() for each in block.cards)
-        if block.stands_apart and _host(document.url) in map(_host, urls):
+        if block.stands_apart and host_of(document.url) in map(host_of, urls):
             table = _table(block, links, document)
             if (page := _try_read(table, document)) and page.related:
                 return Draft(scraper_text(table), scraper_from(table), page)
@@ -72,7 +72,7 @@ def draft_feed(
     """
     links = _links(document)
     for block in likely_feeds(document, links, card)[:MAX_TRIES]:
-        if not (sure or is_main_matter(block, links)):
+        if not (sure or is_list_page(block, links)):
             break
         table = feed_table(block, links, document, known)
         start = _text_of(known) if known else scraper_text(_site_table(block, links, document))
@@ -89,7 +89,7 @@ def draft_feed(
 
 def draft_extension(document: Document, bundled: Scraper) -> Draft | None:
     """A file that applies a bundled scraper, made for the site's software, to the page's host."""
-    host = _host(document.url)
+    host = host_of(document.url)
     table = {"name": _scraper_name(host), "extends": bundled.name, "hosts": [host]}
     scraper = scraper_from(table)
     page = read_page(scraper, document)
@@ -131,10 +131,9 @@ def _text_of(known: Scraper) -> str:
 
 def _site_table(block: Block, links: Links, document: Document) -> dict[str, Any]:
     """The keys of a scraper for a site that is known only by a page with a list."""
-    host, here = _host(document.url), links.page.netloc
+    host, here = host_of(document.url), links.page.netloc
     items = [card.link.url for card in block.distinct() if card.link.url.netloc == here]
-    others = [link.url for link in links.all if link.to_item and link.url.netloc == here]
-    return {"name": _scraper_name(host), "hosts": [host], **address_keys(items, others)}
+    return {"name": _scraper_name(host), "hosts": [host], **address_keys(items, links.item_urls())}
 
 
 def _scraper_name(host: str) -> str:
@@ -167,21 +166,14 @@ def _try_read(table: dict[str, Any], document: Document) -> Page | None:
         return read_page(scraper_from(table), document)
 
 
-def _host(url: str) -> str:
-    return (split_url(url) or ("",))[0]
-
-
 def _table(block: Block, links: Links, document: Document) -> dict[str, Any]:
     """Build the scraper file. Page content cannot affect `hosts`, and `url` is always a path."""
-    host = _host(document.url)
+    host = host_of(document.url)
     cards = block.distinct()
-    items = [card.link.url for card in cards if _host(card.link.url.geturl()) == host]
-    others = [
-        link.url for link in links.all if link.to_item and link.url.netloc == links.page.netloc
-    ]
+    items = [card.link.url for card in cards if host_of(card.link.url.geturl()) == host]
     is_item = bool(links.page.path.strip("/") or parameters(links.page)) or not items
     table: dict[str, Any] = {"name": _scraper_name(host), "hosts": [host]}
-    table |= address_keys([*items, links.page] if is_item else items, others)
+    table |= address_keys([*items, links.page] if is_item else items, links.item_urls())
     shelf, card = shelf_and_card(block, document)
     table["page"] = page_fields(document, shelf)
     table["shelf"] = {

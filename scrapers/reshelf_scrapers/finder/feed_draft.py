@@ -1,7 +1,7 @@
 """Finds a page's main list of cards, and drafts a feed for it."""
 
 import re
-from statistics import fmean as mean
+from statistics import fmean
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -12,11 +12,17 @@ from reshelf_scrapers.finder.blocks import Block, blocks
 from reshelf_scrapers.finder.card_fields import card_fields
 from reshelf_scrapers.finder.cards import as_card
 from reshelf_scrapers.finder.dom import Node, ancestors
-from reshelf_scrapers.finder.links import Links, parameters
+from reshelf_scrapers.finder.links import Links, parameters, path_segments
 from reshelf_scrapers.finder.ranking import likely_shelves, site_frame, url_similarity
-from reshelf_scrapers.finder.selectors import link_selector, shelf_and_card, stable, tag_of
+from reshelf_scrapers.finder.selectors import (
+    link_selector,
+    repeatable_selectors,
+    shelf_and_card,
+    tag_of,
+)
+from reshelf_scrapers.locator import as_list
 from reshelf_scrapers.model import FeedKind
-from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.spec import SHELF_FEED
 
 MIN_CARDS = 5  # unless the reader points at one
@@ -47,10 +53,10 @@ def likely_feeds(document: Document, links: Links, pointed: str | None) -> list[
     return [block for block in found if any(c.link.url.netloc == own for c in block.cards)]
 
 
-def is_main_matter(block: Block, links: Links) -> bool:
+def is_list_page(block: Block, links: Links) -> bool:
     """Whether the page is a list of these items, and not about one like them."""
     cards = block.distinct()
-    like_page = mean(url_similarity(card.link.url, links.page) for card in cards)
+    like_page = fmean(url_similarity(card.link.url, links.page) for card in cards)
     return len(cards) >= MIN_CARDS and like_page < _ALIKE
 
 
@@ -70,7 +76,7 @@ def feed_table(
         name, kind, at = "more", "recommended", as_list(known.item)
     else:
         kind = _kind(links.page)
-        folder = re.sub(r"[^a-z0-9]+", "-", _segments(links.page)[0].lower()).strip("-")[:40]
+        folder = re.sub(r"[^a-z0-9]+", "-", path_segments(links.page)[0].lower()).strip("-")[:40]
         name = {"recommended": "home", "search": "search"}.get(kind) or folder or "list"
         at = [_pattern(links.page, kind)]
     taken = {SHELF_FEED, *(feed.name for feed in (known.feeds if known else ()))}
@@ -89,7 +95,7 @@ def feed_table(
 def _card_selector(block: Block, links: Links, document: Document) -> str:
     """A feed is often split into rows, so a name that only such cards have is used page-wide."""
     first, wanted = block.cards[0], {card.node.mem_id for card in block.cards}
-    named = [selector for selector in stable(first.node) if not selector.startswith("#")]
+    named = repeatable_selectors(first.node)
 
     def is_like_first(node: Node) -> bool:
         card = as_card(node, links)
@@ -99,13 +105,9 @@ def _card_selector(block: Block, links: Links, document: Document) -> str:
         linked = [node for node in document.tree.css(selector) if links.within(node)]
         found = {node.mem_id for node in linked}
         nested = any(up.mem_id in found for node in linked for up in list(ancestors(node))[1:])
-        if wanted <= found and not nested and mean(map(is_like_first, linked)) >= 0.8:
+        if wanted <= found and not nested and fmean(map(is_like_first, linked)) >= 0.8:
             return selector
     return " ".join(shelf_and_card(block, document))
-
-
-def _segments(url: SplitResult) -> list[str]:
-    return url.path.strip("/").split("/")
 
 
 def _kind(url: SplitResult) -> FeedKind:
@@ -118,7 +120,7 @@ def _kind(url: SplitResult) -> FeedKind:
 
 def _pattern(url: SplitResult, kind: FeedKind) -> str:
     """This address and its like: other pages of results, or the site's other categories."""
-    segments = [re.escape(segment) for segment in _segments(url) if segment]
+    segments = [re.escape(segment) for segment in path_segments(url) if segment]
     if len(segments) > 1 and kind != "own":
         segments[-1] = "[^/?]+"
     path = "^" + "".join(f"/{segment}" for segment in segments) + "/?"

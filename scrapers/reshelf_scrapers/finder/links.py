@@ -106,7 +106,13 @@ class Links:
     def within(self, node: Node) -> list[Link]:
         return self._within.get(node.mem_id, [])
 
-    def is_at_home(self, link: Link) -> bool:
+    def item_urls(self) -> list[SplitResult]:
+        """The links to the page's own host that may lead to items."""
+        return [
+            each.url for each in self.all if each.url.netloc == self.page.netloc and each.to_item
+        ]
+
+    def is_same_publisher(self, link: Link) -> bool:
         return link.url.netloc == self.page.netloc or _domain(link.url) == _domain(self.page)
 
     def _add(self, node: Node) -> None:
@@ -141,6 +147,10 @@ def parameters(url: SplitResult) -> dict[str, str]:
     """Return the URL's query parameters, without the tracking ones."""
     pairs = parse_qsl(url.query, keep_blank_values=True)
     return {name: value for name, value in pairs if not _TRACKING.match(name)}
+
+
+def path_segments(url: SplitResult) -> list[str]:
+    return url.path.strip("/").split("/")
 
 
 def target_of(url: SplitResult) -> str:

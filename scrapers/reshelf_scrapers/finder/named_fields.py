@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from reshelf_scrapers.finder.dom import Node, classes, visible_text
+from reshelf_scrapers.finder.dom import Node, classes, element_count, visible_text
 from reshelf_scrapers.finder.fields import Field, make_field
 from reshelf_scrapers.finder.keywords import name_words
-from reshelf_scrapers.finder.selectors import generated, is_meaningful, stable, tag_of
+from reshelf_scrapers.finder.selectors import (
+    class_selectors,
+    is_meaningful,
+    stable_selectors,
+    tag_of,
+)
 from reshelf_scrapers.finder.worded_fields import PRICE, worded_patterns
 
 TITLE_WORDS = {"title", "headline", "name", "heading", "hed"}
@@ -62,8 +67,8 @@ def named_fields(node: Node) -> Iterator[tuple[str, Field]]:
             name, kind = _MEANINGS[key[5:]]
             yield name, make_field(f"[{key}]", kind, attr=key, pattern=_without_by(value or ""))
     tag = tag_of(node)
-    modifiers = [each for each in generated(node) if "--" in each and is_meaningful(each)]
-    for selector in [each for each in stable(node) if each.startswith(tag)] + modifiers:
+    modifiers = [each for each in class_selectors(node) if "--" in each and is_meaningful(each)]
+    for selector in [each for each in stable_selectors(node) if each.startswith(tag)] + modifiers:
         words = name_words(selector.removeprefix(tag).rpartition("=")[2])
         meaning = _MEANINGS.get("price" if "price" in words else "".join(words[-1:]))
         if meaning and _ASIDE_WORDS.isdisjoint(words) and _can_be(*meaning, node, words[-1]):
@@ -78,7 +83,7 @@ def own_field(node: Node) -> tuple[str, Field] | None:
     if word in TITLE_WORDS or word in _MEANINGS or _NO_ATTRIBUTE.fullmatch(word):
         return None
     text = visible_text(node)
-    if len(node.css("*")) > 1 or len(text.split()) > MAX_OWN_WORDS:
+    if element_count(node) > 1 or len(text.split()) > MAX_OWN_WORDS:
         return None
     kind = "number" if re.fullmatch(r"[\d.,]+", text) else "text"
     return word, make_field(f"{tag_of(node)}.{word}", kind)
@@ -94,7 +99,7 @@ def _can_be(name: str, kind: str, node: Node, last_word: str) -> bool:
         return "votes" not in said or bool(re.match(r"\d[.,]\d(?!\d\d)", text))
     if kind == "text":
         is_words = re.search(r"[^\W\d]", text) and not re.search(PRICE, text)
-        return bool(is_words) and len(node.css("*")) <= 3
+        return bool(is_words) and element_count(node) <= 3
     return True
 
 

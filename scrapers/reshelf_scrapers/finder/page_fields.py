@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope
-from reshelf_scrapers.finder.dom import Node, ancestors
+from reshelf_scrapers.finder.dom import Node, ancestors, element_count
 from reshelf_scrapers.finder.fields import Field, is_value, read, with_year
 from reshelf_scrapers.finder.named_fields import named_fields, own_field
 
@@ -100,7 +100,7 @@ def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
     # Without this, a page that lacks the value would take a card's.
     outside = f":not({shelf} *, nav *, aside *)"
     nodes = tree.css(f"{region.tag} *{outside}:not(button, button *, form *)")[:MAX_ELEMENTS]
-    named = [entry for node in sorted(nodes, key=_size) for entry in named_fields(node)]
+    named = [entry for node in sorted(nodes, key=element_count) for entry in named_fields(node)]
     if region.tag != "body":  # outside the article, such an element may be about the visitor
         named += filter(None, map(own_field, nodes))
     named += [(name, {"select": selector, "as": "list"}) for name, selector in _INDEX_LINKS]
@@ -111,12 +111,6 @@ def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
             yield name, field | {"select": selector}
 
 
-def _size(node: Node) -> int:
-    return len(node.css("*"))
-
-
 def _are_together(nodes: list[Node]) -> bool:
-    return (
-        len({node.parent.parent.mem_id for node in nodes if node.parent and node.parent.parent})
-        == 1
-    )
+    grandparents = (node.parent and node.parent.parent for node in nodes)
+    return len({each.mem_id for each in grandparents if each}) == 1

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import PurePosixPath
-from statistics import fmean as mean
+from statistics import fmean
 from urllib.parse import SplitResult
 
 from reshelf_scrapers.document import Document
@@ -17,8 +17,8 @@ from reshelf_scrapers.finder.keywords import (
     has_keywords,
     name_words,
 )
-from reshelf_scrapers.finder.links import Links, parameters
-from reshelf_scrapers.spec import check_selector
+from reshelf_scrapers.finder.links import Links, parameters, path_segments
+from reshelf_scrapers.spec_types import check_selector
 
 MIN_SCORE = 5.0
 
@@ -80,15 +80,15 @@ def score(block: Block, links: Links, language: str) -> float:
     cards = [card for card in block.distinct() if card.link.target not in links.own]
     if len(cards) < 2:
         return 0.0
-    pictured = mean(has_picture(card.node) for card in cards)
-    titled = mean(min(_reading_length(card) / 30, 1) for card in cards)
-    like_page = mean(url_similarity(card.link.url, links.page) for card in cards)
+    pictured = fmean(has_picture(card.node) for card in cards)
+    titled = fmean(min(_reading_length(card) / 30, 1) for card in cards)
+    like_page = fmean(url_similarity(card.link.url, links.page) for card in cards)
     points = _keyword_score(block, language) + pictured + titled + 2 * like_page - 1
     points += 0.5 * (len(cards) > 2) - 2 * (len(cards) > 40)
-    points -= (6 - 3.5 * pictured * titled) * mean(
-        not links.is_at_home(card.link) for card in cards
+    points -= (6 - 3.5 * pictured * titled) * fmean(
+        not links.is_same_publisher(card.link) for card in cards
     ) ** 2
-    points -= 3 * mean(_is_prose(card) for card in cards)
+    points -= 3 * fmean(_is_prose(card) for card in cards)
     points -= 2 * (cards[0].link.order < links.before_title)
     points -= 1.5 * (len(cards) < len(block.distinct()))  # menus list the page itself
     points -= 0.5 * any(map(_is_hidden, block.wrappers))
@@ -103,7 +103,7 @@ def score(block: Block, links: Links, language: str) -> float:
 
 def url_similarity(url: SplitResult, other: SplitResult) -> float:
     """Estimate, from 0 to 1, whether two URLs are pages of the same type."""
-    mine, theirs = url.path.strip("/").split("/"), other.path.strip("/").split("/")
+    mine, theirs = path_segments(url), path_segments(other)
     if url.path == other.path:
         return float(parameters(url).keys() == parameters(other).keys())
     same_start = len(mine) == len(theirs) == 1 or _shape(mine[0]) == _shape(theirs[0])

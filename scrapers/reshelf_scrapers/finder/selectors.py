@@ -27,7 +27,7 @@ _VALUE = re.compile(r"[\w -]{2,40}")
 # Attributes by which a site's own code and tests find an element.
 _HOOK = re.compile(r"data-(test-?id|test|qa|cy|component|module|widget|block)|itemprop")
 # Classes for layout or state, those that scripts add, and those that describe this one item.
-_PASSING = re.compile(
+_UNSTABLE_CLASS = re.compile(
     r"(is|has|js|u|no|not|d|[mp][trblxyse]?|[wh]|col|row|grid|flex|gap|text|font|bg|border|items"
     r"|justify|align|max|min|overflow|rounded|space|slick|swiper|owl|flickity|splide|glide|aos"
     r"|lazy\w*|tag|category|product_cat|product_tag|status|format|size|columns|hidden|visible)-.*"
@@ -51,14 +51,16 @@ def is_meaningful(name: str) -> bool:
     )
 
 
-def stable(node: Node) -> tuple[str, ...]:
+def stable_selectors(node: Node) -> tuple[str, ...]:
     """Selectors for the element by the names that its authors gave it."""
     attributes = node.attributes.items()
-    return _stable(tag_of(node), tuple(each for each in attributes if each[0] not in _PER_CARD))
+    return _stable_selectors(
+        tag_of(node), tuple(each for each in attributes if each[0] not in _PER_CARD)
+    )
 
 
 @lru_cache(maxsize=MAX_REMEMBERED)
-def _stable(tag: str, attributes: tuple[tuple[str, str | None], ...]) -> tuple[str, ...]:
+def _stable_selectors(tag: str, attributes: tuple[tuple[str, str | None], ...]) -> tuple[str, ...]:
     found = [tag] if "-" in tag else []
     if _IDENTIFIER.fullmatch(name := dict(attributes).get("id") or "") and is_meaningful(name):
         found.append(f"#{name}")
@@ -72,13 +74,18 @@ def _stable(tag: str, attributes: tuple[tuple[str, str | None], ...]) -> tuple[s
     for name in filter(_IDENTIFIER.fullmatch, (dict(attributes).get("class") or "").split()):
         hashed = _HASHED.fullmatch(name)
         if is_meaningful(name):
-            found += [] if _PASSING.fullmatch(name) else [f"{tag}.{name}"]
-        elif hashed and is_meaningful(hashed[1]) and not _PASSING.fullmatch(name):
+            found += [] if _UNSTABLE_CLASS.fullmatch(name) else [f"{tag}.{name}"]
+        elif hashed and is_meaningful(hashed[1]) and not _UNSTABLE_CLASS.fullmatch(name):
             found.append(f'{tag}[class*="{hashed[1]}"]')
     return tuple(sorted(found, key=lambda selector: not _names_a_shelf(selector))[:MAX_NAMES])
 
 
-def generated(node: Node) -> list[str]:
+def repeatable_selectors(node: Node) -> list[str]:
+    """The stable selectors that other cards can match too, which an id cannot."""
+    return [selector for selector in stable_selectors(node) if not selector.startswith("#")]
+
+
+def class_selectors(node: Node) -> list[str]:
     """Selectors for any of the element's classes, including generated ones that may change."""
     names = filter(_IDENTIFIER.fullmatch, classes(node))
     return [f"{tag_of(node)}.{name}" for name in islice(names, MAX_NAMES)]
@@ -117,11 +124,15 @@ def link_selector(cards: Sequence[Card]) -> str:
     """A selector whose first match in a card leads to its item."""
     main = cards[0].link.node
     around = [
-        node for node in islice(ancestors(main), 1, 3) if node.tag in HEADINGS or stable(node)
+        node
+        for node in islice(ancestors(main), 1, 3)
+        if node.tag in HEADINGS or stable_selectors(node)
     ]
-    choices = ["a[href]", *stable(main)]
-    choices += [f"{selector} a" for node in around for selector in (*stable(node), tag_of(node))]
-    choices += ["a:has(img)", "a:has(h2, h3, h4)", *generated(main), "a:last-of-type"]
+    choices = ["a[href]", *stable_selectors(main)]
+    choices += [
+        f"{selector} a" for node in around for selector in (*stable_selectors(node), tag_of(node))
+    ]
+    choices += ["a:has(img)", "a:has(h2, h3, h4)", *class_selectors(main), "a:last-of-type"]
 
     def hits(selector: str) -> int:
         firsts = (select_within(card.node, selector)[:1] for card in cards)
@@ -148,16 +159,16 @@ def _names_a_shelf(selector: str) -> bool:
 def _card_choices(cards: Sequence[Card]) -> Iterator[str]:
     node = cards[-1].node
     tag = tag_of(node)
-    own = [selector for selector in stable(node) if not selector.startswith("#")]
+    own = repeatable_selectors(node)
     own.sort(key=lambda selector: not _CARD_WORDS & set(name_words(selector)))
     yield from own
     yield tag
     if node.parent is not None:
-        for parent in (*stable(node.parent), tag_of(node.parent)):
+        for parent in (*stable_selectors(node.parent), tag_of(node.parent)):
             yield from (f"{parent} > {selector}" for selector in (*own, tag))
-    yield from generated(node)
+    yield from class_selectors(node)
     if node.parent is not None:
-        yield from (f"{parent} > {tag}" for parent in generated(node.parent))
+        yield from (f"{parent} > {tag}" for parent in class_selectors(node.parent))
     yield f"{tag}:has(> {' > '.join(reversed([tag_of(n) for n in cards[-1].path[:-1]])) or 'img'})"
     yield _position(node.parent or node) + f" > {tag}"
 
@@ -166,27 +177,31 @@ def _shelf_choices(block: Block) -> Iterator[tuple[Node, str]]:
     """Elements that may stand for the shelf, each with a selector, the most stable first."""
     wrappers = block.wrappers[:MAX_LEVELS]
     # Outer ones first: they hold the heading too, which should go when the shelf does.
-    named = [(node, selector) for node in reversed(wrappers) for selector in stable(node)]
+    named = [(node, selector) for node in reversed(wrappers) for selector in stable_selectors(node)]
     telling = [entry for entry in named if _names_a_shelf(entry[1])]
     yield from sorted(telling, key=lambda entry: ListType.RELATED not in classify_names(entry[1]))
     for node in reversed(wrappers):
         for heading in node.css("h2[id], h3[id], h4[id]")[:1]:
-            for name in filter(_names_a_shelf, stable(heading)):
-                yield from ((node, f"{own}:has({name})") for own in stable(node))
+            for name in filter(_names_a_shelf, stable_selectors(heading)):
+                yield from ((node, f"{own}:has({name})") for own in stable_selectors(node))
                 yield node, f"{tag_of(node)}:has(> {name})"
     yield from reversed(named)
     for node in wrappers:
-        plain = [selector for selector in stable(node) if selector.startswith(f"{tag_of(node)}.")]
+        plain = [
+            selector
+            for selector in stable_selectors(node)
+            if selector.startswith(f"{tag_of(node)}.")
+        ]
         for one, other in combinations(plain, 2):
             yield node, one + other.removeprefix(tag_of(node))
     outside = list(islice(ancestors(wrappers[-1]), 1, MAX_LEVELS))
-    contexts = [selector for node in outside for selector in stable(node)[:2]]
+    contexts = [selector for node in outside for selector in stable_selectors(node)[:2]]
     yield from ((node, f"{context} {selector}") for node, selector in named for context in contexts)
     # A "See all" link or an arrow often repeats the heading in its label.
     for word in filter(classify_heading, filter(str.isalpha, block.heading.split())):
         yield from ((node, f'{tag_of(node)}:has([aria-label*="{word}"])') for node in wrappers)
     yield from _by_heading(wrappers)
-    yield from ((node, selector) for node in wrappers for selector in generated(node))
+    yield from ((node, selector) for node in wrappers for selector in class_selectors(node))
     yield wrappers[0], _position(wrappers[0])
 
 
@@ -200,11 +215,11 @@ def _by_heading(wrappers: list[Node]) -> Iterator[tuple[Node, str]]:
         tag = tag_of(node)
         last = ":last-of-type" * all(later.tag != node.tag for later in siblings[place + 1 :])
         first = children(node)[0]
-        for parent in (*stable(node.parent), tag_of(node.parent)):
+        for parent in (*stable_selectors(node.parent), tag_of(node.parent)):
             if first.tag in HEADINGS:
                 yield node, f"{parent} > {tag}:has(> {first.tag}){last}"
             elif place and siblings[place - 1].tag in HEADINGS:
-                for heading in (*stable(siblings[place - 1]), siblings[place - 1].tag):
+                for heading in (*stable_selectors(siblings[place - 1]), siblings[place - 1].tag):
                     yield node, f"{parent} > {heading} + {tag}{last}"
 
 

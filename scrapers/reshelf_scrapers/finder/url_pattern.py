@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from urllib.parse import SplitResult, quote, urlencode
 
-from reshelf_scrapers.finder.links import parameters
+from reshelf_scrapers.finder.links import parameters, path_segments
 
 # Folders that hold a site's items, unlike /world/ or /2024/, which hold only some.
 _COLLECTION = re.compile(
@@ -21,21 +21,17 @@ def address_keys(items: Sequence[SplitResult], others: Sequence[SplitResult]) ->
     """A scraper's `item` and `url`. `others` are the page's other links to its own host."""
     if len({url.path for url in items}) == 1 and all(map(parameters, items)):
         return _by_query(items)
-    paths = [_segments(url) for url in items]
+    paths = [path_segments(url) for url in items]
     slash = "/" if 2 * sum(url.path.endswith("/") for url in items) > len(items) else ""
     folder = _folder_anywhere(paths)
     if folder:
         item = f"^(?:/[^?]*)?/{folder}/(?P<id>[^/?]+){_END}"
         return {"item": item, "url": f"/{folder}/{{id}}{slash}"}
-    prefix = _prefix(paths, [_segments(url) for url in others])
+    prefix = _prefix(paths, [path_segments(url) for url in others])
     start = "".join(f"/{segment}" for segment in prefix) + "/"
     rest = _rest([path[len(prefix) :] for path in paths])
     guard = "" if prefix or rest.startswith(r"\d") else _NOT_AN_INDEX
     return {"item": f"^{start}{guard}(?P<id>{rest}){_END}", "url": f"{start}{{id}}{slash}"}
-
-
-def _segments(url: SplitResult) -> list[str]:
-    return url.path.strip("/").split("/")
 
 
 def _by_query(items: Sequence[SplitResult]) -> dict[str, str]:

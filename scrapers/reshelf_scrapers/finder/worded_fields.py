@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from reshelf_scrapers.finder.cards import Card
-from reshelf_scrapers.finder.dom import Node, attribute, visible_text
+from reshelf_scrapers.finder.dom import Node, attribute, element_count, visible_text
 from reshelf_scrapers.finder.fields import Field, make_field
-from reshelf_scrapers.finder.selectors import generated, stable, tag_of
+from reshelf_scrapers.finder.selectors import (
+    class_selectors,
+    repeatable_selectors,
+    tag_of,
+)
 from reshelf_scrapers.values import text_of
 
 PRICE = r"[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]{0,12}\s?[€£円]"
@@ -61,7 +65,7 @@ def worded_fields(node: Node, card: Card) -> Iterator[tuple[str, Field]]:
         for name, kind, pattern in worded_patterns(attribute(node, attr)):
             if kind == "number":
                 yield name, make_field(f"{tag}[{attr}]", kind, attr=attr, pattern=pattern)
-    text = visible_text(node, MAX_TEXT) if len(node.css("*")) <= MAX_SIZE else ""
+    text = visible_text(node, MAX_TEXT) if element_count(node) <= MAX_SIZE else ""
     found = list(worded_patterns(text))
     if re.search(_BARE_RATING, text) and _STAR.search(card.node.html or ""):
         found.append(("rating", "number", _BARE_RATING))
@@ -90,8 +94,8 @@ def _linked_fields(link: Node, card: Card) -> Iterator[tuple[str, Field]]:
 
 
 def _selectors(node: Node) -> list[str]:
-    named = [selector for selector in stable(node) if not selector.startswith("#")]
-    return [*named[:2], tag_of(node), *generated(node)[:2]]
+    named = repeatable_selectors(node)
+    return [*named[:2], tag_of(node), *class_selectors(node)[:2]]
 
 
 def _follows_rating(node: Node) -> bool:

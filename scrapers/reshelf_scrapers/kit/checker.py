@@ -13,10 +13,11 @@ from reshelf_scrapers.fields import select_within
 from reshelf_scrapers.file_scraper import FileScraper
 from reshelf_scrapers.fixtures import ADDRESSES, cases_in, expectation, fixtures_of
 from reshelf_scrapers.loader import read_toml
+from reshelf_scrapers.locator import as_list
 from reshelf_scrapers.model import Page
-from reshelf_scrapers.scraper import Scraper, as_list
+from reshelf_scrapers.scraper import Scraper
 from reshelf_scrapers.spec import FieldSpec, ShelfSpec
-from reshelf_scrapers.urls import split_url
+from reshelf_scrapers.urls import host_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,10 +162,9 @@ def _failing_step(
 
 def _bind_host(scraper: Scraper, url: str) -> Scraper:
     """Bind a scraper with no hosts, such as WooCommerce's, to its fixture's host."""
-    parts = split_url(url)
-    if scraper.hosts or not parts or not isinstance(scraper, FileScraper):
-        return scraper
-    return scraper.for_host(parts[0])
+    if isinstance(scraper, FileScraper) and not scraper.hosts and (host := host_of(url)):
+        return scraper.for_host(host)
+    return scraper
 
 
 def _patterns(scraper: Scraper) -> str:

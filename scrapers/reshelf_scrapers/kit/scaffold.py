@@ -77,4 +77,6 @@ def _at_plain_address(scraper: Scraper, document: Document) -> Document:
         same = [i.id for i in read_page(scraper, moved).related] == [i.id for i in page.related]
     except ScrapeError:
         same = False
-    return moved if same else Document(document.url.partition("?")[0], document.text)
+    return (
+        moved if same else Document(document.url.partition("?")[0], document.text, now=document.now)
+    )

@@ -13,7 +13,7 @@ from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound, TooLarge, Unavailable
 from reshelf.fetch.health import Health
 from reshelf.home import write_private
-from reshelf_scrapers import Document, PastLimit, ScrapeError, Scraper, split_url
+from reshelf_scrapers import Document, PastLimit, ScrapeError, Scraper, host_of
 from reshelf_scrapers.feeds import is_private_page
 from reshelf_scrapers.finder import Draft, draft_extension, draft_feed, draft_scraper
 from reshelf_scrapers.finder.feed_draft import is_front_or_search
@@ -80,8 +80,7 @@ def draft(
     service: Service, document: Document, card: str | None = None, feed: bool | None = False
 ) -> Draft | None:
     """Draft the page's shelf, or its `feed`. If that is None, whichever the page seems to have."""
-    host, _ = split_url(document.url) or ("", "")
-    known = service.scrapers.for_site(host)
+    known = service.scrapers.for_site(host_of(document.url))
     if feed:
         return draft_feed(document, card, known)
     listed = None

@@ -7,12 +7,7 @@ from collections.abc import Callable
 
 from reshelf.app.service import Service
 from reshelf.errors import ReshelfError, StoreError, TooLarge
-from reshelf.fetch.errors import (
-    BackingOff,
-    Blocked,
-    OutOfBudget,
-    RateLimited,
-)
+from reshelf.fetch.errors import BackingOff, Blocked, OutOfBudget, RateLimited
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.session import Session
 from reshelf.map import Crawl

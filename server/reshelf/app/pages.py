@@ -11,9 +11,7 @@ from pathlib import Path
 from reshelf.app.schemas import Location, PageReply, PostedItem, PostedPage
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
-from reshelf.fetch.errors import (
-    FetchError,
-)
+from reshelf.fetch.errors import FetchError
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import extract, translate
 from reshelf.fetch.posted_lists import PostedLists
@@ -26,9 +24,9 @@ from reshelf_scrapers import (
     Page,
     Registry,
     ScrapeError,
+    host_of,
     read_feeds,
     read_page,
-    split_url,
 )
 from reshelf_scrapers.extraction import sanitize_page
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
@@ -88,7 +86,7 @@ async def receive(service: Service, posted: PostedPage) -> PageReply:
 def _receive_items(service: Service, posted: PostedPage) -> PageReply:
     if posted.related is None or posted.html is not None:
         raise BadInput("give either `html`, or `related` with an optional `item`")
-    host = (split_url(posted.url) or ("",))[0]
+    host = host_of(posted.url)
     is_new = service.scrapers.for_site(host) is None
     scrapers = Registry(fallback=PostedLists(host.__eq__)) if is_new else service.scrapers
     ref = PageRef.find(scrapers, posted.url)

@@ -9,7 +9,7 @@ from reshelf.catalogues.folder import Folder, Status
 from reshelf.errors import ReshelfError
 from reshelf.store import Store
 from reshelf_scrapers import Item, Registry, Scraper, origin_of, split_url
-from reshelf_scrapers.catalogue import CatalogueUse
+from reshelf_scrapers.spec import CatalogueUse
 
 if TYPE_CHECKING:
     from reshelf.catalogues.site_view import SiteView

@@ -12,7 +12,7 @@ from reshelf.catalogues.similarity import year_of
 from reshelf.engine.attributes.columns import Column, Columns, Mask, value_of
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Item, Value
-from reshelf_scrapers.catalogue import CatalogueUse
+from reshelf_scrapers.spec import CatalogueUse
 
 CLEAR_LEAD = 10  # times the votes of a namesake of the same year
 

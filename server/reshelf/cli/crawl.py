@@ -97,9 +97,9 @@ def leaks(
 
 def _site_map(site: str, latest: int | None, dimensions: int = 2) -> "SiteMap":
     from reshelf.app.site_map import site_map
-    from reshelf_scrapers import split_url
+    from reshelf_scrapers import host_of
 
-    host = (split_url(site) or (site,))[0]
+    host = host_of(site) or site
     with open_service() as service:
         found = site_map(service, host, latest, dimensions)
     if not found.items:

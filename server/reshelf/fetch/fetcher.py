@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeAlias
 
 from reshelf.fetch.client import HttpClient, contact_setting
 from reshelf.fetch.errors import (
@@ -18,7 +19,7 @@ from reshelf.fetch.errors import (
     Unreachable,
 )
 from reshelf.fetch.rate_limit import LONGEST_CRAWL_DELAY, Quota, RateLimiter, retry_seconds
-from reshelf.fetch.response import PageResponse
+from reshelf.fetch.response import MAX_REDIRECTS, PageResponse
 from reshelf.fetch.robots import Robots
 from reshelf.fetch.session import Session
 from reshelf.fetch.site_state import SiteState
@@ -26,9 +27,10 @@ from reshelf_scrapers import ScrapeError, wall_at
 from reshelf_scrapers.fields import Scope
 from reshelf_scrapers.spec import Api
 
-MAX_REDIRECTS = 5
-LEASE_SECONDS = 30
-LATE_SECONDS = 300
+LEASE_SECONDS = 30  # how long a search waits for the browser to bring a page
+LATE_SECONDS = 300  # how long after that a page is still known to be for a private window
+
+_Lease: TypeAlias = asyncio.Future[PageResponse | str]  # the response, or the browser's error
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +40,8 @@ class Fetcher:
         self._client = client
         self._limiter = limiter
         self.robots = Robots(client, state, limiter)
-        self._leases: dict[
-            tuple[str, bool], tuple[Session, asyncio.Future[PageResponse | str]]
-        ] = {}
+        # Pages that we have asked the browser for, by URL and whether the window is private.
+        self._leases: dict[tuple[str, bool], tuple[Session, _Lease]] = {}
 
     async def get(
         self,
@@ -125,7 +126,7 @@ class Fetcher:
 
     async def _lease(self, site: str, url: str, session: Session) -> PageResponse:
         key = (url, session.private)
-        lease: asyncio.Future[PageResponse | str] = asyncio.get_running_loop().create_future()
+        lease: _Lease = asyncio.get_running_loop().create_future()
         self._leases[key] = session, lease
         session.wanted.append(url)
         try:
@@ -144,7 +145,7 @@ class Fetcher:
         session.fetches += result.url != url  # the browser followed a redirect
         return result
 
-    def _drop_lease(self, key: tuple[str, bool], lease: asyncio.Future[PageResponse | str]) -> None:
+    def _drop_lease(self, key: tuple[str, bool], lease: _Lease) -> None:
         if key in self._leases and self._leases[key][1] is lease:
             del self._leases[key]
 

@@ -13,12 +13,7 @@ from ssl import SSLContext
 import httpx
 from socksio import SOCKSError
 
-from reshelf.fetch.errors import (
-    PrivateAddress,
-    ResponseTooLarge,
-    Timeout,
-    Unreachable,
-)
+from reshelf.fetch.errors import PrivateAddress, ResponseTooLarge, Timeout, Unreachable
 from reshelf.fetch.response import PRODUCT, PageResponse
 from reshelf_scrapers import is_loopback
 from reshelf_scrapers.limits import MAX_PAGE_SIZE

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 
 from reshelf.errors import BadInput, NotFound
-from reshelf_scrapers import Registry, Scraper, is_loopback, origin_of, split_url
+from reshelf_scrapers import Registry, Scraper, host_of, is_loopback, origin_of
+
+
+def checked_host(url: str) -> str:
+    """The host of an address that a caller gave."""
+    if host := host_of(url):
+        return host
+    raise BadInput(f"{url[:200]!r} is not an http or https address")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +31,16 @@ class PageRef:
     @classmethod
     def on_site(cls, scrapers: Registry, url: str) -> "PageRef":
         """Any page of a site that has a scraper."""
-        parts = split_url(url)
-        if parts is None:
-            raise BadInput(f"{url[:200]!r} is not an http or https address")
+        host = checked_host(url)
         if found := scrapers.find(url):
             scraper, address = found
             return cls(scraper, address.site, address.id, address.url)
-        if known := scrapers.for_site(parts[0]):
+        if known := scrapers.for_site(host):
             return cls(known, known.site_at(url), None, url)
         hint = "`reshelf scrapers new URL` drafts one"
         if scrapers.problems:
             hint = f"this one failed to load: {scrapers.problems[0].message}"
-        raise NotFound(f"no scraper reads {parts[0]}; {hint}", "no_scraper")
+        raise NotFound(f"no scraper reads {host}; {hint}", "no_scraper")
 
     @property
     def revision(self) -> str:
@@ -48,7 +53,7 @@ class PageRef:
     def fetch_urls(self, opened: str = "") -> list[str]:
         """What to request. A site opened at a loopback alias is a local copy, and is read there."""
         urls = self.scraper.fetch_urls(self.site, self.id) if self.id else [self.url]
-        host = (split_url(opened) or ("",))[0]
+        host = host_of(opened)
         if not (host and is_loopback(host) and self.scraper.site_of(host) == self.site):
             return list(urls)
         own = origin_of(self.site) + "/"

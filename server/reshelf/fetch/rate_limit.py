@@ -9,14 +9,7 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
-from reshelf.fetch.errors import (
-    BackingOff,
-    Backoff,
-    Blocked,
-    Failure,
-    RateLimited,
-    SiteError,
-)
+from reshelf.fetch.errors import BackingOff, Backoff, Blocked, Failure, RateLimited, SiteError
 from reshelf.fetch.site_state import SiteState
 from reshelf.home import setting
 from reshelf.store import Store

@@ -8,6 +8,7 @@ from reshelf.fetch.errors import BadRedirect
 from reshelf_scrapers import Document
 
 PRODUCT = "Reshelf"  # our name in User-Agent and robots.txt
+MAX_REDIRECTS = 5
 
 
 @dataclass(frozen=True, slots=True)

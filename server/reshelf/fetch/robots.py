@@ -9,23 +9,17 @@ from urllib.parse import urljoin
 from protego import Protego
 
 from reshelf.fetch.client import HttpClient
-from reshelf.fetch.errors import (
-    Disallowed,
-    RateLimited,
-    SiteError,
-    Unreachable,
-)
+from reshelf.fetch.errors import Disallowed, RateLimited, SiteError, Unreachable
 from reshelf.fetch.rate_limit import RateLimiter, retry_seconds
-from reshelf.fetch.response import PRODUCT, PageResponse
+from reshelf.fetch.response import MAX_REDIRECTS, PRODUCT, PageResponse
 from reshelf.fetch.site_state import SiteState
 from reshelf.store import Store
 from reshelf.store.ages import in_future
-from reshelf_scrapers import ScrapeError, Wall, split_url
-from reshelf_scrapers.walls import check_body
+from reshelf_scrapers import ScrapeError, Wall, host_of
+from reshelf_scrapers.walls import WALL_HEADERS, check_body
 
 KEEP_SECONDS = 86400
 MAX_BYTES = 512 * 1024
-MAX_REDIRECTS = 5
 
 _parse = lru_cache(maxsize=64)(Protego.parse)
 
@@ -93,8 +87,7 @@ class Robots:
 
 
 def _is_challenge(response: PageResponse) -> bool:
-    headers = ("x-amzn-waf-action", "cf-mitigated")
-    if response.status == 202 or any(name in response.headers for name in headers):
+    if response.status == 202 or any(name in response.headers for name in WALL_HEADERS):
         return True
     try:
         check_body(response.document())
@@ -105,7 +98,5 @@ def _is_challenge(response: PageResponse) -> bool:
 
 def same_site(url: str, target: str) -> bool:
     """The RFC follows redirects anywhere, but we ask nothing of another site."""
-    first, second = (split_url(each) for each in (url, target))
-    return bool(
-        first and second and first[0].removeprefix("www.") == second[0].removeprefix("www.")
-    )
+    first, second = (host_of(each).removeprefix("www.") for each in (url, target))
+    return first == second != ""

@@ -6,18 +6,12 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from reshelf.errors import BadInput, NotFound, ReshelfError
+from reshelf.errors import NotFound, ReshelfError
 from reshelf.fetch.client import HttpClient
-from reshelf.fetch.errors import (
-    FetchError,
-    OutOfBudget,
-    PageGone,
-    ScraperBroken,
-    SiteError,
-)
+from reshelf.fetch.errors import FetchError, OutOfBudget, PageGone, ScraperBroken, SiteError
 from reshelf.fetch.fetcher import Fetcher, browser_failed, not_followed
 from reshelf.fetch.health import HealthMonitor
-from reshelf.fetch.page_ref import PageRef
+from reshelf.fetch.page_ref import PageRef, checked_host
 from reshelf.fetch.page_writer import PageResult, PageWriter, extract
 from reshelf.fetch.rate_limit import RateLimiter
 from reshelf.fetch.response import PageResponse
@@ -27,7 +21,7 @@ from reshelf.fetch.single_flight import SingleFlight
 from reshelf.fetch.site_state import SiteState
 from reshelf.store import Store
 from reshelf.store.pages import CachedPage
-from reshelf_scrapers import Page, Registry, split_url
+from reshelf_scrapers import Page, Registry
 from reshelf_scrapers.model import merged
 
 GONE_SECONDS = 3600
@@ -117,10 +111,8 @@ class PageSource:
 
     async def fetch_unscraped(self, url: str) -> PageResponse:
         """One page of a site that has no scraper yet, at an address that the reader typed."""
-        parts = split_url(url)
-        if parts is None:
-            raise BadInput(f"{url!r} is not an http or https address")
-        return await self.fetcher.get(parts[0], url, Session(self._store), partial(same_site, url))
+        host, session = checked_host(url), Session(self._store)
+        return await self.fetcher.get(host, url, session, partial(same_site, url))
 
     async def _get(self, ref: PageRef, session: Session, fresh: bool) -> PageResult:
         if not fresh and (cached := await asyncio.to_thread(self.cached, ref)):

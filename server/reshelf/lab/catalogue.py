@@ -10,7 +10,7 @@ from reshelf.catalogues.site_view import SiteView
 from reshelf.ratings.files import split_title
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Item
-from reshelf_scrapers.catalogue import CatalogueUse
+from reshelf_scrapers.spec import CatalogueUse
 
 
 def in_memory(items: Sequence[Item], ratings: Iterable[tuple[object, str, float]]) -> SiteView:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.errors import WrongItem
@@ -63,10 +62,6 @@ class YouTube(FileScraper):
             return []
         items = self._items(document, Inline(self._layout, document).feed())
         return [item for item in items if (to := self.locate(item.url)) and to.id == item.id]
-
-    def _definition(self) -> bytes:
-        code = sorted(Path(__file__).parent.glob("*.py"))
-        return super()._definition() + b"".join(path.read_bytes() for path in code)
 
     def _feed_video(self, card: Scope) -> Video | None:
         video = card.node and read_card(self._layout, card.document, card.node)
