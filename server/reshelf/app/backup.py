@@ -11,11 +11,11 @@ from pydantic import BaseModel, ValidationError
 from reshelf.app import backup_files, backup_rules, packs
 from reshelf.app.backup_files import RestoredFiles, SavedFile
 from reshelf.app.packs import SavedPack
-from reshelf.app.plurals import counted
 from reshelf.app.service import Service
 from reshelf.app.value_kinds import typed
 from reshelf.errors import BadInput
 from reshelf.rules import parse_rules
+from reshelf.rules.plurals import counted
 from reshelf.store import Store
 
 FORMAT_VERSION = 2

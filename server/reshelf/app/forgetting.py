@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from reshelf.app.plurals import counted
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
 from reshelf.history.visits import entry_at
 from reshelf.labels.naming import site_named
+from reshelf.rules.plurals import counted
 from reshelf.store.entry import Entry
 
 
@@ -49,7 +49,7 @@ def preview(service: Service, url: str | None, host: str | None, everything: boo
             pages -= store.pages.count(target.site)
         corrections = store.corrections.forget(target.site, target.ids)
     files = [str(path.relative_to(service.home.root)) for path in _fixtures(service, target)]
-    parts = [counted(entries, "history entry", "history entries"), counted(pages, "cached page")]
+    parts = [counted(entries, "history entry"), counted(pages, "cached page")]
     if corrections:
         parts.append(f"{counted(corrections, 'correction')} of estimates")
     if files:

@@ -7,11 +7,11 @@ from typing import Any
 import tomli_w
 
 from reshelf.app import rules as stored_rules
-from reshelf.app.plurals import counted
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
 from reshelf.packs.pack import READERS_ALONE, parse_pack
 from reshelf.rules.item_ids import named_items
+from reshelf.rules.plurals import counted
 from reshelf_scrapers import FileScraper
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from reshelf.app.service import Service
-from reshelf.app.site_schema import schema_of
-from reshelf.app.site_words import declared_vocabulary
+from reshelf.app.site_schema import declared_vocabulary, schema_of
 from reshelf.engine.attributes.applicability import applicable
 from reshelf.errors import BadInput
 from reshelf.packs.installed import installed, is_outdated, stored_pack

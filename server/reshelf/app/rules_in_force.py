@@ -12,8 +12,7 @@ from typing import Any
 
 from reshelf.app.pack_rules import Credits, under
 from reshelf.app.schemas import Shelf
-from reshelf.app.site_schema import schema_of
-from reshelf.app.site_words import declared_vocabulary
+from reshelf.app.site_schema import declared_vocabulary, schema_of
 from reshelf.engine.attributes.applicability import Applicable, Problem, applicable, nearest
 from reshelf.engine.outcome import Notice
 from reshelf.labels.naming import site_named

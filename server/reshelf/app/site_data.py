@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reshelf.app.schemas import ShelfRequest
 from reshelf.app.site_catalogues import SiteCatalogues
-from reshelf.app.site_words import declared_vocabulary
+from reshelf.app.site_schema import declared_vocabulary
 from reshelf.candidates.feeds import MetInFeeds
 from reshelf.candidates.other_sites import OtherSites
 from reshelf.candidates.watchlist import Watchlist

@@ -1,4 +1,4 @@
-"""Which attributes a site's items have, for checking rules against."""
+"""The attributes that a site declares, for wording rules and for checking them."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -10,7 +10,9 @@ from reshelf.engine.attributes.columns import value_of, values_of
 from reshelf.engine.outcome import Notice
 from reshelf.labels import clickbait, embedder
 from reshelf.labels.naming import site_named
-from reshelf.rules import Rules, Scalar
+from reshelf.rules import Rules, Scalar, many, name_of
+from reshelf.rules.vocabulary import Vocabulary
+from reshelf.rules.wording import BRIEF_VALUES
 from reshelf.store import Store
 from reshelf.store.rules import ALL_SITES
 from reshelf_scrapers import FileScraper, Item, Registry, Scraper
@@ -18,6 +20,27 @@ from reshelf_scrapers import FileScraper, Item, Registry, Scraper
 ITEMS_SAMPLED = 300
 
 _Kinds = dict[str, str | None]
+
+
+def kinds_of(store: Store, scraper: Scraper | None, site: str) -> dict[str, str]:
+    """The attributes that the scraper declares, and the reader's labels."""
+    labels = store.labels.names(site).items()
+    return _scraper_kinds(scraper) | {name: "flag" if flag else "text" for name, flag in labels}
+
+
+def declared_vocabulary(
+    store: Store, scraper: Scraper | None, site: str, rules: Rules, brief: bool = True
+) -> Vocabulary:
+    """With the titles of the items that the rules name; if `brief`, only each list's first few."""
+    lists = [many(part.is_) for part in rules.conditions() if part.attribute == "id" and part.is_]
+    ids = {name_of(id) for each in lists for id in (each[: BRIEF_VALUES + 1] if brief else each)}
+    items = store.pages.site(site).items(ids) if ids else {}
+    return Vocabulary(
+        kinds_of(store, scraper, site) | ({"topic": "text"} if rules.topics else {}),
+        scraper.item_noun if scraper else "item",
+        titles={id: item.title for id, item in items.items() if item.title},
+        words=scraper.rule_words if scraper else {},
+    )
 
 
 def schema_of(
@@ -31,11 +54,11 @@ def schema_of(
     if site == ALL_SITES:
         for each in scrapers.all():
             for host in each.hosts[:1]:
-                kinds |= dict.fromkeys(_declared(store, each, host))
+                kinds |= dict.fromkeys(_known_kinds(store, each, host))
     for host in rules.also_from:
         other = site_named(scrapers, host)
-        kinds |= _declared(store, scrapers.for_site(other), other)
-    kinds |= _declared(store, scraper, site)
+        kinds |= _known_kinds(store, scrapers.for_site(other), other)
+    kinds |= _known_kinds(store, scraper, site)
 
     @cache
     def sample() -> list[Item]:
@@ -70,19 +93,24 @@ def without_topics(models: Path, people: bool = False) -> Notice | None:
     return Notice("no_model" if embedder.can_run() else "topics", embedder.no_model())
 
 
-def _declared(store: Store, scraper: Scraper | None, site: str) -> _Kinds:
+def _scraper_kinds(scraper: Scraper | None) -> dict[str, str]:
+    if scraper is None:
+        return {}
+    kinds = {**scraper.attributes, **dict.fromkeys(scraper.flags, "flag")}
+    if clickbait.applies_to(scraper):
+        kinds.setdefault(clickbait.NAME, "flag")
+    return kinds
+
+
+def _known_kinds(store: Store, scraper: Scraper | None, site: str) -> _Kinds:
+    """Every attribute that items may have, with None where its kind is not certain."""
     kinds: _Kinds = {}
     if scraper:
         kinds |= dict.fromkeys([*scraper.facts, *(scraper.on_item_page or ())])
-        # A catalogue keeps dates as text.
-        kinds |= {
-            n: None if k == "text" else k for n, k in lent_attributes(store, scraper, site).items()
-        }
-        if clickbait.applies_to(scraper):
-            kinds[clickbait.NAME] = "flag"
-        kinds |= {**dict.fromkeys(scraper.flags, "flag"), **scraper.attributes}
-    labels = store.labels.names(site)
-    return kinds | {name: "flag" if is_flag else None for name, is_flag in labels.items()}
+        lent = lent_attributes(store, scraper, site).items()
+        kinds |= {name: None if kind == "text" else kind for name, kind in lent}  # may be dates
+    labels = {name: "flag" if flag else None for name, flag in store.labels.names(site).items()}
+    return kinds | _scraper_kinds(scraper) | labels
 
 
 def _declares_all(scraper: Scraper) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from reshelf.app import site_profile
 from reshelf.app.rules import site_of
 from reshelf.app.service import Service
-from reshelf.app.site_words import declared_vocabulary, kinds_of
+from reshelf.app.site_profile import site_at
+from reshelf.app.site_sample import attributes_of, sample_items, with_seen
+from reshelf.app.site_schema import declared_vocabulary, kinds_of
 from reshelf.errors import BadInput
 from reshelf.rules import Rules
 from reshelf.rules.parse_result import Completion, Hint
@@ -40,7 +41,7 @@ class Understood(Worded):
 
 
 def sentences_of(service: Service, host: str, rules: Rules, brief: bool = False) -> list[Sentence]:
-    return Wording(_declared(service, site_of(service, host), rules), brief).sentences(rules)
+    return Wording(_declared(service, site_of(service, host), rules, brief), brief).sentences(rules)
 
 
 def worded(service: Service, host: str, rules: Rules) -> Worded:
@@ -68,12 +69,13 @@ def understand_whole(service: Service, host: str, text: str) -> Understood:
     return found
 
 
-def _declared(service: Service, site: str, rules: Rules) -> Vocabulary:
+def _declared(service: Service, site: str, rules: Rules, brief: bool = False) -> Vocabulary:
     if site != ALL_SITES:
-        return declared_vocabulary(service.store, service.scrapers.for_site(site), site, rules)
+        scraper = service.scrapers.for_site(site)
+        return declared_vocabulary(service.store, scraper, site, rules, brief)
     kinds: dict[str, str] = {}
-    for scraper in service.scrapers.all():
-        kinds = kinds_of(service.store, scraper, next(iter(scraper.hosts), "")) | kinds
+    for each in service.scrapers.all():
+        kinds = kinds_of(service.store, each, next(iter(each.hosts), "")) | kinds
     return Vocabulary(kinds, all_sites=True)
 
 
@@ -97,15 +99,13 @@ def _vocabulary(service: Service, site: str, _: Hashable) -> Vocabulary:
     declared = _declared(service, site, rules)
     if service.scrapers.for_site(site) is None:
         return declared
-    ref = site_profile.site_at(service, site)
-    items = site_profile.sample_items(service, ref)
-    attributes = site_profile.attributes_of(service, ref, items, rules, MAX_VALUES)
+    ref = site_at(service, site)
+    items = sample_items(service, ref)
+    attributes = attributes_of(service, ref, items, rules, MAX_VALUES)
     # A title that the rules use stays that item's, whatever namesakes the cache has.
     taken = set(map(fold, declared.titles.values()))
     titles = {item.id: item.title for item in items if item.title and fold(item.title) not in taken}
-    return replace(
-        site_profile.with_seen(declared, attributes), titles=titles | dict(declared.titles)
-    )
+    return replace(with_seen(declared, attributes), titles=titles | dict(declared.titles))
 
 
 def presets_of(service: Service, site: str) -> list[WordedPreset]:

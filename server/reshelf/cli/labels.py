@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from reshelf.app.plurals import counted
 from reshelf.cli.common import AsJson, open_service
 from reshelf.cli.output import csv_output, print_json, print_table, say
 from reshelf.errors import NotFound
@@ -61,6 +60,7 @@ def import_(file: Annotated[Path, typer.Argument(help="CSV.")], site: Site = "")
     """Read labels from a table. --site serves for rows that name none."""
     from reshelf.app import labels
     from reshelf.labels.files import MAX_FILE_BYTES
+    from reshelf.rules.plurals import counted
     from reshelf.tabular import read_table
 
     with open_service() as service:

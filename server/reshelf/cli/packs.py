@@ -189,7 +189,7 @@ def _sites(pack: "PackPreview") -> str:
 
 
 def _contents(pack: "PackPreview") -> str:
-    from reshelf.app.plurals import counted
+    from reshelf.rules.plurals import counted
 
     counts = {"rule": len(pack.rules), "scraper": len(pack.scrapers)}
     text = " and ".join(counted(count, noun) for noun, count in counts.items() if count)

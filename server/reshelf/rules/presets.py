@@ -8,8 +8,9 @@ from typing import Any
 from reshelf.errors import BadInput
 from reshelf.rules.merging import fingerprint
 from reshelf.rules.parsing import parse_rules
-from reshelf.rules.vocabulary import Vocabulary, plural, singular
-from reshelf.rules.wording import Wording, quoted, text_of
+from reshelf.rules.plurals import plural, singular
+from reshelf.rules.vocabulary import Vocabulary
+from reshelf.rules.wording import Wording, text_of
 from reshelf_scrapers import Preset
 
 
@@ -36,44 +37,51 @@ def worded(presets: Sequence[Preset], site: Vocabulary) -> list[WordedPreset]:
 
 
 def presets_for(own: Sequence[Preset], site: Vocabulary) -> list[WordedPreset]:
-    from reshelf.rules.grammar import read  # building the grammar takes a moment
-
+    """The scraper's presets, then the general ones that differ from them in name and rules."""
     names = {preset["name"].lower() for preset in own}
-    rules = {fingerprint(preset["rules"]) for preset in own}
+    taken = {fingerprint(preset["rules"]) for preset in own}
     general = [
-        Preset(name=name, description=description, rules=data)
-        for name, description, text in _general(site)
-        if not (reading := read(text, site)).hints
-        and name.lower() not in names
-        and fingerprint(data := reading.rules.as_data()) not in rules
+        Preset(name=name, description=description, rules=rules)
+        for name, description, rules in _general(site)
+        if name.lower() not in names and fingerprint(rules) not in taken
     ]
     return worded([*own, *general], site)
 
 
-def _general(site: Vocabulary) -> Iterator[tuple[str, str, str]]:
-    """Each one's name, description and sentence. The site's attributes may not allow them all."""
+def _general(site: Vocabulary) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """The name, description and rules of each preset that the site's attributes allow."""
     items, medians = plural(site.noun), site.medians
     popularity, rating, maker = site.role("popularity"), site.role("rating"), site.role("maker")
     if popularity and medians.get(popularity, 0) > 1:
-        few = f"whose {quoted(popularity)} is under {float(f'{medians[popularity]:.2g}'):f}"
+        few = {"attribute": popularity, "below": _rounded(medians[popularity], ".2g")}
         if rating and rating != popularity and rating in medians:
-            good = f"rated {round(medians[rating], 1)} or more"
+            good = {"attribute": rating, "min": _rounded(medians[rating], ".1f")}
             description = f"Four {items} with a good rating, but fewer {popularity} than most here."
-            yield "Hidden gems", description, f"At least 4 {good} and {few}"
+            yield "Hidden gems", description, {"quotas": [{"all": [good, few], "at_least": 4}]}
         else:
             description = f"Four {items} with fewer {popularity} than most here."
-            yield "Lesser known", description, f"At least 4 {few}"
+            yield "Lesser known", description, {"quotas": [few | {"at_least": 4}]}
     if "year" in medians:
         decade = int(min(medians["year"], date.today().year - 10)) // 10 * 10
-        yield (
-            "Across the decades",
-            f"A fifth each from before, in and after the {decade}s.",
-            f"20% from before {decade}. 20% from the {decade}s. 20% from {decade + 10} or later",
-        )
-    yield "Like my history", "The same mix as in your history.", "Like my history"
-    yield "Ignore popularity", "Little-known ones get the same chance.", "Ignore popularity"
+        bounds = {"max": decade - 1}, {"min": decade, "max": decade + 9}, {"min": decade + 10}
+        quotas = [{"attribute": "year", **each, "at_least": "20%"} for each in bounds]
+        description = f"A fifth each from before, in and after the {decade}s."
+        yield "Across the decades", description, {"quotas": quotas}
+    if grouping := site.role("kind") or maker:
+        mix = {"attribute": grouping, "to": "history"}
+        yield "Like my history", "The same mix as in your history.", {"calibrate": mix}
+    if popularity:
+        description = "Little-known ones get the same chance."
+        yield "Ignore popularity", description, {"independent_of": {"attribute": popularity}}
     if maker:
-        one = singular(maker)
+        one, block = singular(maker), {"attribute": maker, "same": True, "at_most": 0}
         description = f"Nothing from the {one} of the page that you are on."
-        yield f"Not this {one} again", description, f"Nothing from this {one}"
-    yield "No clickbait", "Hides titles that look like bait.", "No clickbait"
+        yield f"Not this {one} again", description, {"quotas": [block]}
+    if "clickbait" in site.flags:
+        block = {"attribute": "clickbait", "is": True, "at_most": 0}
+        yield "No clickbait", "Hides titles that look like bait.", {"quotas": [block]}
+
+
+def _rounded(number: float, precision: str) -> float:
+    rounded = float(format(number, precision))
+    return int(rounded) if rounded.is_integer() else rounded

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, TypeAlias
-
-import inflection
 
 from reshelf.rules.text import fold
 
@@ -72,16 +70,6 @@ TITLE_PATTERNS = {
     "with emoji in the title": r"\p{Emoji_Presentation}|\uFE0F",
     "with the title in capitals": r"^(?-i:(?=.*\p{Lu})\P{Ll}*)$",
 }
-
-
-@lru_cache(maxsize=4096)
-def singular(word: str) -> str:
-    return inflection.singularize(word)
-
-
-@lru_cache(maxsize=4096)
-def plural(word: str) -> str:
-    return inflection.pluralize(word)
 
 
 @dataclass(frozen=True, eq=False)

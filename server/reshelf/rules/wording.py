@@ -18,18 +18,11 @@ from reshelf.rules.logic import (
     logic_of,
     negated,
 )
+from reshelf.rules.plurals import counted, numeral, plural, singular
 from reshelf.rules.schema import Calibrate, Condition, IndependentOf, Preference, Quota, Rules
 from reshelf.rules.text import fold
 from reshelf.rules.values import Scalar, many, name_of
-from reshelf.rules.vocabulary import (
-    DIRECTIONS,
-    GENRES,
-    SECONDS_IN,
-    TITLE_PATTERNS,
-    Vocabulary,
-    plural,
-    singular,
-)
+from reshelf.rules.vocabulary import DIRECTIONS, GENRES, SECONDS_IN, TITLE_PATTERNS, Vocabulary
 
 BRIEF_VALUES = 4
 
@@ -136,7 +129,7 @@ class Wording:
         items = self._toward(rule) if rule.toward else self.items(rule)
         if opening := WEIGHTS.get(rule.weight):
             return f"{opening} {items}"
-        return f"Prefer {items}, with weight {_number(rule.weight)}"
+        return f"Prefer {items}, with weight {numeral(rule.weight)}"
 
     def _toward(self, rule: Preference) -> str:
         nouns, low = plural(self._site.noun), rule.toward == "low"
@@ -157,7 +150,7 @@ class Wording:
                 flag = value.attribute in self._site.flags  # "Ignore adverts" would be a block
                 return f"{'Regardless of' if flag else 'Ignore'} {name}{self._options(value)}"
             case "model":
-                weight = "" if value.weight == 0.5 else f", with weight {_number(value.weight)}"
+                weight = "" if value.weight == 0.5 else f", with weight {numeral(value.weight)}"
                 return f"Rank with the model {quoted(value.name)}{weight}"
             case "also_from":
                 return f"Draw on the sites {self._values(value, 'and')}"
@@ -166,10 +159,10 @@ class Wording:
             case "method":
                 return f"Search with the method {value.replace('_', ' ')}"
             case "k":
-                return f"Show {_count(value, self._site.noun)}"
+                return f"Show {counted(value, self._site.noun)}"
             case "refine":
-                return f"Fetch at most {_count(value, 'page')} for better picks"
-        return _SWITCHES.get((key, value)) or f"Fetch at most {_count(value, 'page')}"
+                return f"Fetch at most {counted(value, 'page')} for better picks"
+        return _SWITCHES.get((key, value)) or f"Fetch at most {counted(value, 'page')}"
 
     def _mix(self, rule: Calibrate) -> str:
         name = self._name(rule.attribute)
@@ -179,14 +172,14 @@ class Wording:
         if sum(percents.values()) == 100 and all(p == round(p, 2) for p in percents.values()):
             parts = [f"{p.normalize():f}% {quoted(key)}" for key, p in percents.items()]
         else:
-            parts = [f"{_count(share, 'part')} {quoted(key)}" for key, share in rule.to.items()]
+            parts = [f"{counted(share, 'part')} {quoted(key)}" for key, share in rule.to.items()]
         return f"A mix of {name} with {self._listed(parts, 'and')}{self._options(rule)}"
 
     def _options(self, rule: Calibrate | IndependentOf) -> str:
-        cuts = [cut if isinstance(cut, str) else _number(cut) for cut in rule.cuts or ()]
+        cuts = [cut if isinstance(cut, str) else numeral(cut) for cut in rule.cuts or ()]
         text = f", split at {self._listed(cuts, 'and')}" if cuts else ""
         usual = rule.strength == type(rule).model_fields["strength"].default
-        return text if usual else f"{text}, at strength {_number(rule.strength)}"
+        return text if usual else f"{text}, at strength {numeral(rule.strength)}"
 
     def _items(
         self, logic: Logic, one: bool = False, per: str = "", exceptions: bool = False
@@ -285,9 +278,9 @@ class Wording:
             return f"with {same.format(self._name(name, one=kind == 'list'))} this page"
         if key == "within":
             label = self._name(name) if name in ("year", "price", "rating") else quoted(name)
-            return f"whose {label} is within {_number(value)} of this page's"
+            return f"whose {label} is within {numeral(value)} of this page's"
         if key in _BOUNDS:
-            limit = value if isinstance(value, str) else _number(value)
+            limit = value if isinstance(value, str) else numeral(value)
             return f"whose {quoted(name)} is {_BOUNDS[key]} {limit}"
         return self._text_trait(test)
 
@@ -330,7 +323,7 @@ class Wording:
             return str(value) if type(value) is int and 1000 <= value < 2999 else None
         if name == site.role("length"):
             return _duration(value * SECONDS_IN[name]) if type(value) is int else None
-        return _number(value) if self._name(name) == name.replace("_", " ") else None
+        return numeral(value) if self._name(name) == name.replace("_", " ") else None
 
     def _bound(self, name: str, key: str, value: Any, amount: str) -> str:
         if name == "year" and key == "max":
@@ -399,21 +392,11 @@ def quoted(text: str) -> str:
 def _value(value: Scalar) -> str:
     if isinstance(value, str):
         return quoted(value)
-    return name_of(value) if abs(value) < 10_000 else _number(value)  # a year has no comma
-
-
-def _number(number: float) -> str:
-    if isinstance(number, float) and not number.is_integer():
-        return repr(number)
-    return f"{int(number):,}" if abs(number) >= 1000 else str(int(number))
-
-
-def _count(number: float, noun: str) -> str:
-    return f"{_number(number)} {noun if number == 1 else plural(noun)}"
+    return name_of(value) if abs(value) < 10_000 else numeral(value)  # a year has no comma
 
 
 def _last(count: int, unit: str) -> str:
-    return f"the past {unit}" if count == 1 else f"the last {_count(count, unit)}"
+    return f"the past {unit}" if count == 1 else f"the last {counted(count, unit)}"
 
 
 def _amount(least: object, most: object) -> str:
@@ -427,8 +410,8 @@ def _amount(least: object, most: object) -> str:
 
 def _duration(seconds: int) -> str:
     if seconds and seconds % 3600 == 0:
-        return _count(seconds // 3600, "hour")
-    return _count(seconds, "second") if seconds % 60 else _count(seconds // 60, "minute")
+        return counted(seconds // 3600, "hour")
+    return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")
 
 
 def _day(iso: str) -> str:

@@ -15,8 +15,9 @@ from reshelf.rules.grammar.completions import completions
 from reshelf.rules.grammar.lexicon import lexicon_of
 from reshelf.rules.parse_result import Hint, Reading
 from reshelf.rules.parsing import parse_rules
+from reshelf.rules.plurals import singular
 from reshelf.rules.schema import Rules
-from reshelf.rules.vocabulary import Vocabulary, singular
+from reshelf.rules.vocabulary import Vocabulary
 
 MAX_TEXT = 100_000
 MAX_BRACKETS = 10  # one inside another

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from reshelf.rules.grammar import english
 from reshelf.rules.grammar.combinators import Phrases
 from reshelf.rules.grammar.tokens import Token, keys_of, tokenize
-from reshelf.rules.vocabulary import GENRES, Vocabulary, plural, singular
+from reshelf.rules.plurals import plural, singular
+from reshelf.rules.vocabulary import GENRES, Vocabulary
 
 MAX_VALUE_WORDS = 10
 

@@ -1,5 +1,0 @@
-"""Counts in words."""
-
-
-def counted(count: int, one: str, several: str = "") -> str:
-    return f"{count:,} {one if count == 1 else several or one + 's'}"
