@@ -9,7 +9,7 @@ import tomli_w
 from reshelf.app import rules as stored_rules
 from reshelf.app.service import Service
 from reshelf.errors import BadInput, NotFound
-from reshelf.packs.pack import READERS_ALONE, parse_pack
+from reshelf.packs.pack import READER_ONLY_KEYS, parse_pack
 from reshelf.rules.item_ids import named_items
 from reshelf.rules.plurals import counted
 from reshelf_scrapers import FileScraper
@@ -43,9 +43,9 @@ def export(service: Service, name: str, sites: Sequence[str], scrapers: Sequence
 
 
 def _shareable(rules: dict[str, Any], owner: str, notes: list[str]) -> dict[str, Any]:
-    for key in filter(rules.__contains__, READERS_ALONE):
+    for key in filter(rules.__contains__, READER_ONLY_KEYS):
         notes.append(f"Left `{key}` out of {owner}, since a pack may not set it.")
-    return {key: value for key, value in rules.items() if key not in READERS_ALONE}
+    return {key: value for key, value in rules.items() if key not in READER_ONLY_KEYS}
 
 
 def _scraper_table(service: Service, name: str, notes: list[str]) -> dict[str, Any]:

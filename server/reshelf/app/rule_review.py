@@ -12,7 +12,6 @@ from reshelf.app.words import sentences_of
 from reshelf.rules import Rules, parse_rules
 from reshelf.rules.item_ids import named_items
 from reshelf.rules.merging import LISTS, difference
-from reshelf.store.rules import ALL_SITES
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +62,7 @@ def review(service: Service, saved: rules.Saved) -> Review:
         saved.version,
         own.as_data(),
         lines,
-        _from_all_sites(service, site, holding),
+        wording(service, site, holding.from_all_sites),
         rule_presets.states(service, site, own),
         _titles(service, site, own),
         can_undo=service.store.rules.undo_target(site) is not None,
@@ -102,20 +101,3 @@ def _problems(holding: InForce) -> dict[str, str]:
             if rule.lapsed:
                 found[f"{key}[{index}]"] = f"Does not apply: it lapsed on {rule.until}."
     return found
-
-
-def _from_all_sites(service: Service, site: str, holding: InForce) -> list[str]:
-    if site == ALL_SITES:
-        return []
-    own = holding.own
-    general = service.store.rules.get(ALL_SITES).as_data()
-    here = {
-        k: general[k]
-        for k in general.keys() - own.as_data().keys()
-        if getattr(holding.rules, k) is not None
-    }
-    for key in filter(general.__contains__, LISTS):
-        places = (holding.place_of(at, key) for at in range(len(getattr(holding.rules, key))))
-        count = len(getattr(own, key))
-        here[key] = [general[key][place - count] for place in places if place >= count]
-    return wording(service, site, parse_rules(here)) if general else []

@@ -1,25 +1,25 @@
-"""The rules that hold on a site: its own, over those for all sites, over the packs'.
+"""The rules that hold on a site: its own, then those for all sites, then the packs'.
 
 Any that cannot apply are left out.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress, islice
 from typing import Any
 
-from reshelf.app.pack_rules import Credits, under
+from reshelf.app.pack_credits import Credits
 from reshelf.app.schemas import Shelf
 from reshelf.app.site_schema import declared_vocabulary, schema_of
 from reshelf.engine.attributes.applicability import Applicable, Problem, applicable, nearest
 from reshelf.engine.outcome import Notice
 from reshelf.labels.naming import site_named
-from reshelf.packs.installed import rules_for
+from reshelf.packs.installed import layers_for
 from reshelf.packs.pack import PackRule
-from reshelf.rules import Rules
-from reshelf.rules.merging import LISTS, overruled
+from reshelf.rules import Condition, Quota, Rules
+from reshelf.rules.layers import Part, extended, not_overruled, parts_of
+from reshelf.rules.merging import LISTS
 from reshelf.store import Store
 from reshelf.store.rules import ALL_SITES
 from reshelf_scrapers import Item, Registry
@@ -36,6 +36,7 @@ class InForce:
     """
 
     own: Rules
+    from_all_sites: Rules  # those that apply here
     checked: Applicable
     credits: Credits
 
@@ -62,7 +63,7 @@ class InForce:
 
     def explained(self, shelf: Shelf) -> Shelf:
         """The shelf with its quotas renumbered, and a notice of each rule that does not apply."""
-        if not (self.checked.places or self.problems or self.credits.from_packs):
+        if self.rules is self.own and not self.problems:
             return shelf
         shelf = self.credits.on_shelf(shelf)
         items = [
@@ -101,57 +102,56 @@ def in_force(
         return drafts[owner] if owner in drafts else store.rules.get(owner)
 
     own = stored(site) if given is None else given
-    general = stored(ALL_SITES) if given is None and site != ALL_SITES else Rules()
-    both, numbers = _layered(own, general)
-    with_packs = given is None and site != ALL_SITES
-    layered = both
-    both, from_packs = under(both, rules_for(store, scrapers, site) if with_packs else ())
+    lower: list[Sequence[Part]] = []
+    if given is None and site != ALL_SITES:
+        lower = [parts_of(stored(ALL_SITES)), *layers_for(store, scrapers, site)]
+    added = {(part.key, number): part for number, part in not_overruled(own, lower)}
+    rules, unread_sites = _without_unknown_sites(_combined(own, added.values()), scrapers)
+    checked = applicable(rules, schema_of(store, scrapers, site, rules, items))
+
+    settings = {key: part for (key, _), part in added.items() if key not in LISTS}
+    applying = {k: part for k, part in settings.items() if getattr(checked.rules, k) is not None}
+    places = {}
     for key in LISTS:
-        if added := len(getattr(both, key)) - len(getattr(layered, key)):
-            first = len(getattr(own, key)) + len(getattr(general, key))
-            numbers[key] = [*numbers.get(key, range(first)), *range(first, first + added)]
-    both, unread_sites = _without_unknown_sites(both, scrapers)
-    checked = applicable(both, schema_of(store, scrapers, site, both, items))
-    places = dict(checked.places) | {
-        key: [listed[at] for at in checked.places.get(key, range(len(listed)))]
-        for key, listed in numbers.items()
-    }
-    # A rule for all sites is not expected to suit each of them.
-    problems = [each for each in [*checked.problems, *unread_sites] if _is_about(each, own)]
-    if not any(each.code == "no_model" for each in problems):  # which would suit no site at all
-        unjudged = (each for each in checked.problems if each.code == "no_model")
-        problems += [replace(each, key="about", index=None) for each in islice(unjudged, 1)]
+        numbers = [*range(len(getattr(own, key))), *(n for each, n in added if each == key)]
+        places[key] = [numbers[at] for at in checked.places.get(key, range(len(numbers)))]
+        for at, number in enumerate(places[key]):
+            if part := added.get((key, number)):
+                applying[f"{key}[{at}]"] = part
+    from_packs = {name: part for name, part in applying.items() if isinstance(part, PackRule)}
     vocabulary = partial(declared_vocabulary, store, scrapers.for_site(site), site, Rules())
-    credits = Credits(checked.rules, _still_applying(from_packs, checked), vocabulary)
-    return InForce(own, Applicable(checked.rules, places, problems), credits)
+    return InForce(
+        own,
+        extended(Rules(), _readers(applying.values())),
+        Applicable(checked.rules, places, _to_report([*checked.problems, *unread_sites], own)),
+        Credits(checked.rules, from_packs, vocabulary),
+    )
 
 
-def _still_applying(from_packs: Mapping[str, PackRule], checked: Applicable) -> dict[str, PackRule]:
-    """The packs' rules by the names that they have once those that cannot apply are gone."""
-    if not from_packs:
-        return {}
-    before = {key: key for key in checked.rules.model_fields_set} | {
-        f"{key}[{at}]": f"{key}[{checked.place_of(at, key)}]"
-        for key in LISTS
-        for at in range(len(getattr(checked.rules, key)))
-    }
-    return {now: from_packs[was] for now, was in before.items() if was in from_packs}
+def _readers(parts: Iterable[Part]) -> list[tuple[str, Any]]:
+    """The key and value of each part that is the reader's, not a pack's."""
+    return [(part.key, part.value) for part in parts if not isinstance(part, PackRule)]
 
 
-def _layered(own: Rules, general: Rules) -> tuple[Rules, dict[str, list[int]]]:
-    """Both as one set of rules, and the caller's index for each member of its lists."""
-    if not general.model_fields_set:
-        return own, {}
-    upper, lower = own.as_data(), general.as_data()
-    changes: dict[str, Any] = {key: getattr(general, key) for key in lower.keys() - upper.keys()}
-    numbers = {}
-    for key in filter(lower.__contains__, LISTS):
-        current = [not rule.lapsed for rule in getattr(own, key)]
-        lost = overruled(lower[key], compress(upper.get(key, []), current))
-        rules, count = (*getattr(own, key), *getattr(general, key)), len(getattr(own, key))
-        numbers[key] = [at for at in range(len(rules)) if at < count or not lost[at - count]]
-        changes[key] = tuple(rules[at] for at in numbers[key])
-    return own.model_copy(update=changes), numbers
+def _combined(own: Rules, lower: Collection[Part]) -> Rules:
+    mine = extended(own, _readers(lower))
+    of_packs = (part for part in lower if isinstance(part, PackRule))
+    return extended(mine, ((part.key, _sparing_wanted(part.value, mine)) for part in of_packs))
+
+
+def _sparing_wanted(rule: Any, own: Rules) -> Any:
+    """A pack's block does not apply to the values that the reader asks for by name."""
+    if not (isinstance(rule, Quota) and rule.at_most == 0 and rule.attribute):
+        return rule
+    wishes = [*(q for q in own.quotas if q.at_least), *(p for p in own.prefer if p.weight > 0)]
+    spared = [
+        Condition.model_validate({"attribute": rule.attribute, "is": named})
+        for wish in wishes
+        if (wish.attribute or "").lower() == rule.attribute.lower()
+        and not (wish.negate or wish.lapsed)
+        and (named := wish.is_ or getattr(wish, "values", None))
+    ]
+    return rule.model_copy(update={"unless": (*rule.unless, *spared)}) if spared else rule
 
 
 def _without_unknown_sites(rules: Rules, scrapers: Registry) -> tuple[Rules, list[Problem]]:
@@ -168,6 +168,15 @@ def _without_unknown_sites(rules: Rules, scrapers: Registry) -> tuple[Rules, lis
     return rules.model_copy(update={"also_from": known}), problems
 
 
-def _is_about(problem: Problem, rules: Rules) -> bool:
-    part = getattr(rules, problem.key)
-    return bool(part) and (problem.index is None or problem.index < len(part))
+def _to_report(problems: Sequence[Problem], own: Rules) -> list[Problem]:
+    """Only the site's own rules are expected to suit it, but a missing model affects every site."""
+
+    def is_own(problem: Problem) -> bool:
+        value = getattr(own, problem.key)
+        return bool(value) and (problem.index is None or problem.index < len(value))
+
+    found = list(filter(is_own, problems))
+    no_model = next((each for each in problems if each.code == "no_model"), None)
+    if no_model and not any(each.code == "no_model" for each in found):
+        found.append(replace(no_model, key="about", index=None))
+    return found

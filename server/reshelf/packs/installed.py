@@ -44,16 +44,15 @@ def scrapers_of(store: Store) -> list[Scraper]:
     ]
 
 
-def rules_for(store: Store, scrapers: Registry, site: str) -> Iterator[PackRule]:
-    """The rules that are switched on, highest first: a pack's for this site, then for all."""
+def layers_for(store: Store, scrapers: Registry, site: str) -> Iterator[list[PackRule]]:
+    """The rules that are switched on, in order of precedence: each pack's for this site, then
+    its rules for all sites."""
     packs = [(version, pack) for version, pack in installed(store) if pack.rules]
     scraper = scrapers.for_site(site) if packs else None
     for version, pack in packs:
         hosts = [h for h in pack.sites_with_rules if scraper and scraper.site_of(h) == site]
         for sites in ({site, *hosts}, {ALL_SITES}):
-            for rule in pack.rules:
-                if rule.site in sites and rule.id not in version.rules_off:
-                    yield rule
+            yield [r for r in pack.rules if r.site in sites and r.id not in version.rules_off]
 
 
 def _load(store: Store, version: Version) -> Pack | None:

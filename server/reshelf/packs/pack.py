@@ -1,7 +1,7 @@
 """A pack's format: reading one, and the keys that it may not have."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -11,10 +11,10 @@ from typing import Any
 import orjson
 
 from reshelf.errors import BadInput, TooLarge
-from reshelf.rules import Preference, Quota, Rules, parse_rules
-from reshelf.rules.merging import LISTS, decides
+from reshelf.rules import Preference, Quota, parse_rules
+from reshelf.rules.layers import Part, parts_of
 from reshelf.rules.parsing import decoded
-from reshelf.rules.values import IN_A_PACK, MAX_PACK_VALUES
+from reshelf.rules.values import MAX_PACK_VALUES
 from reshelf.store.rules import ALL_SITES
 from reshelf_scrapers import BadScraper, FileScraper, Scraper, scraper_from, split_url
 from reshelf_scrapers.loader import MAX_FILE_SIZE
@@ -26,35 +26,21 @@ MAX_SITES = 200
 MAX_SCRAPERS = 100
 MAX_DESCRIPTION = 500
 
-READERS_ALONE = ("budget", "refine", "fetch_in_browser")  # they decide how much is fetched, and how
+READER_ONLY_KEYS = ("budget", "refine", "fetch_in_browser")  # they control fetching
 
 _KEYS = ("name", "description", "rules", "scrapers")
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 
 
 @dataclass(frozen=True)
-class PackRule:
-    """One quota, preference or setting. `key` is its key in the rules, and `data` is as written."""
-
+class PackRule(Part):
     pack: str
     site: str
-    key: str
-    value: Any
-    data: Any
 
     @cached_property
     def id(self) -> str:
-        return digest_of(orjson.dumps([self.site, self.key, self.data], option=_SORTED))[:10]
-
-    @cached_property
-    def decides(self) -> frozenset[Hashable]:
-        """A rule gives way to a higher one that decides any of the same."""
-        return decides(self.data) if self.key in LISTS else frozenset([self.key])
-
-    @property
-    def alone(self) -> Rules:
-        value = (self.value,) if self.key in LISTS else self.value
-        return Rules().model_copy(update={self.key: value})
+        text = orjson.dumps([self.site, self.key, self.data], option=orjson.OPT_SORT_KEYS)
+        return digest_of(text)[:10]
 
 
 @dataclass(frozen=True)
@@ -74,9 +60,6 @@ class Pack:
     @cached_property
     def sites_with_rules(self) -> list[str]:
         return list(dict.fromkeys(rule.site for rule in self.rules))
-
-
-_SORTED = orjson.OPT_SORT_KEYS
 
 
 def digest_of(content: bytes) -> str:
@@ -133,7 +116,7 @@ def _as_json(tables: object) -> bytes:
 
 
 def _refuse_readers_keys(table: object) -> None:
-    for key in READERS_ALONE:
+    for key in READER_ONLY_KEYS:
         if isinstance(table, dict) and key in table:
             raise BadInput(f"a pack may not set `{key}`: only the reader decides what is fetched")
 
@@ -149,10 +132,11 @@ def _rules(pack: str, by_site: object) -> list[PackRule]:
         site = _site(host)
         try:
             _refuse_readers_keys(table)
-            rules = parse_rules(table, IN_A_PACK)
+            rules = parse_rules(table, "pack")
         except BadInput as error:
             raise BadInput(f"rules for {host}: {error}") from None
-        found += _one_by_one(pack, site, rules)
+        parts = (part for part in parts_of(rules) if part.value != ())
+        found += [PackRule(part.key, part.value, part.data, pack, site) for part in parts]
         if len(found) > MAX_RULES:
             raise TooLarge(f"a pack may have {MAX_RULES} rules at most")
     if sum(map(_count_values, found)) > MAX_PACK_VALUES:
@@ -168,13 +152,6 @@ def _site(host: str) -> str:
     if not parts or parts[1] != "/" or not re.search(r"[.:]|^localhost$", parts[0]):
         raise BadInput(f'{host[:100]!r} is not a site. Write it in quotes: [rules."films.example"]')
     return parts[0]
-
-
-def _one_by_one(pack: str, site: str, rules: Rules) -> Iterator[PackRule]:
-    for key, data in rules.as_data().items():
-        value = getattr(rules, key)
-        parts = zip(value, data, strict=True) if key in LISTS else [(value, data)]
-        yield from (PackRule(pack, site, key, *part) for part in parts if part[0] != ())
 
 
 def _count_values(rule: PackRule) -> int:

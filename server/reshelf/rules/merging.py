@@ -18,27 +18,24 @@ _NOT_CONDITION = {*_AMOUNTS, "unknown", "until"}
 def fingerprint(rule: Any) -> Hashable:
     """Equal for two spellings of one rule, such as `is = "a"` and `is = ["a"]`."""
     if isinstance(rule, list):
-        return fingerprint(rule[0]) if len(rule) == 1 else frozenset(map(fingerprint, rule))
+        members = list(map(fingerprint, rule)) if rule and isinstance(rule[0], dict) else rule
+        return members[0] if len(members) == 1 else frozenset(members)
     if isinstance(rule, dict):
+        only_test = len(rule.keys() - _NOT_CONDITION) <= 2
         return frozenset(
             (key, value.lower() if key == "attribute" else fingerprint(value))
             for key, value in rule.items()
-            if (key, value) != ("is", True) or len(rule.keys() - _NOT_CONDITION) > 2
+            if not (only_test and key == "is" and value is True)  # a flag needs no `is = true`
         )
     plain: Hashable = rule
     return plain
 
 
-def overruled(rules: Iterable[_Data], by: Iterable[_Data]) -> list[bool]:
-    """For each rule, whether one of `by` has its condition and sets the same limit, or a block."""
-    taken = frozenset[Hashable]().union(*map(decides, by))
-    return [not decides(rule).isdisjoint(taken) for rule in rules]
-
-
 def decides(rule: _Data) -> frozenset[Hashable]:
     """The limits that a rule sets, each with its condition. Rules that share one clash."""
-    condition = _condition(rule)
-    return frozenset((condition, limit) for limit in _limits(rule))
+    condition = fingerprint({key: rule[key] for key in rule.keys() - _NOT_CONDITION})
+    limits = _AMOUNTS if rule.get("at_most") == 0 else _AMOUNTS & rule.keys()
+    return frozenset((condition, limit) for limit in limits)
 
 
 def updated(own: Rules, new: Rules) -> Rules:
@@ -46,13 +43,9 @@ def updated(own: Rules, new: Rules) -> Rules:
     old, given = own.as_data(), new.as_data()
     result = old | given
     for key in filter(given.__contains__, LISTS):
-        earlier, same = old.get(key, []), _fingerprints(given[key])
-        result[key] = [
-            rule
-            for rule, lost in zip(earlier, overruled(earlier, given[key]), strict=True)
-            if not lost or fingerprint(rule) in same
-        ]
-        result[key] += _other_than(given[key], result[key])
+        earlier = old.get(key, [])
+        replaced = _other_than(_clashing(earlier, given[key]), given[key])
+        result[key] = _other_than(earlier, replaced) + _other_than(given[key], earlier)
     for key in filter(given.__contains__, _NAMES):
         result[key] = list(dict.fromkeys(old.get(key, []) + given[key]))
     return parse_rules(result)
@@ -75,8 +68,7 @@ def reverted(own: Rules, part: Rules, before: Rules) -> Rules:
         if key in LISTS + _NAMES:
             earlier = old.get(key, [])
             kept = _other_than(result.get(key, []), _other_than(value, earlier))
-            lost = overruled(earlier, value) if key in LISTS else [False] * len(earlier)
-            replaced = [rule for rule, gone in zip(earlier, lost, strict=True) if gone]
+            replaced = _clashing(earlier, value) if key in LISTS else []
             result[key] = kept + _other_than(replaced, kept) or None
         else:
             result[key] = old.get(key)
@@ -134,9 +126,6 @@ def _other_than(rules: Iterable[Any], others: Iterable[Any]) -> list[Any]:
     return [rule for rule in rules if fingerprint(rule) not in present]
 
 
-def _condition(rule: _Data) -> Hashable:
-    return fingerprint({key: rule[key] for key in rule.keys() - _NOT_CONDITION})
-
-
-def _limits(rule: _Data) -> set[str]:
-    return _AMOUNTS if rule.get("at_most") == 0 else _AMOUNTS & rule.keys()
+def _clashing(rules: Iterable[_Data], others: Iterable[_Data]) -> list[_Data]:
+    taken = frozenset[Hashable]().union(*map(decides, others))
+    return [rule for rule in rules if not decides(rule).isdisjoint(taken)]

@@ -10,19 +10,20 @@ from pydantic import ValidationError
 
 from reshelf.errors import BadInput, TooLarge, plain_cause
 from reshelf.rules.schema import MAX_NESTING, Rules
+from reshelf.rules.values import Origin
 
 MAX_FILE_BYTES = 1_000_000
 
 _PARTS = {"quotas": "quota", "prefer": "preference", "all": "condition", "unless": "exception"}
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|#.*""")
 _DEEP_KEY = re.compile(r"(?:\.[^.=,\n]*+){50}")
-_JSON = re.compile(r"(?:#.*\n\s*)*(?:\{|//|/\*)")
+_JSON = re.compile(r"\s*(?:#.*\n\s*)*(?:\{|//|/\*)")
 
 
-def parse_rules(given: object, context: str | None = None) -> Rules:
+def parse_rules(given: object, origin: Origin | None = None) -> Rules:
     """Rules from a mapping. A fault is named with its place, such as "Quota 2, `max`"."""
     try:
-        return Rules.model_validate(given, context=context)
+        return Rules.model_validate(given, context=origin)
     except ValidationError as error:
         fault = error.errors(include_url=False, include_input=False)[0]
     if len(fault["loc"]) > 2 * MAX_NESTING + 4:  # pydantic stopped at its own, deeper limit
@@ -72,7 +73,7 @@ def data_in(raw: bytes, source: str) -> object:
 def decoded(raw: bytes, source: str) -> object:
     """The tables in TOML or JSON text, whose size the caller has checked."""
     try:
-        text = raw.decode(json.detect_encoding(raw)).strip()
+        text = raw.decode(json.detect_encoding(raw)).rstrip()
         return json.loads(text) if _JSON.match(text) else _toml(text)
     except UnicodeDecodeError:
         raise BadInput(f"{source}: not Unicode text; save it as UTF-8") from None

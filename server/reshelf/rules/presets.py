@@ -38,14 +38,15 @@ def worded(presets: Sequence[Preset], site: Vocabulary) -> list[WordedPreset]:
 
 def presets_for(own: Sequence[Preset], site: Vocabulary) -> list[WordedPreset]:
     """The scraper's presets, then the general ones that differ from them in name and rules."""
-    names = {preset["name"].lower() for preset in own}
-    taken = {fingerprint(preset["rules"]) for preset in own}
+    found = worded(own, site)
+    names = {preset.name.lower() for preset in found}
+    taken = {fingerprint(preset.rules) for preset in found}
     general = [
         Preset(name=name, description=description, rules=rules)
         for name, description, rules in _general(site)
         if name.lower() not in names and fingerprint(rules) not in taken
     ]
-    return worded([*own, *general], site)
+    return found + worded(general, site)
 
 
 def _general(site: Vocabulary) -> Iterator[tuple[str, str, dict[str, Any]]]:

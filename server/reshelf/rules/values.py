@@ -24,12 +24,13 @@ _SHARE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?) ?%|(\d{1,3}/[1-9]\d{0,2})", re.AS
 Scalar: TypeAlias = bool | int | float | str
 T = TypeVar("T")
 
-IN_A_PACK = "in a pack"  # the validation context that allows longer lists
+# The validation context of rules that serve many lists. A pack's may also have longer lists.
+Origin: TypeAlias = Literal["stored", "pack"]
 _LONG = 20
 
 
 class LongList(tuple[Scalar, ...]):
-    """A pack's list of values. It serves many shelves, so it keeps what is worked out from it."""
+    """A list of values that serves many shelves, and so keeps what is derived from it."""
 
     def __init__(self, _: object) -> None:
         self._derived: dict[object, Any] = {}
@@ -119,16 +120,16 @@ def _lower(value: Any) -> Any:
 def _one_or_many(value: Any, info: ValidationInfo) -> Scalar | tuple[Scalar, ...]:
     if not isinstance(value, (list, tuple)):
         return _scalar(value)
-    may_be_long = info.context == IN_A_PACK and info.field_name in ("is_", "contains")
+    may_be_long = info.context == "pack" and info.field_name in ("is_", "contains")
     most = MAX_PACK_VALUES if may_be_long else MAX_VALUES
     if not 0 < len(value) <= most:
         raise ValueError(f"a list must hold 1 to {most} values")
     return tuple(map(_scalar, value))
 
 
-def _kept(value: Any, info: ValidationInfo) -> Any:
+def _as_long_list(value: Any, info: ValidationInfo) -> Any:
     is_long = isinstance(value, tuple) and len(value) > _LONG
-    return LongList(value) if is_long and info.context == IN_A_PACK else value
+    return LongList(value) if is_long and info.context else value
 
 
 def _ascending(cuts: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -180,7 +181,7 @@ Pattern = Annotated[Text, AfterValidator(_pattern)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_flag)]
 Bound = Annotated[int | float | str, BeforeValidator(_bound)]
 Values = Annotated[
-    Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many), AfterValidator(_kept)
+    Scalar | tuple[Scalar, ...], BeforeValidator(_one_or_many), AfterValidator(_as_long_list)
 ]
 Cuts = Annotated[
     tuple[Bound, ...], Field(min_length=1, max_length=MAX_VALUES), AfterValidator(_ascending)

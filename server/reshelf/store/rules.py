@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -31,6 +32,11 @@ class PresetUse:
     before: Rules
 
 
+@lru_cache(maxsize=64)  # every list and batch of cards reads the same rules
+def _parsed(text: str) -> Rules:
+    return parse_rules(orjson.loads(text), "stored")
+
+
 class StoredRules:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -41,7 +47,7 @@ class StoredRules:
     def versioned(self, site: str) -> tuple[Rules, int]:
         """The rules, and the number of their version. Each change raises it by one."""
         text, version = self._current(site)
-        return parse_rules(orjson.loads(text)), version
+        return _parsed(text), version
 
     def set(self, site: str, rules: Rules, preset: tuple[str, Rules] | None = None) -> None:
         """Save a new version. `preset` is the name and rules of one that this switches on."""
@@ -74,10 +80,7 @@ class StoredRules:
                 " WHERE site = ? AND preset NOT NULL GROUP BY preset",
                 [site],
             ).fetchall()
-        return {
-            name: PresetUse(parse_rules(orjson.loads(own)), parse_rules(orjson.loads(before)))
-            for name, own, before, _ in rows
-        }
+        return {name: PresetUse(_parsed(own), _parsed(before)) for name, own, before, _ in rows}
 
     def forget(self, site: str | None, keys: Collection[str] | None) -> None:
         """Erase these ids and addresses, or all, from earlier versions for one site, or for all.

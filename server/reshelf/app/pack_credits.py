@@ -1,18 +1,18 @@
-"""Puts packs' rules under the reader's own, and names them in a list's reasons."""
+"""Names the packs' rules in the reasons and notices of a list."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 from reshelf.app.schemas import Shelf
-from reshelf.engine.attributes.columns import Columns, value_of
+from reshelf.engine.attributes.columns import Columns, fold, value_of, values_of
 from reshelf.engine.attributes.conditions import TRUE, truth
 from reshelf.engine.outcome import Notice, Why
 from reshelf.packs.pack import PackRule
-from reshelf.rules import Condition, Quota, Rules
-from reshelf.rules.merging import LISTS, decides
+from reshelf.rules import Quota, Rules
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf.rules.wording import Wording
 from reshelf_scrapers import Item
@@ -20,54 +20,9 @@ from reshelf_scrapers import Item
 MAX_NAMED = 3  # rules in one item's reason
 
 
-def under(own: Rules, offered: Iterable[PackRule]) -> tuple[Rules, dict[str, PackRule]]:
-    """`own` with the packs' rules that it leaves standing, and those by name, as "quotas[2]"."""
-    taken: set[Hashable] | None = None
-    changes: dict[str, Any] = {key: list(getattr(own, key)) for key in LISTS}
-    added: dict[str, PackRule] = {}
-    for rule in offered:
-        taken = _decided_by(own) if taken is None else taken
-        if not taken.isdisjoint(rule.decides) or (rule.key in LISTS and rule.value.lapsed):
-            continue
-        taken |= rule.decides
-        if rule.key in LISTS:
-            added[f"{rule.key}[{len(changes[rule.key])}]"] = rule
-            changes[rule.key].append(_sparing_wanted(rule.value, own))
-        else:
-            added[rule.key], changes[rule.key] = rule, rule.value
-    if not added:
-        return own, {}
-    changes = {k: tuple(v) if k in LISTS else v for k, v in changes.items() if v != []}
-    return own.model_copy(update=changes), added
-
-
-def _decided_by(own: Rules) -> set[Hashable]:
-    data = own.as_data()
-    taken = set[Hashable](data)
-    for key in LISTS:
-        for rule, written in zip(getattr(own, key), data.get(key, ()), strict=True):
-            taken.update(() if rule.lapsed else decides(written))
-    return taken
-
-
-def _sparing_wanted(rule: Condition, own: Rules) -> Condition:
-    """A pack's block does not apply to the values that the reader asks for by name."""
-    if not (isinstance(rule, Quota) and rule.at_most == 0 and rule.attribute):
-        return rule
-    wishes = [*(q for q in own.quotas if q.at_least), *(p for p in own.prefer if p.weight > 0)]
-    spared = [
-        Condition.model_validate({"attribute": rule.attribute, "is": named})
-        for wish in wishes
-        if (wish.attribute or "").lower() == rule.attribute.lower()
-        and not (wish.negate or wish.lapsed)
-        and (named := wish.is_ or getattr(wish, "values", None))
-    ]
-    return rule.model_copy(update={"unless": (*rule.unless, *spared)}) if spared else rule
-
-
 @dataclass(frozen=True)
 class Credits:
-    """`from_packs` has the packs' part of `rules`, by each one's name there."""
+    """`from_packs` holds those of `rules` that are from a pack, by names such as "quotas[2]"."""
 
     rules: Rules
     from_packs: Mapping[str, PackRule]
@@ -83,7 +38,7 @@ class Credits:
         return self._origin(f"quotas[{index}]")
 
     def on_shelf(self, shelf: Shelf) -> Shelf:
-        """Takes a shelf as the engine numbers its rules."""
+        """The shelf's rules must still have the engine's numbers."""
         if not self.from_packs:
             return shelf
         shown = {(item.site, item.id) for item in shelf.items}
@@ -107,7 +62,7 @@ class Credits:
         return replace(shelf, items=items, notices=notices, unmet=unmet)
 
     def on_card(self, why: Why, item: Item, seed: Item | None) -> Why:
-        """Takes the reason of a feed's card, which words a quota already."""
+        """A card's reason already quotes its quota, so only the pack's name is added."""
         if origin := self._origin(why.rule):
             return replace(why, text=why.text + origin)
         return self._named(why, self._preferring([item], seed)[0]) if why.rule == "prefer" else why
@@ -126,12 +81,16 @@ class Credits:
         return replace(why, text=" ".join([text, *sentences]))
 
     def _broken_caps(self, shelf: Shelf, dropped: Sequence[bool]) -> Iterator[str]:
-        """The packs' caps that the site's own list broke, and that an item left out counts for."""
+        """The packs' caps that the site's own list exceeded with an item that was left out."""
         test, k = self._tester(shelf.original, shelf.seed), self.rules.k or len(shelf.original)
         for name, quota in self._listed("quotas") if any(dropped) else ():
             if (most := quota.counted(k).at_most) is not None:
-                fits = test(quota)
-                if any(compress(fits, dropped)) and sum(fits) > most:
+                counted = [
+                    _counts_towards(quota, item) if fits else ()
+                    for item, fits in zip(shelf.original, test(quota), strict=True)
+                ]
+                totals = Counter(chain.from_iterable(counted))
+                if any(totals[key] > most for keys in compress(counted, dropped) for key in keys):
                     yield name
 
     def _preferring(self, items: Sequence[Item], seed: Item | None) -> list[list[str]]:
@@ -166,3 +125,10 @@ class Credits:
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return self.vocabulary()
+
+
+def _counts_towards(quota: Quota, item: Item) -> set[str]:
+    """A cap with `each` keeps a count for each value. Any other keeps one count."""
+    if not (quota.each and quota.attribute):
+        return {""}
+    return set(map(fold, values_of(value_of(item, quota.attribute)) or ()))
