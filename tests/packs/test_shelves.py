@@ -69,6 +69,25 @@ def test_the_readers_own_rules_come_first(live, site):
     assert ids(live.recommend(site.url(1), {"k": 2})) == {2, 3}  # rules in the request stand alone
 
 
+def test_the_editor_lists_rules_for_all_sites_beside_a_pack(live, site):
+    add(live, site, quotas=[NO_OLD])
+    live.client.put("/v1/rules/*", json={"k": 4, "quotas": [block("title", "Film 2")]})
+    review = live.client.get(f"/v1/rules/{site.host}/review").raise_for_status().json()
+    assert review["from_all_sites"] == ["Show 4 items", "No items whose title is “Film 2”"]
+
+
+def test_two_rules_of_one_pack_with_one_condition_both_hold(live, site):
+    add(live, site, quotas=[OLD | {"at_most": 2}, NO_OLD | {"until": "2999-01-01"}])
+    assert 5 not in ids(live.recommend(site.url(1)))
+
+
+def test_a_cap_for_each_value_is_named_only_if_a_value_exceeded_it(live, site):
+    add(live, site, quotas=[{"attribute": "title", "each": True, "at_most": 1}])
+    live.client.put(f"/v1/rules/{site.host}", json={"quotas": [NO_OLD]})
+    why = reasons(live.recommend(site.url(1)))
+    assert len(why) == 6 and not any("Pack" in each["text"] for each in why.values())
+
+
 def test_a_feeds_card_names_the_pack_that_hid_it(live, site, home):
     (home / "scrapers" / f"films-{site.port}.toml").unlink()
     scraper = tomllib.loads(SCRAPER.format(port=site.port))

@@ -40,7 +40,12 @@ def test_phrasings(site):
         ("imdb", "no horror, unless it is really scary", "“scary” is not known"),
         ("imdb", "half directed by women", "nothing about people"),
         ("imdb", "nothing from Narnia", "No directors called Narnia"),
-        ("imdb", "at most 3 per decade", "what the number"),
+        ("imdb", "at most 3 per decade", "no “decade” to count by"),
+        ("imdb", "at most two from one channel", "no “channel” to count by"),
+        ("imdb", "no Star Wars", "“with Star Wars in the title”"),
+        ("imdb", "no films marked favourite", "is marked “favourite”"),
+        ("imdb", "nothing tagged roguelike", "no tags"),
+        ("amazon", "only products in stock", "is marked “sold out”"),
         ("imdb", "no horror until 31 February", "no such date"),
         ("imdb", "only comedies except romance", "“but not”"),
         ("imdb", "nothing over $5", "gives no price"),
@@ -60,6 +65,18 @@ def test_a_wish_that_is_unclear_gives_no_rule_and_is_named_whole(site, text, adv
     said, [hint] = understood(site, text)
     assert (said, hint.text) == ("", text)
     assert advice in hint.message
+
+
+@pytest.mark.parametrize(
+    ("site", "text", "said"),
+    [
+        ("steam", "3 anime", "At least 3 games tagged “Anime”"),
+        ("amazon", "3 books", "At least 3 products in the category “Books”"),
+        ("goodreads", "3 books", "Show 3 books"),
+    ],
+)
+def test_a_count_of_a_value_is_not_the_lists_length(site, text, said):
+    assert understood(site, text) == (said, [])
 
 
 @pytest.mark.parametrize(

@@ -158,12 +158,11 @@ def _without_unknown_sites(rules: Rules, scrapers: Registry) -> tuple[Rules, lis
     unknown = [h for h in rules.also_from if not scrapers.for_site(site_named(scrapers, h))]
     if not unknown:
         return rules, []
-    hosts = [host for scraper in scrapers.all() for host in scraper.hosts[:1]]
-    problems = [
-        Problem("also_from", None, f"no scraper reads “{host}”. The nearest is “{hint}”.", True)
-        for host in unknown
-        if (hint := nearest(host, hosts))
-    ]
+    hosts = [host for scraper in scrapers.all() for host in scraper.hosts]
+    problems = []
+    for host in unknown:
+        hint = f" The nearest is “{near}”." if (near := nearest(host, hosts, 0.85)) else ""
+        problems.append(Problem("also_from", None, f"no scraper reads “{host}”.{hint}", True))
     known = tuple(host for host in rules.also_from if host not in unknown)
     return rules.model_copy(update={"also_from": known}), problems
 

@@ -1,8 +1,19 @@
 """What comes of reading a text as rules."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 from reshelf.rules.schema import Rules
+
+Data: TypeAlias = dict[str, Any]
+
+
+class Wish(NamedTuple):
+    """The rules that one wish stands for."""
+
+    rules: Data
+    bare: bool = False  # it only describes items, which then means "only these"
+    plain: bool = False  # it has a number without "at least" or "at most"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from datetime import date
+from itertools import product
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer, model_validator
@@ -90,10 +91,12 @@ class _Table(BaseModel):
             return given
         if not cls.keys.issuperset(given):
             key = next(str(key)[:100] for key in given if key not in cls.keys)
-            [nearest] = difflib.get_close_matches(key.lower(), cls.keys, n=1, cutoff=0)
-            hint = f"the nearest known key is {nearest!r}"
             if key in Rules.keys:
                 hint = "it belongs at the top of the rules, before any [table]"
+            elif near := difflib.get_close_matches(key.lower(), cls.keys, n=1):
+                hint = f"the nearest known key is {near[0]!r}"
+            else:
+                hint = f"the known keys are {', '.join(sorted(cls.keys))}"
             raise ValueError(f"unknown key {key!r}: {hint}")
         return cls._prepared(given)
 
@@ -128,7 +131,7 @@ class Condition(_Table):
 
     @property
     def reads(self) -> list[str]:
-        """The attributes that it needs, leaving aside the conditions inside it."""
+        """The attributes that it needs, not counting those of nested conditions."""
         return [*filter(None, [self.attribute]), *(() if self.about is None else ["title"])]
 
     @property
@@ -150,20 +153,18 @@ class Condition(_Table):
                 raise ValueError("a condition needs an `attribute`, or `about`, `all` or `unless`")
         elif (empty := OPERATORS.keys() & self.model_fields_set) and not self.tests:
             raise ValueError(f"`{min(empty).rstrip('_')}` has no value")
-        if self.min is self.above is None or self.max is self.below is None:
+        if (self.min is None and self.above is None) or (self.max is None and self.below is None):
             return self
-        for low_key in ("min", "above"):
-            for high_key in ("max", "below"):
-                low, high = getattr(self, low_key), getattr(self, high_key)
-                if low is None or high is None:
-                    continue
-                if isinstance(low, str) != isinstance(high, str):
-                    raise ValueError(f"`{low_key}` and `{high_key}` must both be numbers or dates")
-                if low > high or (low == high and (low_key, high_key) != ("min", "max")):
-                    raise ValueError(
-                        f"nothing can be both {_BOUNDS[low_key]} {low} "
-                        f"and {_BOUNDS[high_key]} {high}"
-                    )
+        for low_key, high_key in product(("min", "above"), ("max", "below")):
+            low, high = getattr(self, low_key), getattr(self, high_key)
+            if low is None or high is None:
+                continue
+            if isinstance(low, str) != isinstance(high, str):
+                raise ValueError(f"`{low_key}` and `{high_key}` must both be numbers or dates")
+            if low > high or (low == high and (low_key, high_key) != ("min", "max")):
+                raise ValueError(
+                    f"nothing can be both {_BOUNDS[low_key]} {low} and {_BOUNDS[high_key]} {high}"
+                )
         return self
 
 
@@ -202,7 +203,7 @@ class Quota(Rule):
         return dict(self.shares).get(info.field_name, count) if self.shares else count
 
     def counted(self, k: int) -> "Quota":
-        """This quota for a list of k. Where rounding sets its limits at odds, the cap holds."""
+        """This quota for a list of k. If rounding puts the minimum above the cap, the cap wins."""
         if not self.shares:
             return self
         limits = {"at_least": self.at_least, "at_most": self.at_most} | _counts(self.shares, k)

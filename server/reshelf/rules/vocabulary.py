@@ -12,15 +12,16 @@ Role: TypeAlias = Literal[
     "maker", "kind", "popularity", "length", "size", "date", "year", "age", "price", "rating"
 ]
 
-_NAMED, _NUMBER = ("text", "list"), ("number",)
+TEXT_KINDS = ("text", "list")
+_NUMBER = ("number",)
 # The kinds and usual names of the attribute that plays each role, the likeliest name first.
 _ROLES: dict[Role, tuple[tuple[str, ...], str]] = {
     "maker": (
-        _NAMED,
+        TEXT_KINDS,
         "channel artist author developer brand director directors authors studio publisher "
         "creator seller subreddit domain",
     ),
-    "kind": (_NAMED, "genres genre tags categories category section topic"),
+    "kind": (TEXT_KINDS, "genres genre tags categories category section topic"),
     "popularity": (_NUMBER, "views votes listeners ratings reviews members followers points score"),
     "length": (_NUMBER, "duration runtime"),
     "size": (_NUMBER, "duration runtime pages episodes tracks"),
@@ -32,6 +33,9 @@ _ROLES: dict[Role, tuple[tuple[str, ...], str]] = {
 }
 
 SECONDS_IN = {"duration": 1, "runtime": 60}  # one unit of each attribute of length
+
+_MONTHS = "January February March April May June July August September October November December"
+MONTHS = _MONTHS.split()
 
 # Understood on any site with genres, before it has shown them.
 _GENRES = (

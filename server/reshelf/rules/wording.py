@@ -22,7 +22,15 @@ from reshelf.rules.plurals import counted, numeral, plural, singular
 from reshelf.rules.schema import Calibrate, Condition, IndependentOf, Preference, Quota, Rules
 from reshelf.rules.text import fold
 from reshelf.rules.values import Scalar, many, name_of
-from reshelf.rules.vocabulary import DIRECTIONS, GENRES, SECONDS_IN, TITLE_PATTERNS, Vocabulary
+from reshelf.rules.vocabulary import (
+    DIRECTIONS,
+    GENRES,
+    MONTHS,
+    SECONDS_IN,
+    TEXT_KINDS,
+    TITLE_PATTERNS,
+    Vocabulary,
+)
 
 BRIEF_VALUES = 4
 
@@ -34,8 +42,6 @@ WEIGHTS = {
     -0.5: "Fewer",
     -1: "Avoid",
 }
-_MONTHS = "January February March April May June July August September October November December"
-MONTHS = _MONTHS.split()
 
 _SWITCHES: dict[tuple[str, object], str] = {
     ("personal", True): "Draw on my history",
@@ -286,7 +292,7 @@ class Wording:
 
     def _text_trait(self, test: Test) -> str:
         name, key, value = test.attribute, test.key, test.value
-        named = name in ("title", "id", "url") or self._site.kinds.get(name) in ("text", "list")
+        named = name in ("title", "id", "url") or self._site.kinds.get(name) in TEXT_KINDS
         label = self._name(name, one=True) if named else quoted(name)
         if key == "matches":
             for words, pattern in TITLE_PATTERNS.items():

@@ -9,11 +9,11 @@ from itertools import accumulate
 from typing import Any
 
 from reshelf.errors import BadInput, TooLarge
-from reshelf.rules.grammar import descriptions, english, wishes
+from reshelf.rules.grammar import descriptions, english, names, quotas, settings, wishes
 from reshelf.rules.grammar.combinators import GRAMMAR_WORDS, Stream
 from reshelf.rules.grammar.completions import completions
 from reshelf.rules.grammar.lexicon import lexicon_of
-from reshelf.rules.parse_result import Hint, Reading
+from reshelf.rules.parse_result import Hint, Reading, Wish
 from reshelf.rules.parsing import parse_rules
 from reshelf.rules.plurals import singular
 from reshelf.rules.schema import Rules
@@ -21,7 +21,7 @@ from reshelf.rules.vocabulary import Vocabulary
 
 MAX_TEXT = 100_000
 MAX_BRACKETS = 10  # one inside another
-MAX_UNREAD = 20  # after which the rest of the text is one more
+MAX_UNREAD = 20  # hints, after which one more covers the rest of the text
 
 _SENTENCE_ENDS = (".", ";", "!", "?")
 _EXAMPLES = "Try a wish such as “no …”, “only …”, “at least 3 …” or “more …”."
@@ -71,7 +71,7 @@ class _Reader:
         if not stream or stream.keys[-1] in (",", ";", ".", "and"):
             wishes.wish(stream, len(stream))  # only to learn what could come next
 
-    def _add(self, wish: wishes.Wish) -> str | None:
+    def _add(self, wish: Wish) -> str | None:
         """Adds the wish to the rules, or says why it cannot be."""
         if wish.bare and not self._bare_is_clear:
             return "Begin with “no” or “only”, to say whether you want these."
@@ -125,9 +125,24 @@ class _Reader:
         return after == len(stream) or (found.status and not found.value.bare)
 
     def _advice(self, start: int, end: int) -> str:
+        """Why a part was not read: the doubt that got furthest, unless an unknown word follows."""
         stream = self._stream
-        doubts = sorted(doubt for doubt in stream.doubts if doubt[1] != wishes.WHICH_ITEMS)
-        at = start
+        doubts = sorted(doubt for doubt in stream.doubts if doubt[1] != quotas.WHICH_ITEMS)
+        at = self._first_unknown_word(start, end)
+        if doubts and (at == end or doubts[-1][0] > at):
+            return doubts[-1][1]
+        if at < end:
+            return self._about_word(at)
+        if stream.doubts:
+            return stream.doubts[-1][1]
+        # "No Star Wars": each word has some meaning, but together they may be a name.
+        verb = settings.hide(stream, start)
+        if verb.status and names.free_name(stream, verb.index).index == end:
+            return self._ways_to_say(stream.typed(verb.index, end))
+        return _EXAMPLES
+
+    def _first_unknown_word(self, at: int, end: int) -> int:
+        stream = self._stream
         while at < end:
             known = descriptions.group(stream, at)
             if not known.status:
@@ -137,14 +152,8 @@ class _Reader:
             elif stream[at].kind != "word" or stream.keys[at] in GRAMMAR_WORDS:
                 at += 1
             else:
-                break
-        if doubts and (at >= end or doubts[-1][0] > at):
-            return doubts[-1][1]
-        if at < end:
-            return self._about_word(at)
-        if stream.doubts:
-            return stream.doubts[-1][1]
-        return _EXAMPLES
+                return at
+        return end
 
     def _about_word(self, at: int) -> str:
         stream = self._stream
@@ -159,9 +168,12 @@ class _Reader:
         }
         if nearest := difflib.get_close_matches(key[:40], known, n=1, cutoff=0.8):
             return f"“{word}” is not known here. Did you mean “{known[nearest[0]]}”?"
-        maker = stream.site.role("maker")
-        by = f"“{singular(maker)} {word}” for a name, " if maker else ""
+        return self._ways_to_say(word)
+
+    def _ways_to_say(self, name: str) -> str:
+        maker = self._stream.site.role("maker")
+        by = f"“{singular(maker)} {name}” for a name, " if maker else ""
         return (
-            f"“{word}” is not known here. Say {by}“about {word}” for a topic, "
-            f"or “with {word} in the title”."
+            f"“{name}” is not known here. Say {by}“about {name}” for a topic, "
+            f"or “with {name} in the title”."
         )

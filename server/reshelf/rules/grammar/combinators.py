@@ -85,19 +85,33 @@ def spellings(pattern: str) -> Iterator[str]:
         yield from filter(None, found)
 
 
+class _Skipped(Parser):  # type: ignore[misc]  # parsy has no types
+    """A parser whose value `rule` does not pass on."""
+
+
+def skipped(parser: Parser) -> Parser:
+    return _Skipped(parser.wrapped_fn)
+
+
 def phrase(patterns: str | Mapping[str, Any]) -> Parser:
-    """Any phrase of a pattern, or of a table that gives each pattern's meaning."""
+    """Any phrase of a table that gives each pattern's meaning. A pattern alone is `skipped`."""
     table = Phrases()
     for pattern, meaning in ({patterns: True} if isinstance(patterns, str) else patterns).items():
         for at, text in enumerate(spellings(pattern)):
             keys = tuple(text.split()) if text.replace(" ", "").isalpha() else keys_of(text)
             GRAMMAR_WORDS.update(keys)
             table.add(keys, meaning, None if at else text)
-    return Parser(table.match)
+    return _Skipped(table.match) if isinstance(patterns, str) else Parser(table.match)
 
 
-def maybe(patterns: str | Mapping[str, Any]) -> Parser:
-    return optional(phrase(patterns))
+def maybe(pattern: str) -> Parser:
+    """Words that may be left out, and change nothing."""
+    return skipped(optional(phrase(pattern)))
+
+
+def whether(pattern: str) -> Parser:
+    """True if these words are there."""
+    return optional(phrase(pattern), False)
 
 
 def optional(parser: Parser, default: Any = None) -> Parser:
@@ -123,8 +137,8 @@ def token(*kinds: Kind) -> Parser:
 def rule(*parsers: Parser) -> Callable[[Callable[..., Any]], Parser]:
     """A rule of the grammar: these parsers in a row, and a function that gives their meaning.
 
-    The function takes the stream and each parser's value. It rejects the words by returning None,
-    or by raising `Unclear`. Results are remembered, so backtracking costs little.
+    The function takes the stream and the value of each parser that is not `skipped`. It rejects
+    the words by returning None or raising `Unclear`. Results are memoised, for backtracking.
     """
 
     def decorate(meaning: Callable[..., Any]) -> Parser:
@@ -134,7 +148,8 @@ def rule(*parsers: Parser) -> Callable[[Callable[..., Any]], Parser]:
                 result = parser(stream, index)
                 if not result.status:
                     return _FAILED
-                values.append(result.value)
+                if not isinstance(parser, _Skipped):
+                    values.append(result.value)
                 index = result.index
             try:
                 value = meaning(stream, *values)
@@ -175,7 +190,7 @@ def longest(*parsers: Parser) -> Parser:
 
 def unless_next(parser: Parser) -> Parser:
     """Reads nothing, and fails where the parser would succeed."""
-    return Parser(
+    return _Skipped(
         lambda stream, at: _FAILED if parser(stream, at).status else Result.success(at, None)
     )
 

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from parsy import Parser, Result, forward_declaration
 
-from reshelf.rules.grammar import english, measures, names, numbers
+from reshelf.rules.grammar import ages, dates, english, keywords, measures, names, traits
+from reshelf.rules.grammar.attributes import in_role
 from reshelf.rules.grammar.combinators import (
     Stream,
     Unclear,
@@ -42,6 +43,10 @@ class Group(NamedTuple):
 class Exemption(NamedTuple):
     logic: Logic
     word: Literal["except", "unless"]
+
+
+def without(logic: Logic, exemption: Exemption | None) -> Logic:
+    return all_of([logic, negated(exemption.logic)]) if exemption else logic
 
 
 _enclosed = forward_declaration()
@@ -96,7 +101,7 @@ _EXAMPLES: dict[Role, str] = {
 
 @rule(here, direction, here)
 def _vague(stream: Stream, start: int, found: tuple[Role, str], end: int) -> None:
-    example = _EXAMPLES[found[0]].format(measures.in_role(stream, found[0]).name)
+    example = _EXAMPLES[found[0]].format(in_role(stream, found[0]).name)
     word = stream.typed(start, end)
     raise Unclear(f"Give a limit for “{word}”, such as {example}; or say “more” or “fewer”.")
 
@@ -106,34 +111,36 @@ _ABSENT_FLAGS = {
     for name in ("advert", "clickbait", "subscribed", "short", "live", "sold_out")
     for word in [name.replace("_", " "), *english.ATTRIBUTE_SYNONYMS[name].split(", ")]
     for text in spellings(f"{word}|{word}s")
-}
+} | {english.OPPOSITE_FLAGS["sold_out"]: "sold_out"}
 
 
 @rule(maybe("from"), phrase(_ABSENT_FLAGS))
-def _absent_flag(stream: Stream, _: bool, name: str) -> None:
+def _absent_flag(stream: Stream, name: str) -> None:
     if name not in stream.site.flags and name != "short":
         raise Unclear(f"Nothing on this site is marked “{name.replace('_', ' ')}”.")
 
 
 _following = longest(
+    ages.dated,
     measures.measure,
-    names.named,
+    keywords.in_text,
+    traits.named,
     phrase("with|have|has") >> measures.none_counted,
     opening >> _enclosed << closing,
 )
 _leading = longest(
-    names.flag,
-    names.known_values,
-    names.value_then_attribute,
-    names.topics,
-    names.quoted_words,
-    names.bare_pattern,
-    names.handles,
+    traits.flag,
+    traits.known_values,
+    traits.value_then_attribute,
+    traits.topics,
+    keywords.quoted_words,
+    keywords.bare_pattern,
+    traits.handles,
     measures.free,
     _absent_flag,
     _vague,
 )
-_bare_period = numbers.period >> unless_next(phrase("to|-|+"))
+_bare_period = dates.period >> unless_next(phrase("to|-|+"))
 _or = phrase("[,] (or|nor)")
 
 
@@ -151,7 +158,7 @@ def _leading_piece(stream: Stream, logic: Logic) -> Piece:
 
 
 @rule(here, names.noun | _pronoun)
-def _noun(stream: Stream, at: int, is_own: bool) -> Piece | None:
+def noun(stream: Stream, at: int, is_own: bool) -> Piece | None:
     """A noun for other items than the site's, such as "books" in a shop, may be a value."""
     counted = stream.lexicon.attributes.match(stream, at)
     if counted.status and counted.value.kind == "number":
@@ -163,11 +170,11 @@ _trait = longest(_following_chain, _leading_piece)
 
 
 @rule(_negator, _after_fillers(_trait))
-def _negated_trait(stream: Stream, _: bool, piece: Piece) -> Piece:
+def _negated_trait(stream: Stream, piece: Piece) -> Piece:
     return Piece(negated(piece.logic), "after")
 
 
-_piece = _after_fillers(longest(_noun, _trait, _negated_trait))
+_piece = _after_fillers(longest(noun, _trait, _negated_trait))
 _and = phrase({"and": "and", "but|yet": "but", ", but": "but"})
 
 
@@ -201,7 +208,7 @@ def _group(stream: Stream, index: int) -> Any:
     logic = all_of(piece.logic for piece in pieces)
     end = found[-1][1]
     # "Only movies": on its own, even the site's noun can be one of its values.
-    if logic == ANYTHING and (value := names.known_values(stream, index)).index == end:
+    if logic == ANYTHING and (value := traits.known_values(stream, index)).index == end:
         logic = value.value if names.stop(stream, end).status else logic
     return Result.success(end, Group(logic, pieces))
 
@@ -233,11 +240,12 @@ _except = phrase(
 
 
 @rule(maybe(",") >> optional(opening), _except, items, here, optional(closing))
-def exception(
+def _exception(
     stream: Stream, opened: str, word: Any, logic: Logic, end: int, closed: str
 ) -> Exemption | None:
     says_nothing = logic == ANYTHING and stream.key(end - 1) != ")"
     return None if says_nothing or bool(opened) != bool(closed) else Exemption(logic, word)
 
 
+optional_exception = optional(_exception)
 _enclosed.become(items)

@@ -3,7 +3,10 @@
 from decimal import Decimal
 from typing import Any, get_args
 
-from reshelf.rules.grammar import names, numbers
+from parsy import peek
+
+from reshelf.rules.grammar import dates, descriptions, names, numbers, traits
+from reshelf.rules.grammar.attributes import attribute, in_role, role_phrase
 from reshelf.rules.grammar.combinators import (
     Stream,
     Unclear,
@@ -12,13 +15,13 @@ from reshelf.rules.grammar.combinators import (
     optional,
     phrase,
     rule,
+    skipped,
     unless_next,
+    whether,
 )
 from reshelf.rules.grammar.lexicon import Attribute
-from reshelf.rules.grammar.measures import attribute, in_role, role_phrase
+from reshelf.rules.parse_result import Data
 from reshelf.rules.schema import Method
-
-Data = dict[str, Any]
 
 _HISTORY = (
     "my [own|watch|viewing|reading|listening] (history|taste|tastes|habits)|my usual [mix]|"
@@ -41,21 +44,21 @@ hide = phrase(
     "any (genre|category|kind) (but|except)|"
     "[show] [me] (anything|everything) (but|except|except for|other than|apart from)"
 )
-_noun = optional(names.noun | phrase("anything|everything|what|those"))
+_noun = skipped(optional(names.noun | phrase("anything|everything|what|those")))
 
 
 @rule(
     maybe("only|just|a list of|up to|at most|max|limit [it|the list] to"),
     numbers.whole,
-    names.noun,
+    skipped(peek(names.noun) >> descriptions.noun),
     maybe("in total|in all|total|only|max|at a time"),
 )
-def _length(stream: Stream, _: bool, count: int, __: bool, ___: bool) -> Data:
+def _length(stream: Stream, count: int) -> Data:
     return {"k": count}
 
 
 @rule(phrase("[the] top|show [me] [only|just]"), numbers.whole)
-def _short_length(stream: Stream, _: bool, count: int) -> Data:
+def _short_length(stream: Stream, count: int) -> Data:
     return {"k": count}
 
 
@@ -66,13 +69,17 @@ _seen = longest(
 ) << maybe("already|before")
 
 
-@rule(hide | phrase("nothing"), maybe("only|the"), _seen)
-def _hide_seen(stream: Stream, _: bool, __: bool, state: str) -> Data:
+@rule(skipped(hide | phrase("nothing")), maybe("only|the"), _seen)
+def _hide_seen(stream: Stream, state: str) -> Data:
     return {"hide_seen": state}
 
 
-@rule(phrase("include|allow|keep|(dont|do not) hide|[also] show [me]"), _seen, maybe("too|as well"))
-def _show_seen(stream: Stream, _: bool, __: str, ___: bool) -> Data:
+@rule(
+    phrase("include|allow|keep|(dont|do not) hide|[also] show [me]"),
+    skipped(_seen),
+    maybe("too|as well"),
+)
+def _show_seen(stream: Stream) -> Data:
     return {"hide_seen": "never"}
 
 
@@ -83,7 +90,7 @@ def _show_seen(stream: Stream, _: bool, __: str, ___: bool) -> Data:
     _noun,
     maybe("only"),
 )
-def _only_unseen(stream: Stream, *_: bool) -> Data:
+def _only_unseen(stream: Stream) -> Data:
     return {"hide_seen": "opened"}
 
 
@@ -105,9 +112,9 @@ _limit = maybe("at most|up to|no more than|only|max")
     _limit,
     numbers.whole,
     phrase("[extra] (page|pages)"),
-    maybe("for better picks"),
+    whether("for better picks"),
 )
-def _budget(stream: Stream, _: bool, __: bool, count: int, ___: bool, refining: bool) -> Data:
+def _budget(stream: Stream, count: int, refining: bool) -> Data:
     return {"refine" if refining else "budget": count}
 
 
@@ -115,7 +122,7 @@ def _budget(stream: Stream, _: bool, __: bool, count: int, ___: bool, refining: 
     phrase("(search with|use) [the] method"),
     phrase({m.replace("_", " "): m for m in get_args(Method)}),
 )
-def _method(stream: Stream, _: bool, method: str) -> Data:
+def _method(stream: Stream, method: str) -> Data:
     return {"method": method}
 
 
@@ -123,7 +130,7 @@ weight = phrase("[,] [with] weight") >> numbers.digits
 
 
 @rule(phrase("(rank with|use) the model"), names.quoted, optional(weight))
-def _model(stream: Stream, _: bool, name: str, weight: float | None) -> Data:
+def _model(stream: Stream, name: str, weight: float | None) -> Data:
     return {"model": {"name": name} | ({} if weight is None else {"weight": weight})}
 
 
@@ -135,7 +142,7 @@ def _name_list(stream: Stream, key: str, found: list[names.Name]) -> Data:
     return {key: [name.text for name in found]}
 
 
-_cut = numbers.iso_date.map(str) | numbers.number
+_cut = dates.iso_date.map(str) | numbers.number
 
 
 @rule(
@@ -148,23 +155,26 @@ def _options(stream: Stream, cuts: list[Any] | None, strength: float | None) -> 
     }
 
 
-_mix_of = maybe("the|a") >> maybe("same|usual") >> maybe("(mix|balance|spread|proportions) of|mix")
+_mix_of = skipped(
+    maybe("the|a") >> maybe("same|usual") >> maybe("(mix|balance|spread|proportions) of|mix")
+)
 _like = phrase(
     "like|as [in]|[to] (match|mirror|reflect)|matching|based on|similar to|to|in line with"
 )
-_start = maybe("match|mirror|keep|calibrate|balance|make|mix|more|recommend")
+_START = "match|mirror|keep|calibrate|balance|make|mix|more|recommend"
 
 
-@rule(_start, _mix_of, optional(attribute), _noun, optional(_like), phrase(_HISTORY), _options)
+@rule(
+    whether(_START),
+    _mix_of,
+    optional(attribute),
+    _noun,
+    optional(_like),
+    phrase(_HISTORY),
+    _options,
+)
 def _like_history(
-    stream: Stream,
-    verb: bool,
-    _: bool,
-    named: Attribute | None,
-    __: bool,
-    like: bool,
-    ___: bool,
-    options: Data,
+    stream: Stream, verb: bool, named: Attribute | None, like: bool, options: Data
 ) -> Data | None:
     return _calibrated(stream, named, options) if verb or like else None
 
@@ -175,8 +185,8 @@ _usual = longest(
 )
 
 
-@rule(_start, _usual, _options)
-def _my_usual(stream: Stream, _: bool, named: Attribute, options: Data) -> Data:
+@rule(maybe(_START), _usual, _options)
+def _my_usual(stream: Stream, named: Attribute, options: Data) -> Data:
     return _calibrated(stream, named, options)
 
 
@@ -197,12 +207,7 @@ def _part(stream: Stream, share: float, whole: int, name: names.Name) -> tuple[n
 
 @rule(phrase("[a] mix of"), attribute, phrase("with|:"), names.listed(_part), _options)
 def _mix(
-    stream: Stream,
-    _: bool,
-    named: Attribute,
-    __: bool,
-    parts: list[tuple[names.Name, float]],
-    options: Data,
+    stream: Stream, named: Attribute, parts: list[tuple[names.Name, float]], options: Data
 ) -> Data:
     shares = {name.meanings.get(named.name, name.text): share for name, share in parts}
     return {"calibrate": {"attribute": named.name, "to": shares} | options}
@@ -219,7 +224,7 @@ _factor = maybe("the") >> longest(
 )
 _ignored = longest(
     # "Ignore adverts" is a block.
-    phrase("ignore|ignoring|disregard") >> unless_next(names.flag) >> _factor,
+    phrase("ignore|ignoring|disregard") >> unless_next(traits.flag) >> _factor,
     phrase("regardless of|independent of|[i] (dont|do not) care about") >> _factor,
     phrase("(dont|do not) let") >> _factor << phrase("matter|count|decide"),
     _factor << phrase("(shouldnt|should not|doesnt|does not|dont|do not) (matter|count)"),
