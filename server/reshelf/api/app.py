@@ -8,10 +8,9 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Security
+from fastapi import FastAPI
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, HTMLResponse
-from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from reshelf.api import (
@@ -33,7 +32,7 @@ from reshelf.api import (
     words,
 )
 from reshelf.api.guard import Guard
-from reshelf.api.problems import Problem, explain_errors
+from reshelf.api.problems import explain_errors
 from reshelf.app import extension
 from reshelf.app.catalogues import resume_download
 from reshelf.app.packs import refresh_daily
@@ -71,16 +70,13 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
-        strict_content_type=False,  # a token, not a cookie, so no forged request gains by it
-        responses={"default": {"model": Problem, "description": "RFC 9457 problem details"}},
     )
     app.state.service = service
     tokens = [service.home.token(), *filter(None, [run_token])]
     app.add_middleware(Guard, tokens=tokens, is_client=service.clients.knows, hosts=allowed_hosts())
     explain_errors(app)
 
-    # The guard checks the token; this only tells the docs about it.
-    v1 = APIRouter(prefix="/v1", dependencies=[Security(HTTPBearer(auto_error=False))])
+    # `include_router` would build every route a second time, which slows the start.
     for part in (
         shelves,
         feeds,
@@ -99,9 +95,8 @@ def create_app(service: Service, run_token: str | None = None) -> FastAPI:
         words,
         pairing,
     ):
-        v1.include_router(part.router)
-    app.include_router(v1)
-    app.include_router(pairing.public)
+        app.routes.extend(part.router.routes)
+    app.routes.extend(pairing.public.routes)
 
     @app.get("/healthz", tags=["service"])
     async def healthz() -> dict[str, str]:

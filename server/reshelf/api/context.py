@@ -5,9 +5,11 @@ from collections.abc import Callable, Coroutine
 from typing import Annotated, Any, TextIO
 
 import orjson
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response, Security
 from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
 
+from reshelf.api.problems import Problem
 from reshelf.app.schemas import MAX_URL
 from reshelf.app.service import Service
 
@@ -49,8 +51,17 @@ class _Route(APIRoute):
         return handler
 
 
-def new_router(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], route_class=_Route)
+def new_router(tag: str, public: bool = False) -> APIRouter:
+    """Routes under `/v1`, unless they are `public`."""
+    return APIRouter(
+        prefix="" if public else "/v1",
+        tags=[tag],
+        # The guard checks the token; this only tells the docs about it.
+        dependencies=[] if public else [Security(HTTPBearer(auto_error=False))],
+        responses={"default": {"model": Problem, "description": "RFC 9457 problem details"}},
+        route_class=_Route,
+        strict_content_type=False,  # a token, not a cookie, so no forged request gains by it
+    )
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from reshelf.app.schemas import Body
 from reshelf.desktop import lifecycle
 from reshelf.store.clients import Client, Pairing
 
-public = new_router("pairing")
+public = new_router("pairing", public=True)
 router = new_router("pairing")
 
 # The order matters: Edge's User-Agent names Chrome and Safari too.
