@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from tests.service.test_shelves import ids, old
 
@@ -83,6 +84,13 @@ def test_serve_logs_neither_token_nor_address_and_refuses_a_port_in_use(reshelf,
     assert "in use" in refusal
     assert "a-secret-token" not in log
     assert "film" not in log
+
+
+@pytest.mark.parametrize("answer", [(200, {}, "<p>Hello"), (200, {}, "{}"), (404, {}, "[]")])
+def test_doctor_does_not_take_another_program_for_the_service(reshelf, site, home, answer):
+    site.answers["/healthz"] = answer
+    (home / "address").write_text(f"http://{site.host}")
+    assert "Service   not running" in reshelf("doctor").stdout
 
 
 def test_help_imports_nothing_heavy():

@@ -213,12 +213,21 @@ def test_a_faulty_backup_restores_nothing(live):
     assert live.client.get("/v1/backup").json()["history"] == []
 
 
+def test_the_cache_is_listed_and_cleared_by_any_name_of_its_site(live):
+    film = Item("www.imdb.com", "tt0000001", "https://www.imdb.com/title/tt0000001/")
+    live.service.store.pages.put(CachedPage(Page(film, []), "browser", time.time()))
+    assert len(live.client.get("/v1/cache", params={"site": "m.imdb.com"}).json()) == 1
+    live.client.delete("/v1/cache", params={"site": "IMDb.com"})
+    assert live.client.get("/v1/cache").json() == []
+
+
 def test_the_cache_goes_out_and_comes_back(live, site):
     live.recommend(site.url(1), THREE_OLD)
     exported = live.client.get("/v1/cache/export").json()
     live.client.delete("/v1/cache")
     assert live.client.get("/v1/cache").json() == []
     exported[0]["related"][0]["url"] = "javascript:alert(1)"
-    assert live.client.post("/v1/cache/import", json=exported).json()["imported"] == len(exported)
+    edited = json.dumps(exported).encode("utf-8-sig")  # as Notepad may save it
+    assert live.client.post("/v1/cache/import", content=edited).json()["imported"] == len(exported)
     assert live.recommend(site.url(1))["fetches"] == 0
     assert "javascript" not in live.client.get("/v1/cache/export").text

@@ -29,7 +29,7 @@ def main() -> None:
     with lifecycle.service_role(home, background=True) as publish:
         # A reader is waiting. Garbage collection only slows the imports, and BLAS's threads take
         # time to start but do not speed up lists of this size.
-        gc.disable()
+        gc.set_threshold(100_000)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from reshelf.api import running
         from reshelf.app.service import Service
@@ -42,7 +42,6 @@ def main() -> None:
             address = running.address_of(listener)
             server, token = running.prepare(service, address)
             publish(address, token)
-            gc.enable()
 
             def stop() -> None:
                 server.should_exit = True

@@ -66,14 +66,14 @@ def prepare(service: Service, address: str) -> tuple[uvicorn.Server, str]:
     """A server that is ready to run at the address, and a token that it alone accepts."""
     token = secrets.token_urlsafe(32)
     server = make_server(service, token)
-    # Loaded now, so that the first page does not wait for them.
+    # Loaded now, so that the first list does not wait for them. It needs no HTTP client.
     service.scrapers.all()
-    for module in ("reshelf.app.restock", "reshelf.fetch.http"):
-        import_module(module)
+    import_module("reshelf.app.restock")
     with suppress(StoreError):
         if any(rules.get("calibrate") for rules in service.store.rules.dump().values()):
             import_module("scipy.optimize")  # too slow to load for those who never need it
     gc.freeze()  # later collections can skip all that has been loaded
+    gc.set_threshold(2000)  # Python's usual one, in place of the high one that speeds the start
     with suppress(OSError):  # with a full disk, lists are still made
         service.home.note_address(address)
         renew_folders(service.home)

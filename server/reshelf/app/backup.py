@@ -13,10 +13,12 @@ from reshelf.app.backup_files import RestoredFiles, SavedFile
 from reshelf.app.packs import SavedPack
 from reshelf.app.service import Service
 from reshelf.app.value_kinds import typed
-from reshelf.errors import BadInput
+from reshelf.errors import BadInput, plain_cause
 from reshelf.rules import parse_rules
 from reshelf.rules.plurals import counted
 from reshelf.store import Store
+from reshelf.store.rows import read_json
+from reshelf.tabular.bulk import paused_collector
 
 FORMAT_VERSION = 2
 _LISTED = 10  # names in one line of the report
@@ -68,17 +70,19 @@ def dump(service: Service) -> dict[str, object]:
         }
 
 
+@paused_collector()
 def as_file(service: Service) -> bytes:
     return orjson.dumps(dump(service))
 
 
+@paused_collector()
 def restore(service: Service, content: bytes, python: bool = False) -> Restored:
     """Merge a backup in, whole or not at all. Python scrapers are installed only with `python`."""
     backup, store, files = _parsed(content), service.store, RestoredFiles()
     result = Restored(len(backup.history), len(backup.rules), len(backup.labels))
     untyped = _type_attributes(service, backup.history)
     try:
-        with store.db.write():
+        with store.db.bulk_write():
             result.report += [
                 _tally("History", store.history.restore(backup.history)),
                 _tally("Labels", store.labels.restore(backup.labels)),
@@ -110,15 +114,15 @@ def restore(service: Service, content: bytes, python: bool = False) -> Restored:
 
 
 def _parsed(content: bytes) -> Backup:
-    content = content.removeprefix(b"\xef\xbb\xbf")
+    data = read_json(content, "a Reshelf backup")
     try:
-        if (version := _Header.model_validate_json(content).version) > FORMAT_VERSION:
+        if (version := _Header.model_validate(data).version) > FORMAT_VERSION:
             raise BadInput(f"this backup is from a newer Reshelf (format {version}): upgrade first")
-        return Backup.model_validate_json(content)
+        return Backup.model_validate(data)
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"{step}: " for step in fault["loc"])
-        raise BadInput(f"not a Reshelf backup: {place}{fault['msg']}") from None
+        raise BadInput(f"not a Reshelf backup: {place}{plain_cause(fault)}") from None
 
 
 def _type_attributes(service: Service, history: list[dict[str, Any]]) -> list[str]:

@@ -14,7 +14,7 @@ from reshelf.home import Home, write_private
 
 _NAME = r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]{0,200}"
 _CATALOGUE = r"catalogues/[a-z0-9_-]{1,40}/(catalogue\.db|status\.json)"
-_PATH = rf"^(scrapers(/{_NAME}){{1,8}}|models/{_NAME}\.npz|{_CATALOGUE})$"
+_PATH = re.compile(rf"^(scrapers(/{_NAME}){{1,8}}|models/{_NAME}\.npz|{_CATALOGUE})\Z")
 # Any other file among the scrapers is Python, or is there for Python to use.
 _DATA = re.compile(
     r"scrapers/([^/]+\.(toml|json)|fixtures/[^/]+/[^/]+\.(toml|json|html))|models/.*|catalogues/.*"
@@ -54,7 +54,7 @@ def dump(home: Home) -> list[dict[str, str]]:
     tables = [path for path in home.root.glob("catalogues/*/*") if path.parent.name != films.NAME]
     for path in sorted([*home.scrapers.rglob("*"), *home.models.glob("*.npz"), *tables]):
         name = path.relative_to(home.root).as_posix()
-        if path.is_file() and re.fullmatch(_PATH, name) and "__pycache__" not in name:
+        if path.is_file() and _PATH.match(name) and "__pycache__" not in name:
             content = path.read_bytes()
             try:
                 files.append({"path": name, "text": content.decode()})

@@ -12,9 +12,11 @@ from reshelf.app.schemas import PageReply
 from reshelf.app.service import Service
 from reshelf.app.value_kinds import typed
 from reshelf.errors import BadInput, NotFound
+from reshelf.labels.naming import site_named
 from reshelf.store.ages import in_future
 from reshelf.store.pages import CachedPage, Via, items_of
-from reshelf.store.rows import validated
+from reshelf.store.rows import read_json, validated
+from reshelf.tabular.bulk import paused_collector
 from reshelf_scrapers import Address, Page
 from reshelf_scrapers.extraction import sanitize_page
 
@@ -49,14 +51,18 @@ def entries(service: Service, site: str | None, limit: int, offset: int) -> list
             via=page.via,
             fetched_at=page.fetched_at,
         )
-        for page in map(PageReply.of, service.store.pages.browse(site, limit, offset))
+        for page in map(
+            PageReply.of, service.store.pages.browse(_site(service, site), limit, offset)
+        )
         if (item := page.item)
     ]
 
 
 def page(service: Service, site: str, id: str) -> PageReply:
     """A page as it is cached, however old. Nothing is fetched."""
-    if cached := service.store.pages.get(site, id, expired_values=True):
+    if cached := service.store.pages.get(
+        site_named(service.scrapers, site), id, expired_values=True
+    ):
         return PageReply.of(cached)
     raise NotFound("that page is no longer in the cache")
 
@@ -64,20 +70,15 @@ def page(service: Service, site: str, id: str) -> PageReply:
 def clear(service: Service, site: str | None, id: str | None) -> None:
     if id is not None and site is None:
         raise BadInput("`id` needs `site`")
-    service.store.pages.drop(site, None if id is None else [id])
+    service.store.pages.drop(_site(service, site), None if id is None else [id])
 
 
-def megabytes(service: Service) -> tuple[float, float]:
-    """The cache's size and its limit."""
-    return service.store.pages.size() / 2**20, service.store.pages.cap_bytes / 2**20
-
-
-def store_problems(service: Service) -> list[str]:
-    return service.store.db.problems()
+def _site(service: Service, host: str | None) -> str | None:
+    return host and site_named(service.scrapers, host)
 
 
 def export(service: Service, site: str | None) -> Iterator[bytes]:
-    pages = map(_exported, service.store.pages.browse(site))
+    pages = map(_exported, service.store.pages.browse(_site(service, site)))
     yield b"["
     separator = b""
     while batch := list(islice(pages, _PAGES_AT_ONCE)):
@@ -92,12 +93,10 @@ def _exported(cached: CachedPage) -> ExportedPage:
     return ExportedPage(reply.item, reply.related, reply.fetched_at, reply.via, read_at=ages)
 
 
+@paused_collector()
 def import_pages(service: Service, content: bytes) -> dict[str, int]:
     """Pages are held to the same checks as a scraper's. Those of unknown sites are skipped."""
-    try:
-        replies = validated(ExportedPage, orjson.loads(content), "cache")
-    except orjson.JSONDecodeError as error:
-        raise BadInput(f"not a cache export: {error}") from None
+    replies = validated(ExportedPage, read_json(content, "a cache export"), "cache")
     pages = []
     for number, reply in enumerate(replies, 1):
         try:
@@ -116,7 +115,7 @@ def import_pages(service: Service, content: bytes) -> dict[str, int]:
         when = 0 if in_future(when) else when  # its age is unknown, so it replaces nothing
         cached = CachedPage(page, reply.via, when, ref.revision, read_at=reply.read_at)
         pages.append((cached, ref.scraper.facts))
-    with service.store.db.write():
+    with service.store.db.bulk_write():
         for cached, facts in pages:
             service.store.pages.put(cached, facts)
     return {"imported": len(pages), "skipped": len(replies) - len(pages)}

@@ -1,5 +1,7 @@
 """The `reshelf` command. Its modules import heavy packages only inside their commands."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -45,6 +47,10 @@ for _module in (*_FOR_READERS, catalogue, packs, ratings, crawl, lab):
 
 
 def main() -> None:
+    # Most of a command's objects come from imports and are never garbage. Scanning them for
+    # cycles, during the imports and again at exit, would take a quarter of its time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows would write a pipe or file in a code page that lacks most of the world's titles.
         if isinstance(stream, io.TextIOWrapper):

@@ -41,7 +41,7 @@ def recommend(
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
-    """Restock a page's related items, and show them beside the site's own."""
+    """Show a page's restocked list beside the site's own."""
     arguments = {
         "url": url,
         "rules": _given_file(rules_file),
@@ -90,7 +90,7 @@ def _given_file(path: Path | None) -> Json | None:
 
 
 def _ask_service(arguments: Json) -> Json | None:
-    """This saves loading the engine, which takes longer than most lists do."""
+    """Loading the engine here would take longer than making most lists."""
     from reshelf.desktop import client, lifecycle
 
     home = Home()
@@ -104,7 +104,7 @@ def _ask_service(arguments: Json) -> Json | None:
         with lifecycle.using_service(home, "command"):
             path = "/v1/commands/recommend"
             return dict(client.call(service.address, service.token, "POST", path, arguments))
-    except OSError:  # it has just left
+    except OSError:  # it has just stopped
         return None
     finally:
         notice.cancel()

@@ -29,9 +29,9 @@ def setup(
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Undo it all; your data stays.")] = False,
 ) -> None:
-    """Set Reshelf up for your browsers, and print the extension's folder.
+    """Set Reshelf up for your browsers.
 
-    Once that folder is loaded, the browser starts the service by itself.
+    This prints the extension's folder. Load that, and the browser starts the service by itself.
     """
     from reshelf.desktop import setup as desktop
     from reshelf.desktop.browsers import BROWSERS, find_browsers

@@ -16,18 +16,12 @@ app = typer.Typer()
 @app.command()
 def doctor() -> None:
     """Check the store, service, browsers, scrapers and each site. Exits 1 if any is broken."""
-    import httpx
-
-    from reshelf.app import cache
     from reshelf.app.site_profile import summaries
-    from reshelf.desktop.diagnosis import check_links
+    from reshelf.desktop.diagnosis import check_links, is_serving
 
     with open_service() as service:
-        home, damage = service.home, cache.store_problems(service)
-        try:
-            running = httpx.get(f"{home.address()}/healthz", timeout=2, trust_env=False).is_success
-        except httpx.HTTPError:
-            running = False
+        home, pages, damage = service.home, service.store.pages, service.store.db.problems()
+        running = is_serving(home.address())
         print(f"Home      {home.root}")
         print(f"Service   {'running at' if running else 'not running at'} {home.address()}")
         if damage:
@@ -35,8 +29,9 @@ def doctor() -> None:
                 plain(f"Store     damaged, and will be kept aside at the next start: {damage[0]}")
             )
             raise typer.Exit(1)
-        used, cap = cache.megabytes(service)
-        print(f"Store     sound; cache {used:.1f} of {cap:g} MB")
+        print(
+            f"Store     sound; cache {pages.size() / 2**20:.1f} of {pages.cap_bytes / 2**20:g} MB"
+        )
         links = list(check_links(home))
         for link in links:
             print(plain(f"{link.name:9} {'broken: ' if link.broken else ''}{link.text}"))
@@ -49,7 +44,7 @@ def doctor() -> None:
         rows = [
             (s.site, s.scraper or "none", s.pages, s.health.state, s.health.text) for s in sites
         ]
-        print_table(["Site", "Scraper", "Pages", "State", ""], rows)
+        print_table(["Site", "Scraper", "Pages", "State", "Details"], rows)
     broken_site = any(site.health.state == "broken" for site in sites)
     if problems or broken_site or any(link.broken for link in links):
         raise typer.Exit(1)
@@ -59,7 +54,7 @@ def doctor() -> None:
 def backup(
     file: Path, force: Annotated[bool, typer.Option("--force", help="Replace FILE.")] = False
 ) -> None:
-    """Write your history, rules, labels, scrapers and rating models to one file."""
+    """Save your history, rules, labels and more to one file."""
     from reshelf.app.backup import as_file
 
     if file.exists() and not force:

@@ -22,6 +22,13 @@ class Link(NamedTuple):
     broken: bool = False
 
 
+def is_serving(address: str) -> bool:
+    try:
+        return bool(client.call(address, "", "GET", "/healthz", timeout=2) == {"status": "ok"})
+    except (ReshelfError, OSError):
+        return False
+
+
 def check_links(home: Home) -> Iterator[Link]:
     record = read_record(home)
     if record is None:

@@ -1,12 +1,21 @@
-"""Checks rows that come from outside, such as a backup's, before any is stored."""
+"""Reads and checks rows that come from outside, such as a backup's, before any is stored."""
 
+from codecs import BOM_UTF8
 from typing import TypeVar
 
+import orjson
 from pydantic import TypeAdapter, ValidationError
 
 from reshelf.errors import BadInput
 
 Row = TypeVar("Row")
+
+
+def read_json(content: bytes, what: str) -> object:
+    try:
+        return orjson.loads(content.removeprefix(BOM_UTF8))
+    except orjson.JSONDecodeError as error:
+        raise BadInput(f"not {what}: {error}") from None
 
 
 def validated(kind: type[Row], rows: object, what: str) -> list[Row]:
