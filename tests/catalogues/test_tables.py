@@ -33,6 +33,12 @@ def test_its_neighbours_are_added_and_rules_may_name_its_columns(live, site):
     live.client.put(f"/v1/rules/{site.host}", json=calm).raise_for_status()
 
 
+def test_a_row_may_name_a_neighbour_that_has_no_row(live, site):
+    rows = [f"{n},Film {n},1971,{'1|2' if n in (47, 48) else 90 + n}" for n in range(41, 50)]
+    put(live, site, "\n".join(["id,title,year,neighbours", *rows])).raise_for_status()
+    assert ids(live, site) == {"2", "47", "48"}
+
+
 def test_ratings_decide_what_is_near_and_survive_a_backup(live, site, reshelf, tmp_path):
     rows = [f"{site.url(n)};Film {n};{2000 if n == 1 else 1970}" for n in (1, *range(41, 50))]
     groups = [(41, 42, 43), (44, 45, 46, 49), (1, 47, 48)]

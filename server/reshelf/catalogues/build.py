@@ -1,17 +1,17 @@
 """Builds a catalogue in memory from records and, if there are any, ratings."""
 
-import math
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from reshelf.catalogues.catalogue import SCHEMA, Catalogue, Record, Rows, Vector
-from reshelf.catalogues.similarity import traits_of, unit_weights, year_of
+from reshelf.catalogues.similarity import traits_of, year_of
 from reshelf.ratings.subspace import item_directions
 from reshelf.store.titles import title_key
 
@@ -19,7 +19,7 @@ MAX_CANDIDATES = 50_000  # the best known; every one is scored for every list
 DIRECTIONS = 48
 POWER_STEPS = 4
 LUKEWARM = 0.5  # the weight of a rating below the average
-MIN_SHARERS = 2
+MIN_SHARERS = 2  # an attribute counts for similarity if this many items share one of its values
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,11 @@ Audiences: TypeAlias = Mapping[str, Audience]
 
 
 def audiences_of(
-    users: Rows, items: Rows, ratings: Vector | None, ids: Sequence[str | None]
+    users: Rows, items: Rows, ratings: NDArray[Any] | None, ids: Sequence[str | None]
 ) -> Audiences:
     """`users` and `items` are codes from 0. `ids` has each item code's id, or None to skip it."""
     counts = np.bincount(items)
-    weights = np.ones(len(items), np.float32)
+    weights = np.ones(len(items), np.float16)
     if ratings is not None:
         weights[ratings < ratings.mean(dtype=np.float64)] = LUKEWARM
     directions = item_directions(users, items, weights, DIRECTIONS + 1, POWER_STEPS, 0)
@@ -74,14 +74,11 @@ def build(records: Iterable[Record], audiences: Audiences) -> Catalogue:
     def popularity(record: Record) -> float:
         return record.popularity or audiences.get(record.id, unrated).ratings
 
-    ranked = [
-        replace(record, row=row, popularity=popularity(record))
-        for row, record in enumerate(sorted(records, key=popularity, reverse=True))
-    ]
+    ranked = sorted(records, key=popularity, reverse=True)
     candidates = ranked[:MAX_CANDIDATES]
     rated = [audiences.get(each.id, unrated) for each in candidates]
     arrays = {
-        "renown": _renown(candidates),
+        "renown": _renown(candidates, list(map(popularity, candidates))),
         "years": [year_of(each.attributes) for each in candidates],
         "ratings": [each.ratings for each in rated],
         "audiences": [each.vector for each in rated],
@@ -91,7 +88,7 @@ def build(records: Iterable[Record], audiences: Audiences) -> Catalogue:
     with db:
         db.executemany(
             "INSERT INTO records VALUES (?, ?, ?)",
-            ((each.row, each.id, _without_defaults(each)) for each in ranked),
+            ((row, r.id, _as_json(r, row, popularity(r))) for row, r in enumerate(ranked)),
         )
         db.executemany("INSERT INTO names VALUES (?, ?)", sorted(_names(ranked)))
         db.executemany("INSERT INTO traits VALUES (?, ?, ?, ?)", _traits(candidates))
@@ -102,23 +99,24 @@ def build(records: Iterable[Record], audiences: Audiences) -> Catalogue:
     return Catalogue(db)
 
 
-def _without_defaults(record: Record) -> str:
+def _as_json(record: Record, row: int, popularity: float) -> str:
+    """Empty fields are left out."""
     kept = {name: value for name in Record.__slots__ if (value := getattr(record, name))}
-    return orjson.dumps(kept | {"row": record.row}).decode()
+    return orjson.dumps(kept | {"row": row, "popularity": popularity}).decode()
 
 
 def _names(records: Sequence[Record]) -> set[tuple[str, int]]:
     return {
-        (title_key(title), record.row)
-        for record in records
+        (title_key(title), row)
+        for row, record in enumerate(records)
         for title in (record.title, *record.other_titles)
         if title
     }
 
 
-def _renown(records: Sequence[Record]) -> Vector:
+def _renown(records: Sequence[Record], popularity: Sequence[float]) -> Vector:
     """From 0 to 1: how widely known each is, less a little for a poor rating."""
-    known = np.log1p([record.popularity for record in records])
+    known = np.log1p(popularity)
     span = known.max() - known.min()
     renown = (known - known.min()) / span if span else np.ones(len(records))
     given = [record.attributes.get("rating") for record in records]
@@ -129,17 +127,25 @@ def _renown(records: Sequence[Record]) -> Vector:
     return np.asarray(renown, np.float32)
 
 
-def _traits(records: Sequence[Record]) -> Iterable[tuple[str, float, bytes, bytes]]:
-    """An inverted index. Text that hardly repeats, such as a summary, is left out."""
-    owned = [(each.row, name, traits) for each in records for name, traits in traits_of(each)]
-    counts = Counter(trait for _, _, traits in owned for trait in traits)
-    repeats = {name for _, name, traits in owned if any(counts[t] >= MIN_SHARERS for t in traits)}
-    rarity = {trait: math.log(1 + len(records) / count) for trait, count in counts.items()}
-    holders = defaultdict(list)
-    for row, name, traits in owned:
-        for trait, weight in unit_weights(traits, rarity).items() if name in repeats else ():
-            holders[trait].append((row, weight))
-    for trait, held in holders.items():
-        rows, weights = zip(*held, strict=True)
-        packed = np.array(rows, np.int32).tobytes(), np.array(weights, np.float32).tobytes()
-        yield trait, rarity[trait], *packed
+def _traits(records: Sequence[Record]) -> Iterator[tuple[str, float, bytes, bytes]]:
+    """An inverted index: each trait, its rarity, the rows that have it and its weight in each."""
+    rows_by_name, traits_by_name = (
+        defaultdict[str, list[int]](list),
+        defaultdict[str, list[str]](list),
+    )
+    for row, record in enumerate(records):
+        for name, traits in traits_of(record):
+            rows_by_name[name] += [row] * len(traits)
+            traits_by_name[name] += traits
+    for name, traits in traits_by_name.items():
+        index: dict[str, int] = {}
+        codes = np.array([index.setdefault(trait, len(index)) for trait in traits], np.int32)
+        rows, counts = np.array(rows_by_name[name], np.int32), np.bincount(codes)
+        if counts.max(initial=0) < MIN_SHARERS:
+            continue
+        rarity = np.log1p(len(records) / counts)
+        # As in `unit_weights`, for all rows at once.
+        weights = np.sqrt(rarity[codes] / np.bincount(rows, rarity[codes])[rows]).astype(np.float32)
+        holders = np.split(np.argsort(codes, kind="stable"), counts.cumsum()[:-1])
+        for trait, rare, held in zip(index, rarity.tolist(), holders, strict=True):
+            yield trait, rare, rows[held].tobytes(), weights[held].tobytes()

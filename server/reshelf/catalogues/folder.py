@@ -26,7 +26,7 @@ class Status(BaseModel):
     items: int = 0
     parts: list[str] = []  # the data sets in the saved catalogue
     attributes: dict[str, str] = {}  # the kind of each
-    downloading: bool = False  # rather than reading a folder
+    downloading: bool = False  # false if it is read from a folder
     finished: bool = False
     step: str | None = None
     done: int = 0
@@ -42,6 +42,7 @@ class Folder:
         self.file = self.path / "catalogue.db"
         self.downloads = self.path / "downloads"
         self._status = self.path / "status.json"
+        self._removal_mark = self.path / "removing"
         self._lock = root / f"{name}.lock"
 
     @classmethod
@@ -81,8 +82,8 @@ class Folder:
 
         version = stat.st_ino, stat.st_mtime_ns
         if (held := _loaded.get(self.file)) is None or held[0] != version:
-            held = None
-            _loaded.pop(self.file, None)  # free the old one first
+            held = None  # so that the old one is freed before the new one is loaded
+            _loaded.pop(self.file, None)
             held = _loaded[self.file] = version, Catalogue.load(self.file)
         return held[1]
 
@@ -121,7 +122,3 @@ class Folder:
 
     def is_being_removed(self) -> bool:
         return self._removal_mark.exists()
-
-    @property
-    def _removal_mark(self) -> Path:
-        return self.path / "removing"

@@ -85,13 +85,10 @@ def _client(key: str) -> "httpx.AsyncClient":
 async def _get(client: "httpx.AsyncClient", path: str, **params: str) -> Any:
     import httpx
 
-    # httpx's own messages quote the address, which holds the key.
     try:
         response = await client.get(path, params=params)
-        if response.status_code == httpx.codes.UNAUTHORIZED:
-            raise BadInput("TMDB does not accept this key.", "tmdb_key")
-        return response.raise_for_status().json()
-    except (httpx.HTTPError, ValueError) as error:
-        if isinstance(error, BadInput):
-            raise
+        if response.status_code != httpx.codes.UNAUTHORIZED:
+            return response.raise_for_status().json()
+    except (httpx.HTTPError, ValueError):  # their messages quote the address, which holds the key
         raise Unavailable("TMDB could not be reached.", "tmdb") from None
+    raise BadInput("TMDB does not accept this key.", "tmdb_key")

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,7 +28,12 @@ def traits_of(record: Record) -> Iterator[tuple[str, list[str]]]:
     for name, value in (record.attributes | record.traits).items():
         if isinstance(value, str | list):
             values = [value] if isinstance(value, str) else value
-            yield name, list(dict.fromkeys(f"{name}={fold(each)}" for each in values))
+            yield name, list({_trait(name, each): None for each in values})
+
+
+@lru_cache(maxsize=4096)
+def _trait(name: str, value: str) -> str:
+    return f"{name}={fold(value)}"
 
 
 def unit_weights(traits: Sequence[str], rarity: Mapping[str, float]) -> dict[str, float]:
@@ -42,6 +49,7 @@ def nearness(catalogue: Catalogue, seed: Record | None, shelf: Sequence[Record])
     query = [(each, (1 - seed_share) / len(shelf)) for each in shelf]
     query += [(seed, seed_share)] if seed else []
     renown = catalogue.renown
+    query = [(_as_neighbour(catalogue, each), share) for each, share in query]
     # A card that says nothing, and that the catalogue lacks, gives its share to the others.
     known = [(each, share) for each, share in query if each.row >= 0 or any(traits_of(each))]
     known_share = sum(share for _, share in known)
@@ -54,6 +62,12 @@ def nearness(catalogue: Catalogue, seed: Record | None, shelf: Sequence[Record])
     described = (shared + YEAR_WEIGHT * _by_year(catalogue, query)) * (0.5 + 0.5 * renown)
     total: Vector = described + AUDIENCE_WEIGHT * (trust * audience + (1 - trust) * guess)
     return total.clip(0, 1)
+
+
+def _as_neighbour(catalogue: Catalogue, record: Record) -> Record:
+    """A table may list an item among a row's neighbours without giving it a row of its own."""
+    is_listed = record.row < 0 and catalogue.holders([_trait("neighbours", record.id)])
+    return replace(record, traits={"neighbours": [record.id]}) if is_listed else record
 
 
 def _by_traits(catalogue: Catalogue, query: Sequence[tuple[Record, float]]) -> Vector:

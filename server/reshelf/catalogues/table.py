@@ -23,10 +23,12 @@ ID = ("id", "itemId", "movieId", "productId", "bookId")
 _TITLE = ("title", "name")
 _IMAGE = ("image", "poster", "thumbnail")
 _NEIGHBOURS = ("neighbours", "neighbors", "related", "similar")
+_NEIGHBOUR = re.compile(r"[^|;,\s]+")
 _USUAL_KINDS = {
     **dict.fromkeys(("genres", "tags", "directors", "authors", "categories"), "list"),
     **dict.fromkeys(("date", "published", "released"), "date"),
 }
+_SCHEMES = ("https://", "http://")
 _POPULARITY = ("popularity", "votes", "views")
 
 
@@ -59,9 +61,9 @@ def read_records(table: Table, scraper: Scraper, site: str) -> list[Record]:
             raise table.error(row, problem)
         cells = zip(names, (column[row] for column in columns), strict=True)
         attributes = {name: value for name, value in cells if value is not None}
-        image = images[row] if images[row].lower().startswith(("https://", "http://")) else None
+        image = images[row] if images[row].lower().startswith(_SCHEMES) else None
         record = Record(id, " ".join(titles[row].split()) or None, attributes, image=image)
-        if listed := [*filter(None, map(id_of, re.split(r"[|;,\s]+", neighbours[row])))]:
+        if listed := [*filter(None, map(id_of, _NEIGHBOUR.findall(neighbours[row])))]:
             record.traits["neighbours"] = listed
         counts = (attributes.get(name) for name in _POPULARITY)
         record.popularity = max(next((n for n in counts if isinstance(n, int | float)), 0), 0)
@@ -80,7 +82,7 @@ def read_audiences(path: Path, records: Sequence[Record], scraper: Scraper, site
     if {record.id for record in records}.isdisjoint(ids):
         raise BadInput(f"{path.name} rates none of the table's items")
     events = ratings.events
-    return audiences_of(events.users, events.items, events.ratings.astype("f4"), ids)
+    return audiences_of(events.users, events.items, events.ratings, ids)
 
 
 def _id_reader(scraper: Scraper, site: str) -> Callable[[str], str | None]:
@@ -88,7 +90,7 @@ def _id_reader(scraper: Scraper, site: str) -> Callable[[str], str | None]:
 
     @cache
     def id_of(cell: str) -> str | None:
-        is_address = cell.lower().startswith(("https://", "http://"))
+        is_address = cell.lower().startswith(_SCHEMES)
         address = cell and scraper.locate(cell if is_address else scraper.item_url(site, cell))
         return address.id if address and address.site == site else None
 

@@ -158,7 +158,7 @@ def _data_set(path: Path) -> str:
 
 
 def _joined(films: Mapping[str, Record], titles: Mapping[str, Record]) -> Iterator[Record]:
-    """IMDb's account leads. It gives three genres at most, so MovieLens's are added."""
+    """IMDb's values win. It gives three genres at most, so MovieLens's are added."""
     yield from (film for id, film in films.items() if id not in titles)
     for id, title in titles.items():
         if (film := films.get(id)) is None:

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from reshelf.catalogues.build import Audiences, audiences_of
-from reshelf.catalogues.catalogue import Record, Rows, Vector
+from reshelf.catalogues.catalogue import Record, Rows
 from reshelf.catalogues.films import Report
 from reshelf.errors import BadInput
 from reshelf.ratings.installed import details_of, imdb_ids
@@ -21,6 +21,7 @@ from reshelf.tabular import Table
 
 MAX_TAGS = 15  # a film's commonest
 MAX_ID = 10**7  # ids index arrays; MovieLens's stay under 400,000
+_RATING = np.dtype([("user", "i4"), ("movie", "i4"), ("rating", "f2")])
 _OTHER_TITLE = re.compile(r" \((?:a\.k\.a\. )?([^()]+)\)")
 # Tags that say where someone keeps a film, and nothing about it.
 _BOOKKEEPING = re.compile(r"netflix|dvd|imdb|bd-r|^clv$|betamax|watch|^seen|^own|tumey|erlend")
@@ -38,15 +39,12 @@ def read(path: Path, report: Report) -> tuple[dict[str, Record], Audiences]:
         records = {ids[m]: _record(ids[m], *rest) for m, *rest in _movies(folder) if m in ids}
         if not records:
             raise BadInput(f"{path.name} has no film that is in both movies.csv and links.csv")
+        # The ratings take most of the memory, so they are done with before the tags are read.
+        audiences = _audiences(folder / "ratings.csv", ids, path.name, report)
         for movie, tags in _tags(folder / "tags.csv").items():
             if ids.get(movie) in records:
                 records[ids[movie]].traits["tags"] = tags
-        users, items, ratings = _ratings(folder / "ratings.csv", path.name, report)
-    report("Finding which films are alike", 0, 0)
-    users = _dense(users)[1]
-    rated, items = _dense(items)
-    by_code = [ids.get(str(movie)) for movie in rated.tolist()]
-    return records, audiences_of(users, items, ratings, by_code)
+    return records, audiences
 
 
 @contextmanager
@@ -91,28 +89,32 @@ def _tags(path: _Folder) -> dict[str, list[str]]:
     }
 
 
-def _ratings(path: _Folder, name: str, report: Report) -> tuple[Rows, Rows, Vector]:
-    """In blocks, as 32 million rows would not fit in memory as text."""
+def _audiences(path: _Folder, ids: Mapping[str, str], name: str, report: Report) -> Audiences:
+    """Reads the ratings in blocks, as 32 million rows would not fit in memory as text."""
     size = path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
-    blocks = []
+    columns = {field: bytearray() for field in ("user", "movie", "rating")}
     with path.open("rb") as file:
         if b"userId,movieId,rating" not in file.readline(1000):
             raise BadInput("ratings.csv does not start with the columns userId,movieId,rating")
-        while block := file.read(2**24) + file.readline():
+        while block := file.read(2**22) + file.readline():
             report(f"Reading {name}", file.tell(), size)
-            blocks.append(
-                np.loadtxt(io.BytesIO(block), "i4,i4,f4", delimiter=",", usecols=(0, 1, 2), ndmin=1)
-            )
-    if not blocks:
+            rows = np.loadtxt(io.BytesIO(block), _RATING, delimiter=",", usecols=(0, 1, 2), ndmin=1)
+            for field, column in columns.items():
+                column += rows[field].tobytes()
+    if not columns["user"]:
         raise BadInput("ratings.csv has no ratings")
-    users, items, ratings = (np.concatenate([b[f] for b in blocks]) for f in ("f0", "f1", "f2"))
-    return users, items, ratings
+    report("Finding which films are alike", 0, 0)
+    users, movies, ratings = (np.frombuffer(columns[field], _RATING[field]) for field in columns)
+    _renumber(users)
+    by_code = [ids.get(str(movie)) for movie in _renumber(movies)]
+    return audiences_of(users, movies, ratings, by_code)
 
 
-def _dense(ids: Rows) -> tuple[Rows, Rows]:
-    """The distinct ids, and each one's index among them. It is np.unique without the sorting."""
+def _renumber(ids: Rows) -> list[int]:
+    """Replaces each id with its rank, and returns the distinct ids. np.unique would sort a copy."""
     if not 0 <= ids.min() <= ids.max() <= MAX_ID:
         raise BadInput(f"ratings.csv has an id outside 0 to {MAX_ID:,}")
     present = np.zeros(ids.max() + 1, bool)
     present[ids] = True
-    return np.flatnonzero(present).astype(np.int32), (present.cumsum(dtype=np.int32) - 1)[ids]
+    ids[:] = (present.cumsum(dtype=np.int32) - 1)[ids]
+    return list(np.flatnonzero(present).tolist())
