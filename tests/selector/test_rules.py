@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from reshelf import rerank
 from reshelf.errors import BadInput
-from reshelf.rules import Calibrate, Preference, Quota, Rules, parse_rules, read_rules
+from reshelf.rules import Calibrate, Preference, Quota, Rules, parse_rules, read_rules, rules_in
 
 RULES = {
     "k": 5,
@@ -53,12 +53,18 @@ def test_values_as_programs_and_people_give_them():
     assert parse_rules(quota(max="1989")).quotas[0].max == 1989
 
 
+def test_a_files_error_counts_its_leading_blank_lines():
+    with pytest.raises(BadInput, match="line 3"):
+        rules_in(b"\n\nk = = 3", "the file")
+
+
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
         ({"quota": []}, "nearest known key is 'quotas'"),
         (quota(AtLeast=1), r"Quota 1: .* nearest known key is 'at_least'"),
         (quota(unless=[{"attribute": "b", "contain": "x"}]), r"Quota 1, exception 1: .*'contains'"),
+        (quota(genre="Horror"), "the known keys are about, above,"),
         (quota(budget=3), "belongs at the top"),
         (quota(at_least=2), "at least 2 but at most 1"),
         (

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reshelf import rerank
-from reshelf.rules.text import Search, fold
+from reshelf.rules.text import Search, fold, is_misspelling
 
 
 def is_blocked(words, title):
@@ -84,3 +84,22 @@ def test_a_search_finds_the_beginnings_of_words(typed, text, found):
 @given(st.text())
 def test_folding_twice_changes_nothing(text):
     assert fold(fold(text)) == fold(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "expected"),
+    [
+        ("horor", "Horror", True),
+        ("Darma", "Drama", True),
+        ("Comedi", "Comedy", True),
+        ("Sports", "Sport", True),
+        ("Sci Fi", "Sci-Fi", True),
+        ("horror", "Horror", False),
+        ("Studio A", "Studio B", False),
+        ("Vsauce2", "Vsauce", False),
+        ("Austria", "Australia", False),
+        ("Music", "Musical", False),
+    ],
+)
+def test_misspellings(typed, known, expected):
+    assert is_misspelling(typed, known) is expected

@@ -68,6 +68,32 @@ def test_a_mistaken_rule_is_kept_and_reported_as_it_is_saved(live, condition, wo
         )
 
 
+def test_a_misspelt_value_is_named_when_tried_saved_and_used(live, site):
+    path, question = f"/v1/rules/{site.host}", "Did you mean “Director 1”?"
+    live.recommend(site.url(1), {})
+    for value, asked in (("Directr 1", True), ("director 1", False), ("Director 99", False)):
+        rules = quota(attribute="director", at_most=0, **{"is": value})
+        tried = live.client.post(f"{path}/preview", json={"rules": rules}).json()["warnings"]
+        live.client.put(path, json=rules)
+        [line] = live.client.get(f"{path}/review").json()["lines"]
+        said = [" ".join(tried), line["problem"] or "", told(live.recommend(site.url(1)))]
+        assert [question in each for each in said] == [asked] * 3
+
+
+def test_a_misspelt_genre_is_named_before_any_page_is_seen(live):
+    live.client.put(
+        "/v1/rules/www.imdb.com", json=quota(attribute="genres", at_most=0, **{"is": "Horor"})
+    )
+    [line] = live.client.get("/v1/rules/www.imdb.com/review").json()["lines"]
+    assert "Did you mean “Horror”?" in line["problem"]
+
+
+def test_a_rule_for_all_sites_that_the_site_lacks_does_not_read_the_cache(live, site, monkeypatch):
+    live.client.put("/v1/rules/*", json=quota(attribute="advert", at_most=0))
+    monkeypatch.setattr(live.service.store.history, "latest", None)
+    assert len(live.recommend(site.url(1))["items"]) == 6
+
+
 def test_letter_case_in_a_name_does_not_count(live, site):
     label = {"site": site.host, "key": "2", "name": "Paywall"}
     live.client.put("/v1/labels", json=label).raise_for_status()
@@ -76,6 +102,12 @@ def test_letter_case_in_a_name_does_not_count(live, site):
     assert ids(shelf["items"])[:4] == ["3", "4", "6", "7"]
     assert not {"2", "5"} & set(ids(shelf["items"]))
     assert "does not apply" not in told(shelf)
+
+
+def test_a_far_fetched_name_is_not_suggested(live, site):
+    rules = {"also_from": ["herald.example"]}
+    said = told(live.recommend(site.url(1), rules))
+    assert "“herald.example”" in said and "nearest" not in said
 
 
 def test_quotas_keep_their_indexes_when_one_does_not_apply(live, site):

@@ -9,6 +9,7 @@ from reshelf import rerank
 from reshelf.errors import TooLarge
 from reshelf.rules.grammar import MAX_TEXT, read
 from reshelf.rules.grammar.combinators import GRAMMAR_WORDS
+from reshelf.rules.vocabulary import Vocabulary
 from reshelf.rules.wording import Wording, text_of
 from tests.words.scoring import WISHES, verdict
 from tests.words.sites import SITES, TODAY
@@ -77,6 +78,11 @@ def test_a_wish_that_is_unclear_gives_no_rule_and_is_named_whole(site, text, adv
 )
 def test_a_count_of_a_value_is_not_the_lists_length(site, text, said):
     assert understood(site, text) == (said, [])
+
+
+def test_an_attribute_called_minutes_is_a_length():
+    [quota] = read("2 under an hour", Vocabulary({"minutes": "number"})).rules.quotas
+    assert (quota.attribute, quota.below, quota.at_least) == ("minutes", 60, 2)
 
 
 @pytest.mark.parametrize(

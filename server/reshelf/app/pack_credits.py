@@ -49,7 +49,8 @@ class Credits:
         items = []
         for item, liked in zip(shelf.items, self._preferring(picks, shelf.seed), strict=True):
             made_room = [] if (item.site, item.id) in offered else removers
-            items.append(replace(item, why=self._named(item.why, [*made_room, *liked])))
+            why = self._named(item.why, [*made_room, *liked])
+            items.append(item if why is item.why else replace(item, why=why))
         notices = [
             replace(each, text=each.text + text, quota=None)
             if (text := self.of_quota(each.quota))
@@ -78,7 +79,8 @@ class Credits:
             text = text.replace("for your rule", credit)
             names = names if credit in text else [why.rule or "", *names]
         sentences = map(self._sentence, list(dict.fromkeys(names))[:MAX_NAMED])
-        return replace(why, text=" ".join([text, *sentences]))
+        text = " ".join([text, *sentences])
+        return why if text == why.text else replace(why, text=text)
 
     def _broken_caps(self, shelf: Shelf, dropped: Sequence[bool]) -> Iterator[str]:
         """The packs' caps that the site's own list exceeded with an item that was left out."""

@@ -71,7 +71,7 @@ async def from_source(service: Service, source: str) -> Copy:
 
 def preview(service: Service, copy: Copy, for_bundled: bool = False) -> PackPreview:
     """What adding the pack would do. Raises where `add` would."""
-    replaces = _check_room(service.store, copy, for_bundled) is not None
+    replaces = _check_addable(service.store, copy, for_bundled) is not None
     return replace(preview_of(service, copy.pack, copy.source, for_bundled), replaces=replaces)
 
 
@@ -83,7 +83,7 @@ def add(
         raise Changed("the pack has changed since its preview: look at it again")
     store = service.store
     with store.db.write():
-        row = _check_room(store, copy, for_bundled) or Subscription(copy.pack.name, "")
+        row = _check_addable(store, copy, for_bundled) or Subscription(copy.pack.name, "")
         row = replace(row, source=copy.source, for_bundled=for_bundled or row.for_bundled)
         row = _with_version(_checked(replace(row, validators=copy.validators)), copy.pack)
         store.packs.put(row)
@@ -102,7 +102,8 @@ def switch(service: Service, name: str, rule: str, on: bool) -> PackInfo:
     with store.db.write():
         row = _named(store, name)
         if rule not in {each.id for each in stored_pack(row.name, row.content).rules}:
-            raise NotFound(f"the pack “{row.name}” has no rule {rule[:100]!r}")
+            advice = f"`reshelf packs list '{row.name}'` shows its rules' ids"
+            raise NotFound(f"the pack “{row.name}” has no rule {rule[:100]!r}; {advice}")
         off = {*row.rules_off} - {rule} if on else {*row.rules_off, rule}
         store.packs.put(row := replace(row, rules_off=sorted(off)))
     return info_of(service, row)
@@ -172,7 +173,7 @@ def restore(store: Store, saved: Sequence[SavedPack]) -> list[str]:
             if store.packs.get(pack.name):
                 report.append(f"Pack “{pack.name}”: already there.")
                 continue
-            _check_room(store, Copy(pack, each.source), each.for_bundled)
+            _check_addable(store, Copy(pack, each.source), each.for_bundled)
         except BadInput as error:
             report.append(f"Left out a pack: {error}")
             continue
@@ -196,10 +197,10 @@ async def _refresh(service: Service, row: Subscription) -> Outcome:
             raise BadInput(f"{row.source} now has another pack, “{result.pack.name}”")
     except ReshelfError as error:
         result = error
-    return await asyncio.to_thread(_settle, service.store, row, result)
+    return await asyncio.to_thread(_record_check, service.store, row, result)
 
 
-def _settle(store: Store, asked: Subscription, result: Copy | ReshelfError | None) -> Outcome:
+def _record_check(store: Store, asked: Subscription, result: Copy | ReshelfError | None) -> Outcome:
     with store.db.write():
         row = store.packs.get(asked.name)
         if row is None or row.source != asked.source:  # removed or replaced during the download
@@ -210,12 +211,13 @@ def _settle(store: Store, asked: Subscription, result: Copy | ReshelfError | Non
             return "failed"
         new = _checked(row)
         if result:
-            new = _offered(replace(new, validators=result.validators), result.pack)
+            new = _with_update(replace(new, validators=result.validators), result.pack)
         store.packs.put(new)
     return "waiting" if new.waiting else "unchanged" if new.digest == row.digest else "updated"
 
 
-def _offered(row: Subscription, new: Pack) -> Subscription:
+def _with_update(row: Subscription, new: Pack) -> Subscription:
+    """An update that reaches further than the reader has approved is kept waiting."""
     if new.digest == row.digest:
         return replace(row, waiting=None)
     try:
@@ -245,8 +247,8 @@ def _with_version(row: Subscription, pack: Pack) -> Subscription:
     )
 
 
-def _check_room(store: Store, copy: Copy, for_bundled: bool) -> Subscription | None:
-    """Returns the pack that this one would replace."""
+def _check_addable(store: Store, copy: Copy, for_bundled: bool) -> Subscription | None:
+    """Raises if the pack cannot be added. Returns the pack that it would replace, if any."""
     same = store.packs.get(copy.pack.name)
     if same and same.source != copy.source and any(map(is_address, (same.source, copy.source))):
         origin = same.source or "a file"

@@ -39,9 +39,10 @@ async def preview(service: Service, host: str, new: Rules, url: str | None) -> P
 def _drafted(service: Service, host: str, new: Rules) -> tuple[dict[str, Rules], list[str]]:
     saved = rules.load(service, host)
     site, draft = saved.site, updated(saved.rules, new)
-    problems = in_force(service.store, service.scrapers, site, new).problems
+    checked = in_force(service.store, service.scrapers, site, new)
     replaced = wording(service, site, difference(saved.rules, draft))
-    warnings = [f"Will not apply: {each.text}" for each in problems]
+    warnings = [f"Will not apply: {each.text}" for each in checked.problems]
+    warnings += [each.text for each in checked.misspellings()]
     warnings += [f"Replaces: {text}." for text in replaced]
     if draft == saved.rules:
         warnings.append("That is in your rules already.")

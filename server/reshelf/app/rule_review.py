@@ -16,7 +16,7 @@ from reshelf.rules.merging import LISTS, difference
 
 @dataclass(frozen=True, slots=True)
 class RuleLine:
-    """`rule` is a key or a place, such as "quotas[0]". `problem` says why it does not apply."""
+    """`rule` is a key or a place, such as "quotas[0]". `problem` says what is wrong with it."""
 
     rule: str
     text: str
@@ -95,7 +95,8 @@ def _titles(service: Service, site: str, given: Rules) -> dict[str, str]:
 
 
 def _problems(holding: InForce) -> dict[str, str]:
-    found = {each.rule: f"Does not apply: {each.text}" for each in holding.problems}
+    found = {each.rule: each.text for each in holding.misspellings()}
+    found |= {each.rule: f"Does not apply: {each.text}" for each in holding.problems}
     for key in LISTS:
         for index, rule in enumerate(getattr(holding.own, key)):
             if rule.lapsed:

@@ -9,15 +9,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from reshelf.app.misspellings import CODE, misspellings
 from reshelf.app.pack_credits import Credits
 from reshelf.app.schemas import Shelf
 from reshelf.app.site_schema import declared_vocabulary, schema_of
-from reshelf.engine.attributes.applicability import Applicable, Problem, applicable, nearest
+from reshelf.engine.attributes.applicability import Applicable, Problem, Schema, applicable, nearest
+from reshelf.engine.attributes.columns import values_of
 from reshelf.engine.outcome import Notice
 from reshelf.labels.naming import site_named
 from reshelf.packs.installed import layers_for
 from reshelf.packs.pack import PackRule
-from reshelf.rules import Condition, Quota, Rules
+from reshelf.rules import Condition, Quota, Rules, Scalar
 from reshelf.rules.layers import Part, extended, not_overruled, parts_of
 from reshelf.rules.merging import LISTS
 from reshelf.store import Store
@@ -39,6 +41,7 @@ class InForce:
     from_all_sites: Rules  # those that apply here
     checked: Applicable
     credits: Credits
+    schema: Schema
 
     @property
     def rules(self) -> Rules:
@@ -47,6 +50,9 @@ class InForce:
     @property
     def problems(self) -> Sequence[Problem]:
         return self.checked.problems
+
+    def misspellings(self) -> list[Problem]:
+        return list(misspellings(self.own, self.schema.values))
 
     def place_of(self, index: int, key: str = "quotas") -> int:
         return self.checked.place_of(index, key)
@@ -62,12 +68,21 @@ class InForce:
         return f"{found[1]}[{self.place_of(int(found[2]), found[1])}]" if found else rule
 
     def explained(self, shelf: Shelf) -> Shelf:
-        """The shelf with its quotas renumbered, and a notice of each rule that does not apply."""
+        """The shelf with its quotas renumbered, and notices of the mistakes in its rules."""
+
+        def shown(name: str) -> list[Scalar]:
+            cards = [i.attributes for i in shelf.original] + [i.attributes for i in shelf.items]
+            return [value for card in cards for value in values_of(card.get(name)) or ()]
+
+        if found := list(misspellings(self.own, self.schema.values, shown)):
+            shelf = replace(shelf, notices=[*(Notice(CODE, p.text) for p in found), *shelf.notices])
         if self.rules is self.own and not self.problems:
             return shelf
         shelf = self.credits.on_shelf(shelf)
         items = [
-            replace(item, why=replace(item.why, rule=self.rule_name(item.why.rule)))
+            item
+            if (name := self.rule_name(item.why.rule)) == item.why.rule
+            else replace(item, why=replace(item.why, rule=name))
             for item in shelf.items
         ]
         notices = [
@@ -107,7 +122,8 @@ def in_force(
         lower = [parts_of(stored(ALL_SITES)), *layers_for(store, scrapers, site)]
     added = {(part.key, number): part for number, part in not_overruled(own, lower)}
     rules, unread_sites = _without_unknown_sites(_combined(own, added.values()), scrapers)
-    checked = applicable(rules, schema_of(store, scrapers, site, rules, items))
+    schema = schema_of(store, scrapers, site, rules, items, own)
+    checked = applicable(rules, schema)
 
     settings = {key: part for (key, _), part in added.items() if key not in LISTS}
     applying = {k: part for k, part in settings.items() if getattr(checked.rules, k) is not None}
@@ -125,6 +141,7 @@ def in_force(
         extended(Rules(), _readers(applying.values())),
         Applicable(checked.rules, places, _to_report([*checked.problems, *unread_sites], own)),
         Credits(checked.rules, from_packs, vocabulary),
+        schema,
     )
 
 

@@ -44,9 +44,14 @@ def declared_vocabulary(
 
 
 def schema_of(
-    store: Store, scrapers: Registry, site: str, rules: Rules, items: Sequence[Item] = ()
+    store: Store,
+    scrapers: Registry,
+    site: str,
+    rules: Rules,
+    items: Sequence[Item] = (),
+    own: Rules | None = None,
 ) -> Schema:
-    """`items` are those of the open page, which the cache may not have."""
+    """`items` are the open page's. `own` is the part of `rules` that was written for this site."""
     scraper = scrapers.for_site(site)
     kinds: _Kinds = {"title": "text", "id": None, "url": "text", "estimated": "list"}
     if rules.topics:
@@ -70,14 +75,16 @@ def schema_of(
         cells = (values_of(value_of(item, name)) or () for item in sample())
         return list(dict.fromkeys(value for cell in cells for value in cell))
 
-    # A scraper in Python need not declare its attributes, and imports bring their own.
-    if not kinds.keys() >= set(rules.attributes()):
-        for name in {name for item in sample() for name in item.attributes} - kinds.keys():
-            kinds[name] = kind_of(next(iter(values(name)), None))
-    absence = "no site has" if site == ALL_SITES else "this site has no"
     declares_all = site == ALL_SITES or (scraper is not None and _declares_all(scraper))
-    # A rating model's own items may have further attributes.
-    complete = declares_all and rules.model is None
+    complete = declares_all and rules.model is None  # a rating model's items may have others
+    # A scraper in Python need not declare its attributes, and imports bring their own. But most
+    # sites lack some attribute of the rules for all sites, which is no reason to read the cache.
+    if not kinds.keys() >= set(rules.attributes()):
+        page_is_enough = complete and own is not None and kinds.keys() >= set(own.attributes())
+        for item in items if page_is_enough else sample():
+            for name in item.attributes.keys() - kinds.keys():
+                kinds[name] = kind_of(next(iter(values_of(item.attributes[name]) or ()), None))
+    absence = "no site has" if site == ALL_SITES else "this site has no"
     people, models = bool(scraper and scraper.people), store.db.path.with_name("models")
     return Schema(
         kinds, kinds.get, values, absence, complete, partial(without_topics, models, people)

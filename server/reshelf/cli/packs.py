@@ -21,7 +21,7 @@ app = typer.Typer(
 Name = Annotated[str, typer.Argument(help="The pack's name.")]
 RuleId = Annotated[str, typer.Argument(help="The rule's id, from `reshelf packs list NAME`.")]
 _FOR_BUNDLED = "Take updates of the bundled scrapers from this pack."
-_APPROVE = "Also take updates that reach further than the version that you have."
+_APPROVE = "Also accept updates that reach further than the version that you have."
 
 
 @app.command("list")
@@ -149,12 +149,14 @@ def _offer(service: "Service", pack: "PackInfo", approved: bool) -> None:
 
     assert pack.waiting
     lines = [f"  {_one_line(each.text)}" for each in pack.waiting.adds]
-    print(plain("\n".join([f"{pack.name}: an update does more than you have approved.", *lines])))
-    if approved or (_can_ask() and typer.confirm("Take it?")):
+    print(plain("\n".join([f"{pack.name}: the update also does the following.", *lines])))
+    if approved or (_can_ask() and typer.confirm("Accept it?")):
         packs.approve(service, pack.name, pack.waiting.digest)
         print(f"{pack.name}: updated.")
     else:
-        print(f"{pack.name}: not updated. To take it: reshelf packs update '{pack.name}' --approve")
+        print(
+            f"{pack.name}: not updated. To accept it: reshelf packs update '{pack.name}' --approve"
+        )
 
 
 def _described(pack: "PackPreview") -> Iterator[str]:

@@ -21,7 +21,7 @@ def carried_over(off: Collection[str], old: Pack, new: Pack) -> list[str]:
 
 
 def _likeness(old: PackRule, new: PackRule) -> float:
-    """0 unless they are the same kind of rule, on the same attribute and some of its values."""
+    """From 0 to 1. It is 0 unless both have one key and attribute, and share a named value."""
     if (old.site, old.key) != (new.site, new.key):
         return 0
     if not (isinstance(old.data, dict) and isinstance(new.data, dict)):

@@ -6,11 +6,13 @@ search box does.
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 import regex
 
 MIN_PLURAL = 3  # "cat" finds "cats", but "hi" must not find "his"
+MIN_MISSPELT = 5  # letters: shorter words, such as "Rock" and "Rick", often differ by one
 
 # Thai to Khmer, kana, Han and Hangul need no spaces between words, so each letter counts as one.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
@@ -61,6 +63,26 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The folded words and emoji of a text, without its punctuation."""
     return _WORD.findall(fold(text))
+
+
+def is_misspelling(typed: str, known: str) -> bool:
+    """Whether two names differ only in punctuation, or by one typing error in a longer word.
+
+    "Horor" and "Sci Fi" are misspellings. "Studio A" and "Studio B" are two names.
+    """
+    ours, theirs = words(typed), words(known)
+    if ours and "".join(ours) == "".join(theirs):
+        return fold(typed) != fold(known)
+    differing = [pair for pair in zip_longest(ours, theirs, fillvalue="") if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return False
+    a, b = sorted(differing[0], key=len)
+    if len(b) < MIN_MISSPELT or not (a + b).isalpha():
+        return False
+    start = next((at for at, letter in enumerate(a) if letter != b[at]), len(a))
+    a, b = a[start:], b[start:]
+    swapped = b[1::-1] + b[2:]
+    return a in (b[1:], a[:1] + b[1:], swapped)
 
 
 class Keywords:

@@ -23,8 +23,8 @@ _ROLES: dict[Role, tuple[tuple[str, ...], str]] = {
     ),
     "kind": (TEXT_KINDS, "genres genre tags categories category section topic"),
     "popularity": (_NUMBER, "views votes listeners ratings reviews members followers points score"),
-    "length": (_NUMBER, "duration runtime"),
-    "size": (_NUMBER, "duration runtime pages episodes tracks"),
+    "length": (_NUMBER, "duration runtime minutes"),
+    "size": (_NUMBER, "duration runtime minutes pages episodes tracks"),
     "date": (("date",), "published released date created updated"),
     "year": (_NUMBER, "year"),
     "age": (("date", "number"), "published released date created year updated"),
@@ -32,7 +32,7 @@ _ROLES: dict[Role, tuple[tuple[str, ...], str]] = {
     "rating": (_NUMBER, "rating stars score"),
 }
 
-SECONDS_IN = {"duration": 1, "runtime": 60}  # one unit of each attribute of length
+SECONDS_IN = {"duration": 1, "runtime": 60, "minutes": 60}  # one unit of each attribute of length
 
 _MONTHS = "January February March April May June July August September October November December"
 MONTHS = _MONTHS.split()

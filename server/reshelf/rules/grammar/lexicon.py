@@ -12,8 +12,10 @@ from reshelf.rules.plurals import plural, singular
 from reshelf.rules.vocabulary import GENRES, Vocabulary
 
 MAX_VALUE_WORDS = 10
+MAX_CATEGORIES = 200  # an attribute with more values holds names
 
 _Keys = tuple[str, ...]
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BUILT_IN = {"title": "text", "id": "text", "url": "text"}
 
 
@@ -91,9 +93,14 @@ class Lexicon:
     def _add_values(self) -> None:
         site = self.vocabulary
         kind = "genres" if "genres" in site.kinds else site.role("kind")
-        named = [(name, value) for name, values in site.values.items() for value in values]
-        maker = site.role("maker")
-        entries = [(name, value, _spellings(value, name != maker)) for name, value in named]
+        # Categories may be typed in the singular or the plural, but names only as they are.
+        few = {name for name, values in site.values.items() if len(values) <= MAX_CATEGORIES}
+        categories = {kind, "tags", *few} - {site.role("maker")}
+        entries = [
+            (name, value, _spellings(value, name in categories))
+            for name, values in site.values.items()
+            for value in values
+        ]
         for name, value, spellings in entries:
             self._add_value(spellings[0], name, value, value)
         for name, value, spellings in entries:
@@ -153,7 +160,7 @@ def _spellings(value: str, inflect: bool) -> tuple[_Keys, ...]:
 
 def _variants(value: str, keys: _Keys, inflect: bool) -> Iterator[_Keys]:
     """How else people type a value: "Mr Beast", "Ursula K Le Guin", "comedies", "sci fi"."""
-    spaced = keys_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value)) if not value.islower() else keys
+    spaced = keys_of(_CAMEL_CASE.sub(" ", value)) if _CAMEL_CASE.search(value) else keys
     bare = tuple(key for key in keys if key.isalnum())
     for each in dict.fromkeys([keys, spaced, bare, ("".join(bare),)]):
         for synonym in _SYNONYMS.get(each, [each]):
