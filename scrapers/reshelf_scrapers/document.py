@@ -9,11 +9,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import orjson
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from reshelf_scrapers.errors import PastLimit
-from reshelf_scrapers.limits import MAX_PAGE_SIZE, check_nesting
+from reshelf_scrapers.limits import MAX_PAGE_SIZE
+from reshelf_scrapers.nesting import check_nesting
 from reshelf_scrapers.parts import copy_parts
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class Document:
         """The whole page, parsed by Beautiful Soup."""
         from bs4 import BeautifulSoup
 
-        check_nesting(self.text)
+        _checked(self.text)
         return BeautifulSoup(self.text, "html.parser")
 
     @cached_property
@@ -108,8 +109,14 @@ def parse_json(text: str | None) -> Any:
 
 def parse_html(markup: str) -> LexborHTMLParser:
     """Parse markup, unless it is past the limits."""
-    check_nesting(markup)
-    return LexborHTMLParser(markup)
+    # With DOM events, a <select> takes quadratic time in its number of options.
+    return LexborHTMLParser(_checked(markup), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _checked(markup: str) -> bytes:
+    encoded = markup.encode(errors="ignore")  # as the parser itself would, to drop lone surrogates
+    check_nesting(encoded)
+    return encoded
 
 
 def json_value(data: str, key: str) -> Any:

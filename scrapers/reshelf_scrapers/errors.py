@@ -1,5 +1,7 @@
 """The exceptions raised when a page cannot be read or a scraper cannot be loaded."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, TypeAlias
 
 from reshelf_scrapers.model import Page
@@ -61,11 +63,6 @@ class ScraperFault(ScrapeError):
 
     code = "scraper_broken"
 
-    @classmethod
-    def of(cls, scraper: str, error: BaseException) -> "ScraperFault":
-        """The fault of the named scraper, which raised `error`."""
-        return cls(f"The scraper {scraper!r} failed: {type(error).__name__}: {error}")
-
 
 class SlowPattern(ScraperFault):
     """A regular expression from a scraper or a user took too long (see `patterns.py`)."""
@@ -75,3 +72,15 @@ class BadScraper(ScrapeError):
     """A scraper's file or class is invalid."""
 
     code = "bad_scraper"
+
+
+@contextmanager
+def faults_of(scraper: str) -> Iterator[None]:
+    """Turn any unexpected exception into a ScraperFault that names the scraper."""
+    try:
+        yield
+    except ScrapeError:
+        raise
+    except (Exception, SystemExit) as error:
+        message = f"The scraper {scraper!r} failed: {type(error).__name__}: {error}"
+        raise ScraperFault(message) from error

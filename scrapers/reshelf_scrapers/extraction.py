@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from reshelf_scrapers.document import Document
-from reshelf_scrapers.errors import ScrapeError, ScraperFault, WrongItem
+from reshelf_scrapers.errors import ScraperFault, WrongItem, faults_of
 from reshelf_scrapers.limits import MAX_ATTRIBUTES, MAX_LIST_LENGTH, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import PRECISION, Address, Item, Page, RoughDate, Value
 from reshelf_scrapers.scraper import Scraper
@@ -23,21 +23,14 @@ def read_page(scraper: Scraper, document: Document) -> Page:
     """Return the page's item and shelf. Raises ScrapeError if it is not the requested page."""
     check_response(document)
     try:
-        if not scraper.locate(document.url) and (wall := wall_at(document.url)):
-            raise wall
-        here = scraper.address_of(document)
-        try:
-            page = sanitize_page(scraper, here, scraper.extract(document))
-        except WrongItem as error:
-            error.page = error.page and sanitize_page(scraper, here, error.page)
-            if error.page and not error.page.related:
-                check_body(document)  # error pages have canonical links too
-            raise
-    except ScrapeError:
-        raise
-    except (Exception, SystemExit) as error:
+        with faults_of(scraper.name):
+            if not scraper.locate(document.url) and (wall := wall_at(document.url)):
+                raise wall
+            here = scraper.address_of(document)
+            page = _extract(scraper, here, document)
+    except ScraperFault:
         check_body(document)  # if the page is a wall, report that and not the plugin's error
-        raise ScraperFault.of(scraper.name, error) from error
+        raise
     if page.item and here.id not in (None, page.item.id) and scraper.canonical != "alias":
         raise WrongItem(page.item.id)
     outcome = f"read {len(page.related)} related items" if page.related else "no layout matched"
@@ -46,6 +39,16 @@ def read_page(scraper: Scraper, document: Document) -> Page:
     if not page.related and not (described and len(document.text) > _MAX_WALL_SIZE):
         check_body(document, has_attributes=described)
     return page
+
+
+def _extract(scraper: Scraper, here: Address, document: Document) -> Page:
+    try:
+        return sanitize_page(scraper, here, scraper.extract(document))
+    except WrongItem as error:
+        error.page = error.page and sanitize_page(scraper, here, error.page)
+        if error.page and not error.page.related:
+            check_body(document)  # error pages have canonical links too
+        raise
 
 
 def sanitize_page(scraper: Scraper, here: Address, page: Page) -> Page:
@@ -101,4 +104,5 @@ def _value(value: Any) -> Value | None:
 def _text(text: Any) -> str | None:
     if not isinstance(text, str):
         return None
-    return " ".join(_UNPRINTABLE.sub(" ", text[:MAX_TEXT_LENGTH]).split()) or None
+    text = text[:MAX_TEXT_LENGTH]
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text)).split()) or None

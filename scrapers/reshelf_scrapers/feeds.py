@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers.document import Document, parse_html
-from reshelf_scrapers.errors import PastLimit, ScrapeError, ScraperFault
+from reshelf_scrapers.errors import PastLimit, faults_of
 from reshelf_scrapers.extraction import sanitize_item, sanitize_values
 from reshelf_scrapers.fields import Scope
 from reshelf_scrapers.file_scraper import FileScraper
-from reshelf_scrapers.limits import MAX_DEPTH, MAX_FEED_CARDS, MAX_ROWS
+from reshelf_scrapers.limits import MAX_FEED_CARDS, MAX_ROWS
 from reshelf_scrapers.model import Item, Value
 from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.scraper import Scraper
@@ -27,7 +26,6 @@ _PRIVATE_PATH = re.compile(
     r"(?:\.\w+)?(?:/|$)",
     re.IGNORECASE,
 )
-_SMALL_CARD = 30_000  # characters
 _TABLE_ROW = re.compile(r"\s*<(?:tr|td|tbody)[\s>]", re.IGNORECASE)
 
 
@@ -56,7 +54,7 @@ def read_feeds(scraper: Scraper, document: Document) -> list[tuple[Feed, list[It
     if not feeds:
         return []
     found = []
-    with _faults_of(scraper):
+    with faults_of(scraper.name):
         taken = {node.mem_id for node in _shelf_cards(scraper, document)}
         for feed in feeds:
             nodes = list(_new_cards(document.tree.css(feed.card), taken))
@@ -78,7 +76,7 @@ def read_batch(
     scraper: Scraper, feed: Feed, document: Document, cards: Sequence[str]
 ) -> list[Item | None]:
     """The item of each card's markup, if it has one. `document` holds the feed's `context`."""
-    with _faults_of(scraper):
+    with faults_of(scraper.name):
         scopes = [
             Scope(document, nodes[0] if nodes else None, rows=nodes[1 : MAX_ROWS + 1])
             for nodes in map(_elements, cards)
@@ -87,28 +85,12 @@ def read_batch(
         return _finished(scraper, feed, document, scraper.read_cards(feed, scopes), lenders)
 
 
-@contextmanager
-def _faults_of(scraper: Scraper) -> Iterator[None]:
-    try:
-        yield
-    except ScrapeError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise ScraperFault.of(scraper.name, error) from error
-
-
 def _elements(markup: str) -> list[LexborNode]:
     # Outside a table, the parser would drop the tags of rows and cells.
     in_table = _TABLE_ROW.match(markup)
-    parse = LexborHTMLParser if _is_small(markup) else parse_html
-    tree = parse(f"<table>{markup}" if in_table else f"<body>{markup}")
+    tree = parse_html(f"<table>{markup}" if in_table else f"<body>{markup}")
     parent = tree.css_first("tbody") if in_table else tree.body
     return [node for node in parent.iter() if node.is_element_node] if parent else []
-
-
-def _is_small(markup: str) -> bool:
-    """Whether it is too small to be slow to parse, so that the limits need no checking."""
-    return markup.count("<") <= MAX_DEPTH and len(markup) <= _SMALL_CARD
 
 
 def _shelf_cards(scraper: Scraper, document: Document) -> list[LexborNode]:

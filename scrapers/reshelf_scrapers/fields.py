@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -106,9 +106,11 @@ class Scope:
         )
         return scope.find(FieldSpec(select=spec.select, attr=spec.attr))
 
-    def _nodes(self, spec: FieldSpec) -> list[LexborNode]:
+    def _nodes(self, spec: FieldSpec) -> Iterable[LexborNode]:
         if self.node is None or spec.select is None:
             return [] if self.node is None else [self.node]
+        if self.node.tag == "html":
+            return _first_then_rest(self.node, spec.select)
         if spec.select not in self._selected:
             found = select_within(self.node, spec.select)
             for row in self.rows:
@@ -196,6 +198,16 @@ def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
     if len(inside) > MAX_OVERLAP:
         _check_overlap(inside, distinct.keys(), node)
     return inside or [node]
+
+
+def _first_then_rest(page: LexborNode, selector: str) -> Iterator[LexborNode]:
+    """Like `select_within`. The first match usually does, which spares searching the whole page."""
+    if (first := page.css_first(selector)) is None:
+        return
+    is_inside = first.mem_id != page.mem_id
+    if is_inside:
+        yield first
+    yield from select_within(page, selector)[is_inside:]
 
 
 def _check_overlap(matches: Sequence[LexborNode], ids: Collection[int], top: LexborNode) -> None:

@@ -65,7 +65,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def scraper_from(table: Mapping[str, Any], source: str = "scraper") -> FileScraper:
     """The scraper that a file's tables describe. `source` names the file in errors."""
     try:
-        parsed = spec.ScraperSpec.model_validate(_extended(table, source))
+        parsed = spec.ScraperSpec.model_validate(_extended(table, source), context=source)
     except ValidationError as error:
         faults = (_explain(each, table) for each in error.errors())
         raise BadScraper(f"{source}: {'; '.join(faults)}") from None

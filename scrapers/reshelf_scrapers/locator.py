@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from regex import Match
+
 from reshelf_scrapers.model import Address
 from reshelf_scrapers.patterns import BoundedPattern, compile_pattern
 from reshelf_scrapers.spec import Api
@@ -55,9 +57,11 @@ class Locator:
         host, target = parts
         if self.api and host == self.api.host and (served := self._served_by(self.api, url)):
             return served
-        fetched = (template.id_in(site, url) for template in self._fetch_templates)
-        if id := self._id_in(host, target) or next(filter(None, fetched), None):
+        if id := self._id_in(host, target):
             return self._address(site, id)
+        for template in self._fetch_templates:
+            if id := template.id_in(site, url):
+                return self._address(site, id)
         if any(pattern.search(target) for pattern in self._other_patterns):
             return Address(site, None, origin_of(site) + target)
         return None
@@ -100,21 +104,19 @@ class Locator:
     def _id_in(self, host: str, target: str) -> str | None:
         # Try the URL both decoded and percent-encoded, as a pattern may be written for either.
         plain = target.isascii() and "%" not in target
-        spellings = {target} if plain else {unquote_path(target), quote_path(target)}
+        spellings = (target,) if plain else {unquote_path(target), quote_path(target)}
         for pattern in self._item_patterns:
-            matches = filter(None, map(pattern.search, spellings))
-            ids = [
-                self._prefix_for(each[0])
-                + self._template.id_from({"host": host, **each.groupdict()})
-                for each in matches
-            ]
+            ids = [self._id_from(host, at) for each in spellings if (at := pattern.search(each))]
             if ids:
                 return max(sorted(ids), key=len)
         return None
 
-    def _prefix_for(self, target: str) -> str:
-        urls = self.id_prefixes.items()
-        return next((prefix for prefix, url in urls if url.partition("{")[0] in target), "")
+    def _id_from(self, host: str, match: Match[str]) -> str:
+        id = self._template.id_from({"host": host, **match.groupdict()})
+        for prefix, url in self.id_prefixes.items():
+            if url.partition("{")[0] in match[0]:
+                return prefix + id
+        return id
 
     def _has_host(self, host: str) -> bool:
         return host in self.hosts or any(

@@ -1,4 +1,4 @@
-"""The format of a scraper file."""
+"""The format of a scraper file. The docstrings of its keys also go into the JSON Schema."""
 
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
@@ -37,7 +37,7 @@ Patterns = Annotated[list[Pattern], _ONE_OR_MANY]
 
 
 class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class FieldSpec(_Table):
@@ -139,7 +139,7 @@ class Autoplay(_Table):
 class Feed(CardSpec):
     """A list of cards other than the shelf, such as a home page or search results."""
 
-    name: Annotated[str, matching(r"^\w[\w.-]{0,99}$", f"{_NAME_RULE}, dots and hyphens")]
+    name: Annotated[str, matching(r"^\w[\w.-]*$", f"{_NAME_RULE}, dots and hyphens", 100)]
     """Identifies the feed within its site."""
     title: str = ""
     """What the reader sees it called. Default: its name."""
@@ -239,7 +239,7 @@ class ScraperSpec(_Table):
     """A Reshelf scraper file."""
 
     name: Annotated[
-        str, matching(r"^\w[\w .:-]{0,99}$", f"{_NAME_RULE}, spaces, dots, colons and hyphens")
+        str, matching(r"^\w[\w .:-]*$", f"{_NAME_RULE}, spaces, dots, colons and hyphens", 100)
     ]
     """The scraper's name. The reader's own replaces a bundled one of the same name."""
     extends: str | None = None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated
 
 import jmespath
-from pydantic import AfterValidator, GetPydanticSchema
+from pydantic import AfterValidator, GetPydanticSchema, ValidationInfo
 from pydantic_core import core_schema
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -14,9 +14,9 @@ from reshelf_scrapers.patterns import compile_pattern
 from reshelf_scrapers.urls import UrlTemplate, split_url
 
 
-def matching(pattern: str, rule: str) -> GetPydanticSchema:
+def matching(pattern: str, rule: str, max_length: int | None = None) -> GetPydanticSchema:
     """Constrains a key of a scraper file to a pattern. Its error gives the rule, in words."""
-    text = core_schema.str_schema(pattern=pattern)
+    text = core_schema.str_schema(pattern=pattern, max_length=max_length)
     schema = core_schema.custom_error_schema(text, "misspelt", custom_error_message=rule)
     return GetPydanticSchema(lambda _type, _handler: schema)
 
@@ -29,6 +29,13 @@ def check_selector(selector: str) -> str:
     except SelectolaxError:
         raise ValueError(f"{selector!r} is not a CSS selector") from None
     return selector
+
+
+def _check_pattern(pattern: str, info: ValidationInfo) -> str:
+    # The tests check the bundled patterns. Compiling them all here would slow every start.
+    if info.context != "bundled":
+        compile_pattern(pattern)
+    return pattern
 
 
 def _check_path(path: str) -> str:
@@ -60,7 +67,7 @@ def _accepted_by(parse: Callable[[str], object]) -> AfterValidator:
 Selector = Annotated[str, AfterValidator(check_selector)]
 JsonPath = Annotated[str, AfterValidator(_check_path)]
 Host = Annotated[str, AfterValidator(_check_host)]
-Pattern = Annotated[str, _accepted_by(compile_pattern)]
+Pattern = Annotated[str, AfterValidator(_check_pattern)]
 Part = Annotated[str, _accepted_by(part_selector)]
 UrlFormat = Annotated[str, _accepted_by(UrlTemplate)]
 ItemPath = Annotated[str, matching(r"^/[^{}]*\{id\}[^{}]*$", "must be a path such as /film/{id}")]

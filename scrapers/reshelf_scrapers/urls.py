@@ -10,6 +10,9 @@ from reshelf_scrapers.limits import MAX_URL_LENGTH
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
+_PLAIN_URL = re.compile(r"https?://([a-z0-9-]+(?:\.[a-z0-9-]+)*)(/[^\s?#]*(?:\?[^\s#]+)?)")
+_PLAIN_PATH = re.compile(r"(?:/[\w%=-][\w%=.-]*+)++/?(?:\?[^\s#]+)?")  # has no "." or ".." part
+_NEEDS_NO_QUOTING = re.compile(r"[A-Za-z0-9_/.-]*")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # Decoding these escapes would change which page the URL points to.
 _MEANINGFUL_IN_PATH = re.compile(r"%(?=2[35BF]|3F)", re.IGNORECASE)
@@ -31,16 +34,19 @@ def origin_of(site: str) -> str:
     return f"{'http' if is_loopback(site) else 'https'}://{site}"
 
 
-@lru_cache(maxsize=8)  # each scraper is asked about the same address in turn
 def split_url(url: str) -> tuple[str, str] | None:
     """Split an http(s) URL into its host (with any non-default port) and its path and query."""
+    if len(url) > MAX_URL_LENGTH:
+        return None
+    if plain := _PLAIN_URL.fullmatch(url):  # the usual case, and several times faster
+        return plain[1], plain[2]
     try:
         parts = urlsplit(url.strip())
         name, port = (parts.hostname or "").removesuffix("."), parts.port
         name = name if name.isascii() else name.encode("idna").decode()
     except ValueError:
         return None
-    if len(url) > MAX_URL_LENGTH or parts.scheme not in _DEFAULT_PORTS:
+    if parts.scheme not in _DEFAULT_PORTS:
         return None
     if "@" in parts.netloc or not _HOST_NAME.fullmatch(name):
         return None
@@ -62,6 +68,8 @@ def absolute_url(base: str, link: str | None) -> str | None:
         return None
     if link.startswith(("https://", "http://")):
         return link
+    if _PLAIN_PATH.fullmatch(link) and (plain := _PLAIN_URL.fullmatch(base)):
+        return base[: plain.end(1)] + link
     try:
         url = urljoin(base, link)
     except ValueError:
@@ -83,6 +91,8 @@ def unquote_path(target: str) -> str:
 
 def quote_path(target: str) -> str:
     """The inverse of `unquote_path`."""
+    if _NEEDS_NO_QUOTING.fullmatch(target):
+        return target
     return quote(target, safe="/%+:@,;$!*()&=?", errors="replace")
 
 
@@ -101,11 +111,14 @@ class UrlTemplate:
             raise ValueError("must start with one / or with https://")
         self.names = {each[1] for each in found}
         self._before, self._after = text[: found[0].start()], text[found[-1].end() :]
-        self._middle = text[found[0].start() : found[-1].end()]
+        middle = text[found[0].start() : found[-1].end()]
+        self._pieces = _PLACEHOLDER.split(middle)  # text and names of placeholders, by turns
 
     def id_from(self, groups: Mapping[str, str | None]) -> str:
         """Build an item id from the named groups of a URL pattern."""
-        return self._readable(_PLACEHOLDER.sub(lambda name: groups[name[1]] or "", self._middle))
+        pieces = self._pieces.copy()
+        pieces[1::2] = [groups[name] or "" for name in pieces[1::2]]
+        return self._readable("".join(pieces))
 
     def url(self, site: str, id: str) -> str:
         """The address of this item."""

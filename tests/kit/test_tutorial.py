@@ -18,6 +18,7 @@ from reshelf.cli import app
 from reshelf_scrapers.kit import schema_text
 from reshelf_scrapers.loader import BUNDLED
 from tests import manual
+from tests.loopback import python_path
 
 URL = "https://kitchen.example/recipes/leek-soup"
 examples = partial(manual.examples, "writing-a-scraper.md")
@@ -68,7 +69,7 @@ def test_a_plugin_is_installed_from_its_own_package(tmp_path, reshelf):
     )
     with zipfile.ZipFile(next(package.glob("dist/*.whl"))) as wheel:
         wheel.extractall(target)  # which is all that installing a pure wheel does
-    installed = {"env": os.environ | {"PYTHONPATH": str(target)}}
+    installed = {"env": os.environ | {"PYTHONPATH": python_path(target)}}
 
     page = json.loads(reshelf("scrape", URL, "--file", "soup.html", "--json", **installed).stdout)
     assert [item["attributes"] for item in page["related"]] == [{"soup": n != 1} for n in range(3)]

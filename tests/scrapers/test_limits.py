@@ -21,9 +21,9 @@ from reshelf_scrapers import (
     values,
 )
 from reshelf_scrapers.fixtures import cases_in, fixtures_of
-from reshelf_scrapers.limits import MAX_PAGE_SIZE
+from reshelf_scrapers.limits import MAX_DEPTH, MAX_PAGE_SIZE
 from reshelf_scrapers.loader import BUNDLED
-from tests.scrapers.films import ids, page_of, read
+from tests.scrapers.films import URL, ids, page_of, read
 
 ODD_VALUES = [
     "", " ", "{", "{id}", "{}", "(", "*", "a[", "/", "//", "https://", "\x00", "é", "@", "[0]",
@@ -43,14 +43,18 @@ PIECES = [
         "<div>" * 2_000 + "</div>" * 2_000,
         "<div></b>" * 2_000,
         "<span><div></span>" * 2_000,
+        "<span><div></span></div>" * 2_000,
         "<LI><DD>" * 2_000,
         "<path />" * 2_000,
         "<br>" * 400_000,
         '<ul id="related">' + "<li><ul>" * 400,
         "<div " + " ".join(f'a{n}=">"' for n in range(100_000)),
+        "<div " + " ".join(f'a{n}="<"' for n in range(10_000)) + ">",
+        "<script>a<b</script><div " + " ".join(f"a{n}" for n in range(10_000)) + ">",
+        "".join(f"<p><b id={n}>each reopens all the earlier ones</p>" for n in range(900)),
         "x" * (MAX_PAGE_SIZE + 1),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_pathological_pages_are_refused(markup):
     with pytest.raises(PastLimit):
@@ -67,11 +71,26 @@ def test_pathological_pages_are_refused(markup):
         "<div><span>never closed</div>" * 5_000,
         "<script>" + "if(a<b)c='<div>';" * 5_000 + "</script>",
         "<div>" * 500,
+        "<p><font size=2>never closed</p>" * 5_000,
+        "<select>" + "<option selected>a</option>" * 10_000 + "</select>",
+        "<br>" * 40_000,
+        "<script>a<b" + " c" * 50_000 + "</script>",
+        "no tags " * 5_000 + "<",
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_long_and_sloppy_pages_are_read(markup):
     assert ids(read(page_of('<a href="/film/2">Two</a>') + markup)) == ["2"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_page_that_is_read_is_nested_within_reason(seed):
+    draw = random.Random(seed)
+    names = ["div", "SPAN", "b", "li", "p", "a href=/", "table", "td", "br", "my-card", "h2"]
+    tags = [f"<{name}>" for name in names] + [f"</{name.split()[0]}>" for name in names]
+    markup = "".join(draw.choices(tags, k=draw.randint(1, 4))) * 3_000
+    with suppress(PastLimit):
+        assert Document(URL, markup).tree.css_first("* > " * 2 * MAX_DEPTH + "*") is None
 
 
 def test_deeply_nested_json_is_no_crash():
@@ -94,6 +113,7 @@ def test_fuzzed_values():
 @pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.toml")), ids=lambda path: path.stem)
 def test_fuzzed_scraper_files(path):
     draw, original = random.Random(path.stem), tomllib.loads(path.read_text())
+    assert scraper_from(original).name  # with the checks that a bundled file is otherwise spared
     document = next(cases_in(BUNDLED / "fixtures" / path.stem))[0]
     refused = 0
     for _ in range(80):

@@ -1,6 +1,5 @@
-"""Generates the starter files for a scraper's author: fixtures and the JSON Schema."""
+"""Generates a scraper's fixtures from a real page."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -14,19 +13,6 @@ from reshelf_scrapers.fixtures import expectation
 from reshelf_scrapers.kit.trimmer import trim_page
 from reshelf_scrapers.model import Item, Page
 from reshelf_scrapers.scraper import Scraper
-from reshelf_scrapers.spec import ScraperSpec
-
-SCHEMA_FILE = "scraper.schema.json"
-
-
-def schema_text() -> str:
-    """The JSON Schema of a scraper file."""
-    schema = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema"
-    } | ScraperSpec.model_json_schema()
-    # A file that extends another takes from it whatever it leaves out.
-    schema |= {"if": {"required": ["extends"]}, "else": {"required": schema.pop("required")}}
-    return json.dumps(schema, indent=2) + "\n"
 
 
 def fixture_files(scraper: Scraper, document: Document) -> dict[str, str]:

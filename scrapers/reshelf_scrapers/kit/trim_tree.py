@@ -10,7 +10,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from reshelf_scrapers.limits import VOID_TAGS
+from reshelf_scrapers.nesting import VOID_TAGS
 
 _JSON_START = re.compile(r'\{\s*"|\[\s*[\[{"]')
 _STATEMENT_END = re.compile(r"(?<=[;,\n])")

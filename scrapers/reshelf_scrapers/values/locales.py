@@ -28,7 +28,8 @@ def locale_for(tag: str) -> Locale:
 
 def tidy(text: str) -> str:
     """Collapse all whitespace to single spaces, and remove text direction marks."""
-    return " ".join(_DIRECTION_MARKS.sub("", text[:MAX_TEXT_LENGTH]).split())
+    text = text[:MAX_TEXT_LENGTH]
+    return " ".join((text if text.isascii() else _DIRECTION_MARKS.sub("", text)).split())
 
 
 def word_key(text: str) -> str:

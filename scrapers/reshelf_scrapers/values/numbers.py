@@ -28,7 +28,9 @@ def read_number(text: str | None, locale: str = "en") -> int | float | None:
         return None
     if text.isdecimal() and len(text) <= _LONGEST_NUMBER:
         return int(text)
-    text = without_ages(tidy(text), locale)
+    text = tidy(text)
+    if any(map(str.isalpha, text)):
+        text = without_ages(text, locale)
     found = _DIGITS.search(text)
     if not found or len(found[2]) > _LONGEST_NUMBER:
         return None

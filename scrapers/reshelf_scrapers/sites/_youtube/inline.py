@@ -107,7 +107,7 @@ class Inline:
         if document.json is not None:
             return document.text
         for script in document.scripts:
-            if start := layout.patterns[f"{name}_variable"].search(script):
+            if start := layout.search(f"{name}_variable", script):
                 value = script[start.end() :]
                 # The mobile site has its JSON inside a JavaScript string.
                 return _ESCAPE.sub(_unescaped, value) if value.startswith("'") else value

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from regex import Match
 from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers.document import json_value
@@ -13,7 +14,7 @@ from reshelf_scrapers.spec import ScraperSpec
 class Layout:
     def __init__(self, spec: ScraperSpec) -> None:
         self.selectors = spec.selectors
-        self.patterns = {name: compile_pattern(text) for name, text in spec.patterns.items()}
+        self._patterns = spec.patterns
         self.paths = {name: [p.split(".") for p in paths] for name, paths in spec.paths.items()}
         self.card = ", ".join(each.card for each in spec.shelf if each.card)
 
@@ -24,12 +25,11 @@ class Layout:
         """Each match once, though several selectors of a list may find it."""
         return list({each.mem_id: each for each in within.css(self.selectors[name])}.values())
 
-    def matches(self, name: str, text: str) -> bool:
-        return self.patterns[name].search(text) is not None
+    def search(self, name: str, text: str) -> Match[str] | None:
+        return compile_pattern(self._patterns[name]).search(text)
 
-    def group(self, name: str, text: str) -> str | None:
-        found = self.patterns[name].search(text)
-        return found[1] if found else None
+    def matches(self, name: str, text: str) -> bool:
+        return self.search(name, text) is not None
 
     def values(self, data: Any, name: str) -> list[Any]:
         """What the first of the name's paths to find anything finds."""

@@ -86,7 +86,8 @@ def read_card(layout: Layout, document: Document, card: LexborNode) -> Video | N
     video = Video(found[1], next(filter(None, texts), None))
     video.short = "/shorts/" in address
     if "list=" in address and (content := layout.node(card, "content_id")):
-        video.playlist = layout.group("content_id", content.attributes["class"] or "") != video.id
+        named = layout.search("content_id", content.attributes.get("class") or "")
+        video.playlist = named is None or named[1] != video.id
     if video.playlist:
         return video
     video.live = layout.node(card, "live") is not None
