@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 from itertools import pairwise
+from typing import Any
 
 from reshelf_scrapers import spec
 
@@ -13,7 +14,7 @@ _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 def schema_text() -> str:
     """The schema, with each key's docstring as its description."""
-    whole = {"$schema": _DIALECT} | spec.ScraperSpec.model_json_schema()
+    whole: dict[str, Any] = {"$schema": _DIALECT} | spec.ScraperSpec.model_json_schema()
     docstrings = _key_docstrings()
     for table_name, table in {**whole["$defs"], "ScraperSpec": whole}.items():
         model = getattr(spec, table_name)
