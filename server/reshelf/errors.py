@@ -5,6 +5,7 @@ from typing import Any
 
 _CAUSES = {
     "missing": "must be given",
+    "extra_forbidden": "is not a known key",
     "tuple_type": "must be a list",
     "list_type": "must be a list",
     "model_type": "must be a table",

@@ -22,14 +22,22 @@ def test_recommend_prints_a_table_or_a_shelf(reshelf, site, tmp_path):
     assert "Film 10 (1970)" in table
 
 
+def test_the_table_names_a_flag_and_a_number(reshelf, site, tmp_path):
+    reshelf("labels", "set", site.url(2), "calm")
+    reshelf("labels", "set", site.url(2), "stars", 4)
+    quotas = [{"attribute": "calm", "at_least": 1}, {"attribute": "stars", "min": 4, "at_least": 1}]
+    (tmp_path / "rules.json").write_text(json.dumps({"quotas": quotas}))
+    table = reshelf("recommend", site.url(1), "--rules", tmp_path / "rules.json").stdout
+    assert "Film 2 (calm; stars 4)" in table
+
+
 def test_an_unmet_quota_is_a_success_and_failures_are_not(reshelf, site, tmp_path):
     rules = tmp_path / "rules.toml"
     rules.write_text("budget = 1\n" + RULES)
     assert "unmet, 1 of 3" in reshelf("recommend", site.url(1), "--rules", rules).stderr
     assert "no scraper" in reshelf("recommend", "https://unknown.example/", status=1).stderr
-    assert (
-        "missing.html" in reshelf("scrape", site.url(1), "--file", "missing.html", status=1).stderr
-    )
+    missing = reshelf("scrape", site.url(1), "--file", "missing.html", status=1)
+    assert missing.stderr.startswith("reshelf: missing.html: No such file")
     reshelf("recommend", status=2)
 
 

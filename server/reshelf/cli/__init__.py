@@ -24,7 +24,7 @@ from reshelf.cli import (
     upkeep,
 )
 from reshelf.cli.common import Verbose
-from reshelf.cli.output import plain
+from reshelf.cli.output import say
 from reshelf.errors import ReshelfError
 
 app = typer.Typer(
@@ -46,6 +46,12 @@ for _module in (*_FOR_READERS, catalogue, packs, ratings, crawl, lab):
     app.add_typer(_module.app)
 
 
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def main() -> None:
     # Most of a command's objects come from imports and are never garbage. Scanning them for
     # cycles, during the imports and again at exit, would take a quarter of its time.
@@ -59,7 +65,7 @@ def main() -> None:
         if not recommend.run_if_simple(sys.argv[1:]):
             app()
     except (ReshelfError, OSError) as error:
-        print(f"reshelf: {plain(str(error))}", file=sys.stderr)
+        say(f"reshelf: {_message(error)}")
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)  # as Typer does

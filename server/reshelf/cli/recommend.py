@@ -175,8 +175,15 @@ def _label(item: Json | None, attributes: Sequence[str]) -> str:
     if item is None:
         return ""
     known = item["attributes"]
-    facts = [_shown(known[name]) for name in attributes if name in known]
+    facts = [_brief(name, known[name]) for name in attributes if name in known]
     return f"{item['title'] or item['id']}" + (f" ({'; '.join(facts)})" if facts else "")
+
+
+def _brief(name: str, value: object) -> str:
+    """A text or a year explains itself, but a flag or another number needs its name."""
+    if isinstance(value, bool):
+        return name if value else f"not {name}"
+    return f"{name} {value}" if isinstance(value, int | float) and name != "year" else _shown(value)
 
 
 def _facts(item: "Item") -> str:

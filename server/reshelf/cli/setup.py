@@ -54,6 +54,7 @@ def setup(
         say("A browser outside this system, as with Docker, cannot start the service.")
         say(f"In that case {_WITHOUT_HOST}.")
     installations = desktop.set_up(home, browsers or [BROWSERS["chromium"]], at_login)
+    print(installations[0].folder, flush=True)
     for each in installations:
         page = each.browser.extensions_page
         if each.browser.family == "firefox":
@@ -66,6 +67,5 @@ def setup(
             say(f"  If so, {_WITHOUT_HOST}.")
     if at_login:
         say("The service is starting, and will start each time you log in.")
-    print(installations[0].folder)
     if not (no_browser or at_login is not None):
         open_page(installations)
