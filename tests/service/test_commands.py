@@ -35,7 +35,8 @@ def test_an_unmet_quota_is_a_success_and_failures_are_not(reshelf, site, tmp_pat
     rules = tmp_path / "rules.toml"
     rules.write_text("budget = 1\n" + RULES)
     assert "unmet, 1 of 3" in reshelf("recommend", site.url(1), "--rules", rules).stderr
-    assert "no scraper" in reshelf("recommend", "https://unknown.example/", status=1).stderr
+    refusal = reshelf("recommend", "https://unknown.example/", status=1).stderr
+    assert refusal.startswith("reshelf: no scraper")  # with no progress bar, as this is a pipe
     missing = reshelf("scrape", site.url(1), "--file", "missing.html", status=1)
     assert missing.stderr.startswith("reshelf: missing.html: No such file")
     reshelf("recommend", status=2)

@@ -58,7 +58,7 @@ def csv_output() -> Iterator[TextIO]:
 
 
 def progress() -> "Progress":
-    """A progress bar on standard error, to use as a context manager."""
+    """A progress bar, to use as a context manager. It shows if standard error is a terminal."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -69,4 +69,5 @@ def progress() -> "Progress":
         TimeElapsedColumn(),
         console=Console(stderr=True),
         redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
     )
