@@ -171,7 +171,7 @@ def test_doctor_checks_each_link(machine):
     folder = machine.set_up("--browser", "edge")
     report = machine.run("doctor").stdout
     assert "no extension has connected yet" in report
-    assert "the service takes its token" in report
+    assert "gives a working token" in report
 
     launcher = registration.launcher_path(machine.home)
     launcher.write_bytes(launcher.read_bytes().replace(b"desktop.host", b"desktop.gone"))

@@ -96,10 +96,11 @@ def test_serve_logs_neither_token_nor_address_and_refuses_a_port_in_use(reshelf,
 
 
 @pytest.mark.parametrize("answer", [(200, {}, "<p>Hello"), (200, {}, "{}"), (404, {}, "[]")])
-def test_doctor_does_not_take_another_program_for_the_service(reshelf, site, home, answer):
+def test_another_program_on_the_port_is_not_taken_for_the_service(reshelf, site, home, answer):
     site.answers["/healthz"] = answer
     (home / "address").write_text(f"http://{site.host}")
     assert "Service   not running" in reshelf("doctor").stdout
+    assert "not running" in reshelf("dashboard", "--no-browser").stderr
 
 
 def test_help_imports_nothing_heavy():

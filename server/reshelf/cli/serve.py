@@ -49,6 +49,7 @@ def dashboard(
     """Open the service's dashboard, signed in."""
     import webbrowser
 
+    from reshelf.desktop.client import is_serving
     from reshelf.desktop.lifecycle import ensure_running
     from reshelf.desktop.record import read_record
 
@@ -56,10 +57,13 @@ def dashboard(
         # After `reshelf setup` the service stops with the browser, which may not be open yet.
         record = read_record(service.home) if browser else None
         running = record and ensure_running(service.home, record.settings)
-        address = signed_in(service, running.address if running else service.home.address())
-    print(address)
-    if browser:
-        webbrowser.open(address)
+        address = running.address if running else service.home.address()
+        link = signed_in(service, address)
+    print(link)
+    if not is_serving(address):
+        say("The service is not running. Start it with `reshelf serve`, then open this link.")
+    elif browser:
+        webbrowser.open(link)
 
 
 @app.command()
@@ -70,7 +74,8 @@ def pair(
     with open_service() as service:
         waiting = service.clients.waiting(code)
         if not waiting:
-            raise NotFound("no such request is waiting: press Pair in the extension first")
+            which = "no such request" if code else "no request"
+            raise NotFound(f"{which} is waiting: press Pair in the extension first")
         for request in reversed(waiting):
             question = plain(f"Pair with {request.name!r}, which shows the code {request.code}?")
             if code is not None or typer.confirm(question, err=True):

@@ -17,7 +17,8 @@ app = typer.Typer()
 def doctor() -> None:
     """Check the store, service, browsers, scrapers and each site. Exits 1 if any is broken."""
     from reshelf.app.site_profile import summaries
-    from reshelf.desktop.diagnosis import check_links, is_serving
+    from reshelf.desktop.client import is_serving
+    from reshelf.desktop.diagnosis import check_links
 
     with open_service() as service:
         home, pages, damage = service.home, service.store.pages, service.store.db.problems()

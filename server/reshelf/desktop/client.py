@@ -29,3 +29,10 @@ def call(
         except (http.client.HTTPException, ValueError, LookupError, TypeError) as error:
             raise ConnectionError(f"{address} gave no proper answer") from error
     return reply
+
+
+def is_serving(address: str) -> bool:
+    try:
+        return bool(call(address, "", "GET", "/healthz", timeout=2) == {"status": "ok"})
+    except (ReshelfError, OSError):
+        return False

@@ -22,13 +22,6 @@ class Link(NamedTuple):
     broken: bool = False
 
 
-def is_serving(address: str) -> bool:
-    try:
-        return bool(client.call(address, "", "GET", "/healthz", timeout=2) == {"status": "ok"})
-    except (ReshelfError, OSError):
-        return False
-
-
 def check_links(home: Home) -> Iterator[Link]:
     record = read_record(home)
     if record is None:
@@ -78,4 +71,4 @@ def _check_host(home: Home, record: Record) -> Link:
         client.call(reply["address"], reply["token"], "GET", "/v1/browsers")
     except (ReshelfError, OSError) as error:
         return Link("Host", f"answers, but the service does not take its token: {error}", True)
-    return Link("Host", "answers, and the service takes its token")
+    return Link("Host", "starts the service when a browser asks, and gives a working token")
