@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Any
@@ -27,6 +27,7 @@ class Credits:
     rules: Rules
     from_packs: Mapping[str, PackRule]
     vocabulary: Callable[[], Vocabulary]
+    _sentences: dict[str, str] = field(default_factory=dict)
 
     def name_of(self, rule: str | None) -> str | None:
         """What callers know a pack's rule by: its path in the REST API. None for the reader's."""
@@ -119,10 +120,6 @@ class Credits:
             [said] = Wording(self._vocabulary, brief=True).sentences(rule.alone)
             self._sentences[name] = f"Pack “{rule.pack}”: {said.text[0].lower()}{said.text[1:]}."
         return self._sentences[name]
-
-    @cached_property
-    def _sentences(self) -> dict[str, str]:
-        return {}
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

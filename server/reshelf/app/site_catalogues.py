@@ -72,7 +72,7 @@ class SiteCatalogues:
 def _caps_unknown_genre(view: SiteView, rules: Rules) -> bool:
     """Whether a cap names a genre that the catalogue has no word for, as in another language.
 
-    Its genres would then pass films that the site counts against the cap.
+    Using its genres would then let in films that the site counts against the cap.
     """
     named = {
         fold(value)

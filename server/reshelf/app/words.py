@@ -21,7 +21,7 @@ from reshelf.rules.wording import Sentence, Wording, text_of
 from reshelf.store.rules import ALL_SITES
 
 MAX_VALUES = 1_000  # of one attribute, the commonest
-VOCABULARY_SECONDS = 60  # for which it is kept while the reader types
+VOCABULARY_SECONDS = 60  # how long a site's vocabulary is cached
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _declared(service: Service, site: str, rules: Rules, brief: bool = False) ->
 
 
 def _stamp(service: Service, site: str) -> Hashable:
-    """Changes when the site's vocabulary may have."""
+    """A cache key that changes whenever the site's vocabulary may have changed."""
     store = service.store
     return (
         service.scrapers.for_site(site),

@@ -20,7 +20,7 @@ from reshelf.home import write_private
 from reshelf_scrapers import Value
 
 FORMAT_VERSION = 1
-HALF_TRUSTED = 5  # ratings
+HALF_TRUSTED = 5  # the number of ratings at which an item's audience counts for half
 SCHEMA = f"""
 PRAGMA user_version = {FORMAT_VERSION};
 -- Rows run from the best known down. Those in the arrays are the candidates.
@@ -58,8 +58,7 @@ class Catalogue:
         stored = self._query("SELECT name, data FROM arrays")
         arrays = {name: np.frombuffer(data, np.float32) for name, data in stored}
         self.renown, self.years = arrays["renown"], arrays["years"]
-        self.ratings = arrays["ratings"]  # how many each has
-        self.confidence = self.ratings / (self.ratings + HALF_TRUSTED)  # in its audience
+        self.confidence = arrays["ratings"] / (arrays["ratings"] + HALF_TRUSTED)  # in its audience
         self.audiences = arrays["audiences"].reshape(len(self.renown), -1)
         self.views: dict[object, Any] = {}  # what each site's view has worked out
 

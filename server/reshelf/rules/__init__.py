@@ -2,7 +2,6 @@
 
 from reshelf.rules.parsing import parse_rules, read_rules, rules_in
 from reshelf.rules.schema import (
-    IDLE,
     OPERATORS,
     Calibrate,
     Condition,
@@ -15,7 +14,6 @@ from reshelf.rules.schema import (
 from reshelf.rules.values import MAX_BUDGET, MAX_K, Scalar, many, name_of
 
 __all__ = [
-    "IDLE",
     "MAX_BUDGET",
     "MAX_K",
     "OPERATORS",

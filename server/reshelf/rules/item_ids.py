@@ -20,7 +20,7 @@ def named_items(rules: _Data) -> frozenset[str]:
 
 
 def without_items(rules: _Data, gone: Collection[str]) -> _Data:
-    """A rule or exception that named only these items goes with them."""
+    """A rule or exception that named only these items is removed too."""
     return _stripped(rules, gone) or {}
 
 

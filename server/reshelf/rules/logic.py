@@ -41,8 +41,7 @@ ANYTHING = All(())
 
 def test(attribute: str, key: str, value: Any = None) -> Test:
     if isinstance(value, list | tuple):
-        values = tuple(value) if isinstance(value, list) else value
-        value = values[0] if len(values) == 1 else values
+        value = value[0] if len(value) == 1 else tuple(value) if isinstance(value, list) else value
     if attribute == "year" and key in ("above", "below") and type(value) is int:
         key, value = ("min", value + 1) if key == "above" else ("max", value - 1)
     return Test(attribute, key, value)
@@ -66,7 +65,7 @@ def conjuncts(logic: Logic) -> tuple[Logic, ...]:
 
 
 def alternatives(logic: Logic) -> list[Logic]:
-    """What the logic is the "or" of. If it is no "or", that is itself alone."""
+    """The operands of an "or", or else a list of the logic alone."""
     parts = conjuncts(negated(logic))
     is_or = len(parts) > 1 and all(isinstance(part, Not) for part in parts)
     return [negated(part) for part in parts] if is_or else [logic]
@@ -80,7 +79,7 @@ def _place(logic: Logic) -> tuple[int, str, int, str]:
 
 
 def logic_of(condition: Condition, flags: Collection[str] = ()) -> Logic:
-    """For a quota with `each`, this is what narrows it."""
+    """For a quota with `each`, the condition that picks out the items that are counted."""
     name = condition.attribute or ""
     tests = {key.rstrip("_"): value for key, value in condition.tests.items()}
     if name and not tests and not (isinstance(condition, Quota) and condition.each):

@@ -1,4 +1,4 @@
-"""Each rule's one wording in English. `reshelf.rules.grammar` reads it back as the same rule."""
+"""Writes a rule in English. `reshelf.rules.grammar` reads it back as the same rule."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -318,7 +318,7 @@ class Wording:
         return f"whose {label if all_text else quoted(name)} is {values}"
 
     def _measured(self, name: str, value: Scalar) -> str | None:
-        """The value as one says it, if the attribute has a phrase of its own."""
+        """The value with its unit, or None if the attribute has no phrasing of its own."""
         site = self._site
         if isinstance(value, str):
             return _day(value) if name == site.role("date") and value >= "1001" else None

@@ -21,7 +21,6 @@ class EarlierVersion:
     version: int
     rules: dict[str, Any]
     replaced_at: float
-    undone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,11 +159,8 @@ class StoredRules:
     def _earlier(self, where: str, values: tuple[str, ...], limit: int) -> list[EarlierVersion]:
         with self._db.read() as connection:
             rows = connection.execute(
-                "SELECT version, rules, replaced_at, undone FROM rule_versions"
+                "SELECT version, rules, replaced_at FROM rule_versions"
                 f" WHERE {where} ORDER BY version DESC LIMIT ?",
                 (*values, limit),
             )
-            return [
-                EarlierVersion(version, orjson.loads(text), at, bool(undone))
-                for version, text, at, undone in rows
-            ]
+            return [EarlierVersion(version, orjson.loads(text), at) for version, text, at in rows]

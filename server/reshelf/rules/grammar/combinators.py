@@ -34,7 +34,7 @@ class Stream(list[Token]):
         self.site = lexicon.vocabulary
         self.keys = [token.key for token in self]
         self.memo: dict[tuple[object, int], Any] = {}
-        self.doubts: list[tuple[int, str]] = []  # where each one ended, and its message
+        self.doubts: list[tuple[int, str]] = []  # each `Unclear`: where it ended, its message
         self.expected: dict[tuple[int, Phrases], None] = {}  # near the end, for completions
 
     def key(self, index: int) -> str | None:
@@ -201,7 +201,7 @@ def from_lexicon(table: Callable[["Lexicon"], Phrases]) -> Parser:
 
 
 def _sign(key: str) -> Parser:
-    """For the signs that `spellings` keeps for itself."""
+    """For brackets, which cannot stand in a pattern."""
     return Parser(
         lambda stream, at: Result.success(at + 1, key) if stream.key(at) == key else _FAILED
     )

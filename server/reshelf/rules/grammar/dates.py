@@ -4,9 +4,7 @@ import calendar
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from reshelf.rules.grammar import (
-    numbers,
-)
+from reshelf.rules.grammar import numbers
 from reshelf.rules.grammar.combinators import (
     Stream,
     Unclear,

@@ -68,7 +68,7 @@ _negator = phrase(
 
 
 def _after_fillers(parser: Parser) -> Parser:
-    """The parser's longest reading, after as many words of no meaning as it takes."""
+    """The parser's longest match, skipping up to six filler phrases before it."""
 
     def parse(stream: Stream, index: int) -> Any:
         best = parser(stream, index)

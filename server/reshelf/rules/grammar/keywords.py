@@ -25,11 +25,7 @@ from reshelf.rules.grammar.names import (
     quoted,
     quoted_name,
 )
-from reshelf.rules.logic import (
-    Logic,
-    negated,
-    test,
-)
+from reshelf.rules.logic import Logic, negated, test
 from reshelf.rules.values import Scalar, name_of
 from reshelf.rules.vocabulary import TEXT_KINDS, TITLE_PATTERNS
 

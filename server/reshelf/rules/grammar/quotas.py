@@ -19,13 +19,7 @@ from reshelf.rules.grammar.combinators import (
     token,
     unless_next,
 )
-from reshelf.rules.grammar.descriptions import (
-    Exemption,
-    items,
-    kinds,
-    optional_exception,
-    without,
-)
+from reshelf.rules.grammar.descriptions import Exemption, items, kinds, optional_exception, without
 from reshelf.rules.grammar.lexicon import Attribute
 from reshelf.rules.grammar.names import maybe_noun
 from reshelf.rules.grammar.settings import hide

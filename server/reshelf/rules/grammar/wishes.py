@@ -26,15 +26,9 @@ _polite = phrase(
     "let me see|make [it]|there (should|must) be|try to|with|from now on"
 )
 _thanks = maybe("[,] (please|pls|plz|thanks|thank you)")
-_allowing_unknowns = phrase(
-    {
-        "[,] [but] (allowing|allow|keep|keeping) (unknowns|unknown)|[,] if known": {
-            "unknown": "allow"
-        }
-    }
-)
+_unknowns = phrase("[,] [but] (allowing|allow|keep|keeping) (unknowns|unknown)|[,] if known")
 _until = (maybe(",") >> dates.lapse).map(lambda day: {"until": day.isoformat()})
-_afterthoughts = (_until | _allowing_unknowns).many()
+_afterthoughts = (_until | _unknowns.result({"unknown": "allow"})).many()
 # After these words, the wish is not over: reading only its first half would change its meaning.
 unfinished = maybe(",|;") >> phrase(
     "or|nor|unless|except|excluding|apart from|other than|until|if|when|while|which|that|"
@@ -75,4 +69,5 @@ _FORMS = [
     preferences.bare,
 ]
 _form = alt(*map(_finished, _FORMS))
+# Up to three polite openings: "please can you show me ..."
 wish = _form | (_polite >> (_form | (_polite >> (_form | (_polite >> _form)))))
