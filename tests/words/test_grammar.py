@@ -112,6 +112,10 @@ def test_completions(text, completed):
     assert read(text, SITES["youtube"]).completions[0].text == completed
 
 
+def test_a_flag_that_the_site_lacks_is_not_suggested():
+    assert read("no clickb", SITES["imdb"]).completions == []
+
+
 @pytest.mark.parametrize(
     ("wish", "kept"), [("no titles in all caps", [1, 2]), ("no titles with emoji", [0, 2])]
 )

@@ -93,14 +93,14 @@ def skipped(parser: Parser) -> Parser:
     return _Skipped(parser.wrapped_fn)
 
 
-def phrase(patterns: str | Mapping[str, Any]) -> Parser:
+def phrase(patterns: str | Mapping[str, Any], suggested: bool = True) -> Parser:
     """Any phrase of a table that gives each pattern's meaning. A pattern alone is `skipped`."""
     table = Phrases()
     for pattern, meaning in ({patterns: True} if isinstance(patterns, str) else patterns).items():
         for at, text in enumerate(spellings(pattern)):
             keys = tuple(text.split()) if text.replace(" ", "").isalpha() else keys_of(text)
             GRAMMAR_WORDS.update(keys)
-            table.add(keys, meaning, None if at else text)
+            table.add(keys, meaning, text if suggested and not at else None)
     return _Skipped(table.match) if isinstance(patterns, str) else Parser(table.match)
 
 

@@ -114,7 +114,7 @@ _ABSENT_FLAGS = {
 } | {english.OPPOSITE_FLAGS["sold_out"]: "sold_out"}
 
 
-@rule(maybe("from"), phrase(_ABSENT_FLAGS))
+@rule(maybe("from"), phrase(_ABSENT_FLAGS, suggested=False))
 def _absent_flag(stream: Stream, name: str) -> None:
     if name not in stream.site.flags and name != "short":
         raise Unclear(f"Nothing on this site is marked “{name.replace('_', ' ')}”.")
