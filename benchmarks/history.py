@@ -1,12 +1,8 @@
-"""Import speed and memory through the command, reads on a large history, and estimates' quality."""
+"""Import speed and memory, and reads on a large history."""
 
-import argparse
 import csv
 import io
-import json
 import random
-import re
-import shutil
 import statistics
 import subprocess
 import sys
@@ -14,37 +10,24 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.report import header, row, verdict
+import orjson
+
+from benchmarks.report import table, verdict
 from benchmarks.running import COMMAND, environment
 from reshelf.app import history, labels
 from reshelf.app.service import Service
 from reshelf.history.harvest import Choices
 from reshelf.home import Home
-from reshelf.labels import embedder, estimates
-from reshelf.labels.nearness import nearness
-from reshelf.labels.topics import Card, topic_model
 from reshelf.store import Store
 from reshelf.store.entry import RECENT
 from reshelf.tabular import Table
+from reshelf.tabular.bulk import paused_collector
 from reshelf_scrapers import Item
 from tests.history import samples
 
 SMALL, LARGE = 20_000, 200_000
 SITE = "www.youtube.com"
-WORDS = [
-    "how",
-    "we",
-    "built",
-    "река",
-    "live",
-    "2024",
-    "café",
-    "review",
-    "音楽",
-    "🎸",
-    "the",
-    "best",
-]
+WORDS = "how we built река live 2024 café review 音楽 🎸 the best".split()  # noqa: SIM905
 # Takeout puts a paragraph like this under every entry.
 CAPTION = "<b>Why is this here?</b><br>&emsp;" + "This activity was saved to your account. " * 12
 WRITERS = {
@@ -58,12 +41,6 @@ MEASURE = (
     "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
     "print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
 )
-
-
-def table(names, rows):
-    header(*names)
-    for cells in rows:
-        row(*cells)
 
 
 def imported(path, home):
@@ -126,20 +103,44 @@ def large_files(size):
     }
 
 
-def rates(folder, size=100_000):
+def import_seconds(home, name, data):
     """Processor time, from a file's bytes to a committed store, without starting Python."""
+    with Service.open(home) as service:
+        service.scrapers.all()
+        start = time.process_time()
+        if name.startswith("labels"):
+            labels.import_table(service, Table(data, name), "")
+        else:
+            history.import_file(service, io.BytesIO(data), name, Choices())
+        return time.process_time() - start
+
+
+@paused_collector()
+def floor_seconds(home, name, data):
+    """Only to split the file, and to insert into an empty store the rows that `home` ended with."""
+    kind = name.partition(":")[0]
+    with Store(Home(home).database).db.read() as db:
+        rows = db.execute(f"SELECT * FROM {kind}").fetchall()
+    empty, start = Store(home / "floor.db"), time.process_time()
+    if "JSON" in name:
+        orjson.loads(data)
+    else:
+        list(csv.reader(io.StringIO(data.decode())))
+    with empty.db.bulk_write() as db:
+        db.executemany(f"INSERT INTO {kind} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+    return time.process_time() - start
+
+
+def rates(folder, size=100_000, rounds=3):
     rows = []
     for number, (name, text) in enumerate(large_files(size).items()):
-        with Service.open(folder / f"rate-{number}") as service:
-            service.scrapers.all()
-            data, start = text.encode(), time.process_time()
-            if name.startswith("labels"):
-                labels.import_table(service, Table(data, name), "")
-            else:
-                history.import_file(service, io.BytesIO(data), name, Choices())
-            rate = size / (time.process_time() - start)
-        rows.append([name, f"{rate:,.0f}", verdict(rate >= 100_000)])
-    table(["import", "rows a second (100,000 at least)", ""], rows)
+        homes = [folder / f"rate-{number}-{each}" for each in range(rounds)]
+        rate, floor = (
+            size / statistics.median(seconds(home, name, text.encode()) for home in homes)
+            for seconds in (import_seconds, floor_seconds)
+        )
+        rows.append([name, f"{rate:,.0f}", f"{floor:,.0f}", verdict(rate >= 100_000)])
+    table(["import", "rows a second (100,000 at least)", "parsing and SQLite alone", ""], rows)
 
 
 def reads(folder):
@@ -163,95 +164,11 @@ def reads(folder):
     table(["read", "20,000", "200,000"], rows)
 
 
-def scored(name, guesses, truths):
-    made = [guess == truth for guess, truth in zip(guesses, truths, strict=True) if guess in truths]
-    commonest = max(map(truths.count, set(truths))) / len(truths)
-    shares = (len(made) / len(truths), sum(made) / len(made), commonest)
-    return [name, len(truths), *(f"{share:.0%}" for share in shares)]
-
-
-def film_genres(embed, data):
-    """Films of one genre, the same number of each."""
-    genres = ["Comedy", "Documentary", "Drama", "Horror"]
-    with (data / "ml-latest-small" / "movies.csv").open(encoding="utf-8") as file:
-        films = [
-            (film["title"].rpartition(" (")[0], film["genres"]) for film in csv.DictReader(file)
-        ]
-    chance = random.Random(0)
-    films = [f for genre in genres for f in chance.sample([f for f in films if f[1] == genre], 150)]
-    chance.shuffle(films)
-    return labelled_titles("film genres", embed, films, genres)
-
-
-def package_sections(embed):
-    """Debian's one-line descriptions, with the sections that their maintainers gave them."""
-    sections = ["database", "education", "electronics", "fonts", "math", "shells"]
-    listing = subprocess.check_output(["apt-cache", "dumpavail"], text=True)
-    found = {section: set() for section in sections}
-    for package in listing.split("\n\n"):
-        fields = dict(re.findall(r"^(Section|Description): (.*)", package, re.MULTILINE))
-        found.get(fields.get("Section"), set()).add(fields.get("Description"))
-    chance = random.Random(0)
-    lines = [
-        (line, name)
-        for name, all in found.items()
-        for line in chance.sample(sorted(all), min(len(all), 30))
-    ]
-    chance.shuffle(lines)
-    return labelled_titles("package sections", embed, lines, sections) if lines else []
-
-
-def labelled_titles(name, embed, pairs, topics):
-    examples, rest = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
-    titles, truths = map(list, zip(*rest, strict=True))
-    return [
-        scored(
-            f"{name}: topic", topic_model(embed).best_of(topics, list(map(Card, titles))), truths
-        ),
-        scored(f"{name}: carried label", estimates.carried(embed, titles, examples), truths),
-    ]
-
-
-def like_subjects(embed, pages):
-    """Each saved page's first related title as the seed, against its shelf and all others'."""
-    shelves = [
-        titles
-        for kind in ("news", "generic", "stackexchange")
-        for page in json.loads((pages / kind / "index.json").read_text())
-        if len(titles := page.get("related_titles") or []) > 1
-    ]
-    rows = []
-    for name, model in {"words": None, **({"words and model": embed} if embed else {})}.items():
-        own, others = [], []
-        for seed, *shelf in shelves:
-            strangers = [title for each in shelves if each[0] != seed for title in each]
-            near = nearness(seed, [*shelf, *strangers], model)
-            own += map(bool, near[: len(shelf)])
-            others += map(bool, near[len(shelf) :])
-        rows.append([name, f"{sum(own)} of {len(own)}", f"{sum(others)} of {len(others)}"])
-    table(["also_from by", "same shelf, found near", "other shelves, found near"], rows)
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="holds ml-latest-small")
-    parser.add_argument("--pages", type=Path, help="the saved pages")
-    parser.add_argument("--quality-only", action="store_true")
-    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if not options.quality_only:
-            imports(Path(folder))
-            reads(Path(folder))
-            rates(Path(folder))
-    embed = embedder.installed(Home().models)
-    if embed and options.data:
-        names = ["estimate", "titles", "estimated", "right, of those", "always the commonest"]
-        packages = package_sections(embed) if shutil.which("apt-cache") else []
-        table(names, [*packages, *film_genres(embed, options.data)])
-    elif options.data:
-        print(f"Estimates were not measured: {embedder.no_model()}\n")
-    if options.pages:
-        like_subjects(embed, options.pages)
+        rates(Path(folder))
+        imports(Path(folder))
+        reads(Path(folder))
 
 
 if __name__ == "__main__":

@@ -13,3 +13,9 @@ def header(*cells):
     print()
     row(*cells)
     print("|" + "---|" * len(cells))
+
+
+def table(names, rows):
+    header(*names)
+    for cells in rows:
+        row(*cells)

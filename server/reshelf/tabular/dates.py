@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from reshelf.tabular.numbers import MISSING, UnreadableCell
 from reshelf_scrapers.values.dates import month_names
@@ -14,7 +14,7 @@ DAY = 86_400
 _EPOCH = date(1970, 1, 1)
 _EPOCH_SERIAL = 25_569  # spreadsheets count days from 1899
 _LANGUAGES = "en en_GB de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el id ca".split()  # noqa: SIM905
-# By hours from UTC. A time in any other named zone is taken as UTC, which is less than a day out.
+# By hours from UTC. Any other named zone is read as UTC, which is wrong by less than a day.
 _ZONES_BY_HOURS: dict[float, str] = {
     -10: "HST", -9: "AKST", -8: "AKDT PST", -7: "MST PDT", -6: "CST MDT", -5: "CDT COT EST PET",
     -4: "AST CLT EDT", -3.5: "NST", -3: "ADT ART BRT CLST UYT", -2.5: "NDT",
@@ -45,13 +45,12 @@ def read_dates(
     columns: Sequence[Sequence[str]], day_first: bool | None = None, lenient: bool = False
 ) -> dict[str, int | None]:
     """Map each distinct cell to its time. If `day_first` is None, infer it from the cells."""
-    cells = dict.fromkeys(cell for column in columns for cell in column)
-    by_day = {cell: _seconds(cell, day_first is not False) for cell in cells}
-    times = by_day
+    cells = dict.fromkeys(chain(*columns))
+    times = {cell: _seconds(cell, day_first is not False) for cell in cells}
     if day_first is None:
-        by_month = {c: _seconds(c, False) if _EITHER_ORDER.search(c) else by_day[c] for c in cells}
-        if by_day != by_month:
-            times = _likelier(by_day, by_month, columns[0], lenient)
+        by_month = {cell: _seconds(cell, False) for cell in filter(_EITHER_ORDER.search, cells)}
+        if not by_month.items() <= times.items():
+            times = _likelier(times, times | by_month, columns[0], lenient)
     if not lenient:
         for cell, time in times.items():
             if time is None and cell.strip().lower() not in MISSING:
@@ -90,7 +89,7 @@ def _seconds(cell: str, day_first: bool) -> int | None:
         if _COUNT.fullmatch(text) and not _COMPACT_DATE.fullmatch(text):
             return _counted(float(text.replace(",", ".")))
         moment = datetime.fromisoformat(text)
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
     except (ValueError, OverflowError):
         if "." in text:
             text = _DOTTED_CLOCK.sub(r"\1:\2:\3", text)

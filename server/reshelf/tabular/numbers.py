@@ -1,4 +1,4 @@
-"""A column's numbers. Whether a comma or a point is the decimal mark is decided once for all."""
+"""Parses a table's numbers, choosing a comma or a point as the decimal mark for the column."""
 
 import math
 import re
@@ -28,9 +28,11 @@ def read_numbers(
     cells: Collection[str], *, whole: bool = False, lenient: bool = False, usual_point: bool = True
 ) -> dict[str, float | None]:
     """Each distinct cell's number. `usual_point` says that a lone 1.234 is a decimal."""
-    tidy = {cell: _tidy(cell) for cell in cells}
+    numbers: dict[str, float | None] = {
+        cell: float(cell) for cell in cells if cell.isdecimal() and len(cell) < 16
+    }
+    tidy = {cell: _tidy(cell) for cell in cells if cell not in numbers}
     thousands = _thousands_mark(tidy, whole, usual_point)
-    numbers: dict[str, float | None] = {}
     for cell, text in tidy.items():
         numbers[cell] = _number(text, thousands)
         if numbers[cell] is None and not lenient and text.lower() not in MISSING:

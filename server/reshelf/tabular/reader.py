@@ -16,7 +16,7 @@ from pathlib import Path
 from reshelf.errors import BadInput, TooLarge
 from reshelf.tabular.dates import read_dates
 from reshelf.tabular.numbers import UnreadableCell, read_numbers
-from reshelf.tabular.text import as_text
+from reshelf.tabular.text import as_text, as_texts, decode
 
 MAX_BYTES = 256 * 2**20
 MAX_COLUMNS = 2000
@@ -25,8 +25,6 @@ HEADER_WITHIN = 50  # rows
 Names = str | Sequence[str]  # a column's name, or all that it may be called
 
 _SEPARATORS = ("::", "\t", ";", ",", "|")
-# No language of Windows-1252 has such runs, but Cyrillic or Japanese read as it does.
-_GARBLED = re.compile(r"[À-ÿ]{3}|[^\x00-\x7f]{5}|Ã[\x80-¿]")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|totaal|totale|итого", re.IGNORECASE)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -53,7 +51,7 @@ class Table:
             raise BadInput(f"{name} is empty")
         if data.startswith(_WORKBOOKS):
             raise BadInput(f"{name} is a workbook or an archive: save the table as CSV")
-        self._utf8 = _decoded(data, name).encode()
+        self._utf8 = decode(data, name).encode()
         self._tops = {separator: self._top(separator) for separator in _SEPARATORS}
         self._separator = max(self._tops, key=lambda separator: _evenness(self._tops[separator]))
         top = self._tops[self._separator]
@@ -93,21 +91,18 @@ class Table:
 
     def rows(self) -> Iterator[list[str]]:
         """Each row that is not empty, as `width` cells just as they are written."""
-        return (row for _, row in self._numbered())
+        return map(itemgetter(1), self._numbered())
 
     def columns(self, *wanted: Names | int) -> list[list[str]]:
         """These columns as text, in one pass. One that the table lacks is all empty."""
         places = [names if isinstance(names, int) else self.index(names) for names in wanted]
         columns: list[list[str]] = [[] for _ in places]
-        texts = _Texts()
+        shared: dict[str, str] = {}  # so that equal cells take the memory of one
         rows = self.rows()
         while batch := list(islice(rows, 500)):
             for column, at in zip(columns, places, strict=True):
-                column += (
-                    [""] * len(batch)
-                    if at is None
-                    else map(texts.__getitem__, map(itemgetter(at), batch))
-                )
+                cells = [""] * len(batch) if at is None else as_texts(map(itemgetter(at), batch))
+                column += map(shared.setdefault, cells, cells)
         return columns
 
     def numbers(
@@ -156,6 +151,7 @@ class Table:
         return rows
 
     def _numbered(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row with its line number. A row is held back a turn, as the last may be a total."""
         reader, width, header = self._split(self._separator), self.width, self.header
         row: list[str] = []
         line = begun = 0
@@ -185,26 +181,6 @@ class Table:
             raise BadInput(f"{self.name}, line {where}: a quotation mark is never closed")
         if last and not _is_total(last[1]):
             yield last
-
-
-class _Texts(dict[str, str]):
-    """Cleans each distinct cell once, so that repeated ones share their memory too."""
-
-    def __missing__(self, cell: str) -> str:
-        text = self[cell] = as_text(cell)
-        return text
-
-
-def _decoded(data: bytes, name: str) -> str:
-    """Detectors misread most Windows-1252 tables of titles, so any other encoding is refused."""
-    from bs4.dammit import UnicodeDammit  # slow to import
-
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
-    is_unicode = encoding.startswith("utf") and not read.contains_replacement_characters
-    if not is_unicode and (encoding != "windows-1252" or _GARBLED.search(text)):
-        raise BadInput(f"{name} is in an encoding other than UTF-8: save it as CSV UTF-8")
-    return text
 
 
 def _is_total(row: Sequence[str]) -> bool:

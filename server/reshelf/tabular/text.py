@@ -1,12 +1,30 @@
-"""Text that a spreadsheet must not run as a formula, on its way out and back in."""
+"""A table's text: decoding it, and keeping a spreadsheet from running a cell as a formula."""
 
 import csv
 import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
+from reshelf.errors import BadInput
+
 _FORMULA = re.compile(r"[\s']*[-=+@＝＋－＠]|'*[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+_MARKS = ("\0", "\n'", "\n=")  # what `as_text` removes, in cells that are joined by line feeds
+
+# No language of Windows-1252 has such runs, but Cyrillic or Japanese read as it does.
+_NOT_WESTERN = re.compile(r"[À-ÿ]{3}|[^\x00-\x7f]{5}|Ã[\x80-¿]")
+
+
+def decode(data: bytes, name: str) -> str:
+    """Read UTF-8, UTF-16 or Windows-1252, and refuse any other encoding."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
+    is_unicode = encoding.startswith("utf") and not read.contains_replacement_characters
+    if not is_unicode and (encoding != "windows-1252" or _NOT_WESTERN.search(text)):
+        raise BadInput(f"{name} is in an encoding other than UTF-8: save it as CSV UTF-8")
+    return text
 
 
 def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -25,6 +43,14 @@ def as_text(cell: str) -> str:
     if cell.startswith("'") and _FORMULA.match(cell, 1):
         return cell[1:]
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def as_texts(cells: Iterable[str]) -> list[str]:
+    """`as_text` of each cell, with no call for each unless one of them has a mark."""
+    cells = list(cells)
+    stripped = list(map(str.strip, cells))
+    joined = "\n" + "\n".join(stripped)
+    return list(map(as_text, cells)) if any(mark in joined for mark in _MARKS) else stripped
 
 
 def _guarded(cell: object) -> object:

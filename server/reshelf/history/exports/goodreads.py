@@ -13,11 +13,9 @@ def read(table: Table, harvest: Harvest) -> str | None:
     if not table.find_header("Book Id", ["Exclusive Shelf", "My Rating"]):
         return None
     table.require("Book Id", "Exclusive Shelf")
-    ids, titles, stars, shelves, finished, added = table.columns(
-        "Book Id", "Title", "My Rating", "Exclusive Shelf", "Date Read", "Date Added"
-    )
-    authors, years, scores, pages = table.columns(
-        "Author", "Original Publication Year", "Average Rating", "Number of Pages"
+    ids, titles, stars, shelves, finished, added, authors, years, scores, pages = table.columns(
+        *("Book Id", "Title", "My Rating", "Exclusive Shelf", "Date Read", "Date Added"),
+        *("Author", "Original Publication Year", "Average Rating", "Number of Pages"),
     )
     facts: Facts = {
         "author": [", ".join(names(cell)) for cell in authors],

@@ -25,12 +25,12 @@ def read(table: Table, harvest: Harvest) -> str | None:
         return None
     table.ragged = True  # IMDb has left the commas of its last column unquoted
     is_list = table.index("Position") is not None
-    ids, titles, stars, rated, created = table.columns(
-        "Const", "Title", ["Your Rating", "You rated"], ["Date Rated", "Date Added"], "Created"
+    ids, titles, stars, rated, created, *described = table.columns(
+        *("Const", "Title", ["Your Rating", "You rated"], ["Date Rated", "Date Added"], "Created"),
+        *("Year", "Genres", "IMDb Rating", "Num Votes", "Runtime (mins)", "Directors"),
+        "Title Type",
     )
-    years, genres, scores, votes, runtimes, directors, types = table.columns(
-        "Year", "Genres", "IMDb Rating", "Num Votes", "Runtime (mins)", "Directors", "Title Type"
-    )
+    years, genres, scores, votes, runtimes, directors, types = described
     facts: Facts = {
         "year": counts(table, years),
         "genres": list(map(cache(_genres), genres)),

@@ -22,13 +22,14 @@ def read(table: Table, harvest: Harvest) -> str | None:
     )
     # Nothing but its name tells the watchlist from the films watched.
     wanted = "watchlist" in path.name and table.index("Rating") is None
+    is_deleted = path.parent.name in ("deleted", "orphaned")
     times = table.times(watched, marked, day_first=harvest.choices.day_first)
     # The diary's and reviews' links lead to the reader's entries; the other files' lead to films.
     links_to_films = table.index("Watched Date") is None
     for title, year, link, rating, at, day_watched in zip(
         titles, counts(table, years), links, ratings(table, stars, 5), times, watched, strict=True
     ):
-        if path.parent.name in ("deleted", "orphaned"):
+        if is_deleted:
             harvest.skip("deleted on the site")
             continue
         has_link = _LINK.fullmatch(link) is not None
