@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import orjson
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 from reshelf.catalogues.catalogue import SCHEMA, Catalogue, Record, Rows, Vector
 from reshelf.catalogues.similarity import traits_of, year_of
@@ -41,7 +42,8 @@ def audiences_of(
     weights = np.ones(len(items), np.float16)
     if ratings is not None:
         weights[ratings < ratings.mean(dtype=np.float64)] = LUKEWARM
-    directions = item_directions(users, items, weights, DIRECTIONS + 1, POWER_STEPS, 0)
+    rated = coo_array((weights, (users, items)))
+    directions = item_directions(rated, np.bincount(users), counts, DIRECTIONS + 1, POWER_STEPS, 0)
     # The strongest direction, which is the last, measures popularity alone.
     vectors = directions[:, :-1].astype(np.float32)
     # Halfway between cosines, which favour obscure items, and products, which favour hits.

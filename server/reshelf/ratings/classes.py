@@ -81,7 +81,7 @@ def levels_of(ratings: Floats) -> Floats:
     values, counts = np.unique(ratings, return_counts=True)
     if len(values) <= MAX_LEVELS:
         return values
-    _, bins = compact(((counts.cumsum() - counts / 2) * MAX_LEVELS / len(ratings)).astype(int))
+    _, bins, _ = compact(((counts.cumsum() - counts / 2) * MAX_LEVELS / len(ratings)).astype(int))
     return np.bincount(bins, values * counts) / np.bincount(bins, counts)
 
 

@@ -48,10 +48,13 @@ def blocks(count: int, size: int = 8192) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def compact(codes: Codes) -> tuple[Codes, Codes]:
-    """The codes that occur, and each entry's index into them. Like `np.unique`, with no sort."""
-    present = np.bincount(codes) > 0
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1).take(codes)
+def compact(codes: Codes) -> tuple[Codes, Codes, Codes]:
+    """The codes that occur, each entry's index into them, and their counts, with no sort."""
+    counts = np.bincount(codes)
+    present = counts > 0
+    if not present.all():
+        codes = (np.cumsum(present, dtype=np.int32) - 1).take(codes)
+    return np.flatnonzero(present), codes, counts[present]
 
 
 def row_products(left: Floats, rows: Codes, right: Floats, columns: Codes) -> Floats:

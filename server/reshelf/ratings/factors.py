@@ -60,8 +60,9 @@ class Factors:
 def fit_factors(events: Events, settings: Settings, progress: Progress) -> tuple[Factors, Floats]:
     """The model, and each event's held-out prediction if there are groups to repair."""
     centre, unit = events.ratings.mean(), events.ratings.std() or 1.0
-    sets = events.groups if settings.by_group else np.zeros_like(events.groups)
-    members = [np.flatnonzero(sets == group) for group in range(sets.max() + 1)]
+    members: list[Codes | slice] = [slice(None)]
+    if settings.by_group:
+        members = [np.flatnonzero(events.groups == at) for at in range(events.groups.max() + 1)]
     stages = len(members) + settings.by_group
     # More factors would mean over two parameters per rating, which is slower and no more accurate.
     supported = -(-2 * len(events) // (events.user_count + events.item_count))

@@ -62,10 +62,11 @@ def fit_predictor(events: Events, settings: Settings, progress: Progress) -> Pre
             events = events.take(events.groups != UNKNOWN)
     fit = fit_factors if settings.model.startswith("pmf") else fit_classes
     parameters, held_out = fit(events, settings, progress)
+    if events.group_count == 1:
+        return Predictor(parameters, bounds, np.ones(1), [])
     sizes = np.bincount(events.groups[events.groups != UNKNOWN])
     step = max(1, sizes.min() // SAMPLE)
     samples = [
-        np.sort(held_out[events.groups == group])[step // 2 :: step]
-        for group in range(len(sizes) if len(sizes) > 1 else 0)
+        np.sort(held_out[events.groups == group])[step // 2 :: step] for group in range(len(sizes))
     ]
     return Predictor(parameters, bounds, sizes / sizes.sum(), samples)

@@ -33,7 +33,7 @@ class Side:
     """The users or the items. Arrays have a column for each; row 0 is the bias."""
 
     def __init__(self, codes: Codes, factors: int) -> None:
-        self.present, self.of_event = compact(codes)
+        self.present, self.of_event, self.counts = compact(codes)
         shape = (factors + 1, len(self.present))
         self.values = np.zeros(shape, np.float32)
         self.variances = np.zeros(shape, np.float32)
@@ -41,23 +41,26 @@ class Side:
         self.curvatures = np.ones(shape, np.float32)
         self.prior = np.full((factors + 1, 1), INITIAL_PRIOR, np.float32)
         self.ridge = np.ones_like(self.prior)  # the penalties of a row with no ratings
-        self.counts = np.bincount(self.of_event)
+        self.totals = np.zeros(len(self.present))  # the sum of each row's ratings
         self.parts: list[tuple[slice, csr_array[Any], csr_array[Any]]] = []
 
-    def link(self, other: "Side", ratings: Floats) -> None:
+    def link(self, ratings: "csr_array[Any]") -> None:
         """Store each block of rows as two sparse matrices: the count and the sum of ratings."""
-        # With a column for each event, scipy groups the events by row and has nothing to sort.
-        events = np.arange(len(ratings), dtype=np.int32)
-        by_row = csr_array((ratings.astype(np.float32), (self.of_event, events)))
-        partners = other.of_event.take(by_row.indices)
+        self.totals = np.add.reduceat(ratings.data, ratings.indptr[:-1], dtype=float)
         for block in blocks(len(self.present), GRAM_CELLS // len(self.values) ** 2):
-            starts = by_row.indptr[block.start : block.stop + 1]
-            own, shape = slice(starts[0], starts[-1]), (len(starts) - 1, len(other.present))
+            starts = ratings.indptr[block.start : block.stop + 1]
+            own, shape = slice(starts[0], starts[-1]), (len(starts) - 1, ratings.shape[1])
             times, sums = (
-                csr_array((data, partners[own], starts - starts[0]), shape)
-                for data in (np.ones_like(by_row.data[own]), by_row.data[own])
+                csr_array((data, ratings.indices[own], starts - starts[0]), shape)
+                for data in (np.ones_like(ratings.data[own]), ratings.data[own])
             )
             self.parts.append((block, times, sums))
+
+    def keep_penalties(self, other: "Side") -> None:
+        """Note the learnt penalties, for sweeps that do not learn."""
+        self.penalties[:] = self.ridge
+        for block, times, _ in self.parts:
+            self.penalties[1:, block] += (times @ other.variances[1:].T).T
 
     def inputs(self) -> Floats:
         """What the other side's parameters are multiplied by."""
@@ -75,6 +78,15 @@ def _triangle(size: int) -> tuple[Codes, Codes, Codes]:
     return first, second, place
 
 
+def _by_user(users: Side, items: Side, ratings: Floats) -> "csr_array[Any]":
+    """The ratings as a matrix of users by items, where a pair rated twice keeps two entries."""
+    # With a column for each event, scipy groups the events by row and has nothing to sort or sum.
+    count, events = len(users.present), np.arange(len(ratings), dtype=np.int32)
+    rows = csr_array((ratings.astype(np.float32), (users.of_event, events)), (count, len(events)))
+    columns = items.of_event.take(rows.indices)
+    return csr_array((rows.data, columns, rows.indptr), (count, len(items.present)))
+
+
 class Solver:
     """Fits ratings that have been scaled to a variance near 1."""
 
@@ -83,23 +95,25 @@ class Solver:
     ) -> None:
         self.ratings = ratings
         self.users, self.items = Side(users, factors), Side(items, factors)
-        self.users.link(self.items, ratings)
-        self.items.link(self.users, ratings)
+        by_user = _by_user(self.users, self.items, ratings)
+        self.users.link(by_user)
+        self.items.link(by_user.T.tocsr())
         self.mean = float(ratings.mean())
+        self._squares = float(ratings @ ratings)
         # The squared error is weight * (h - (r - shift) / weight)^2, as PMF-r needs.
         self.weight, self.shift = 1.0, 0.0
-        self._start(factors, seed)
+        self._start(by_user, factors, seed)
 
-    def _start(self, factors: int, seed: int) -> None:
+    def _start(self, ratings: "csr_array[Any]", factors: int, seed: int) -> None:
         """Estimate the biases, and item factors from the singular vectors of what they leave."""
         users, items = self.users, self.items
-        left = self.ratings - self.mean
-        for side in (items, users):
-            biases = np.bincount(side.of_event, left) / (side.counts + DAMPING)
-            side.values[0] = biases
-            left -= biases.take(side.of_event)
+        items.values[0] = (items.totals - self.mean * items.counts) / (items.counts + DAMPING)
+        left = ratings.data - (items.values[0] + self.mean).take(ratings.indices)
+        users.values[0] = np.add.reduceat(left, ratings.indptr[:-1]) / (users.counts + DAMPING)
+        left -= users.values[0].repeat(users.counts)
         self.noise = max(INITIAL_NOISE * float(left.var()), MIN_VARIANCE)
-        start = item_directions(users.of_event, items.of_event, left, factors, 4, seed).T
+        residuals = csr_array((left, ratings.indices, ratings.indptr), ratings.shape)
+        start = item_directions(residuals, users.counts, items.counts, factors, 4, seed).T
         start = start / np.sqrt(items.counts + DAMPING)
         spread = start**2 @ items.counts / len(left)
         items.values[1:] = start * np.sqrt(INITIAL_PRIOR / np.maximum(spread, 1e-30))[:, None]
@@ -123,6 +137,9 @@ class Solver:
             if sweep >= warm_up + MIN_SWEEPS and abs(before - self.noise) < TOLERANCE * before:
                 break
             progress((sweep + 1) / MAX_SWEEPS)
+        if penalty is None:
+            self.users.keep_penalties(self.items)
+            self.items.keep_penalties(self.users)
         progress(1.0)
 
     def sweep(self, learn: bool = False, step: float = 1) -> float:
@@ -130,7 +147,7 @@ class Solver:
         users, items = self.users, self.items
         self._improve(users, items, learn, step)
         offsets = users.values[0].astype(float) + self.mean
-        error = self.ratings @ self.ratings - 2 * offsets.take(users.of_event) @ self.ratings
+        error = self._squares - 2 * offsets @ users.totals
         error += users.counts @ (offsets**2 + users.variances[0])
         return float(error + self._improve(items, users, learn, step)) / len(self.ratings)
 
@@ -140,21 +157,18 @@ class Solver:
         size = len(inputs)
         first, second, place = _triangle(size)
         offsets = other.values[0] + np.float32(self.mean + self.shift / self.weight)
+        products = inputs[first] * inputs[second]
+        if learn:  # a factor's expected square includes its variance
+            products[place.diagonal()[1:]] += other.variances[1:]
+            side.ridge = side.penalties[:] = self.noise / side.prior
         # One sparse product sums all of these over each row's events.
-        terms = [inputs[first] * inputs[second], inputs * offsets, other.variances[1:]]
-        summands, by_row = np.concatenate(terms).T.copy(), inputs.T.copy()
+        summands, by_row = np.concatenate([products, inputs * offsets]).T.copy(), inputs.T.copy()
         added = 0.0
         for block, times, sums in side.parts:
             totals = (times @ summands).T.copy()
-            gram = totals[place]
-            target = (sums @ by_row).T / self.weight - totals[len(first) : len(first) + size]
-            values, penalties = side.values[:, block], side.penalties[:, block]
-            extra = np.zeros_like(values)  # the penalty from the other side's uncertainty
-            if learn:
-                extra[1:] = totals[len(first) + size :]
-                side.ridge = self.noise / side.prior
-                penalties[:] = side.ridge + extra
-            diagonal, ridge = totals[place.diagonal()], penalties / self.weight
+            gram, diagonal = totals[place], totals[place.diagonal()]
+            target = (sums @ by_row).T / self.weight - totals[len(first) :]
+            values, ridge = side.values[:, block], side.penalties[:, block] / self.weight
             curvatures = side.curvatures[:, block] = diagonal + ridge
             old = values.copy()
             # Two Gauss-Seidel passes over all rows at once beat an exact solve for each row.
@@ -164,8 +178,8 @@ class Solver:
             values += (step - 1) * (values - old)
             if learn:
                 side.variances[:, block] = self.noise / curvatures
-            change = values * (np.einsum("jkn,kn->jn", gram, values) + extra * values - 2 * target)
-            added += (change + side.variances[:, block] * (diagonal + extra)).sum(dtype=float)
+            change = values * (np.einsum("jkn,kn->jn", gram, values) - 2 * target)
+            added += (change + side.variances[:, block] * diagonal).sum(dtype=float)
         # The mean is not penalised, so move the biases' average into it.
         common = side.values[0].mean()
         side.values[0] -= common

@@ -1,27 +1,31 @@
 """Truncated SVD of a sparse user-by-item matrix, to initialise PMF and to find similar items."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
 from reshelf.ratings.events import Codes, Events, Floats
+
+Sparse: TypeAlias = "coo_array[Any] | csr_array[Any]"
 
 AUDIENCE_DIRECTIONS = 24
 DAMPING = 10  # added to rating counts, so that rarely seen users and items do not dominate
 
 
 def item_directions(
-    users: Codes, items: Codes, values: Floats, count: int, steps: int, seed: int
+    matrix: Sparse, user_counts: Codes, item_counts: Codes, count: int, steps: int, seed: int
 ) -> Floats:
-    """A row for each item: the leading right singular vectors times their values."""
-    by_user, by_item = (np.sqrt(np.bincount(codes) + DAMPING) for codes in (users, items))
-    entries = values.astype(np.float32)
-    entries /= by_user.astype(np.float32)[users]
-    entries /= by_item.astype(np.float32)[items]
-    matrix = coo_array((entries, (users, items)))  # as quick to multiply as CSR, with no sort
+    """A row for each item: the leading right singular vectors times their values.
+
+    They are those of `matrix` with each row and column divided by the root of its damped count.
+    """
+    by_user = (user_counts[:, None] + DAMPING).astype(np.float32)
+    by_item = np.sqrt(item_counts[:, None] + DAMPING).astype(np.float32)
     transposed = matrix.T
     directions = np.random.default_rng(seed).standard_normal((len(by_item), count), np.float32)
     for _ in range(steps):  # subspace iteration
-        directions = transposed @ (matrix @ directions)
+        directions = transposed @ (matrix @ (directions / by_item) / by_user) / by_item
         # Orthonormalise by the small Gram matrix, which is several times quicker than QR.
         eigenvalues, rotation = np.linalg.eigh(directions.T.astype(float) @ directions)
         eigenvalues = np.maximum(eigenvalues, 1e-10 * eigenvalues[-1] + 1e-30)
@@ -35,7 +39,8 @@ def audiences(events: Events, seed: int) -> Floats:
 
     The model's own factors cannot be used, as PMF-r's groups have separate factor spaces.
     """
-    ones = np.ones(len(events))
-    places = item_directions(events.users, events.items, ones, AUDIENCE_DIRECTIONS, 3, seed)
+    rated = coo_array((np.ones(len(events), np.float32), (events.users, events.items)))
+    counts = np.bincount(events.users), np.bincount(events.items)
+    places = item_directions(rated, *counts, AUDIENCE_DIRECTIONS, 3, seed)
     units: Floats = places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-12)
     return units
