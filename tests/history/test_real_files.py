@@ -83,6 +83,22 @@ def test_another_encoding_is_refused_and_never_garbled(load, title, encoding):
         load(samples.IMDB.replace("Café Nuit", title).encode(encoding))
 
 
+def test_a_table_in_another_encoding_is_not_skipped_for_being_in_a_zip(load):
+    russian = samples.LETTERBOXD.replace("The Lodger", "Жилец").encode("cp1251")
+    export = samples.zipped({"ratings.csv": russian, "watchlist.csv": samples.LETTERBOXD_WATCHLIST})
+    with pytest.raises(BadInput, match=r"ratings\.csv is in an encoding other than UTF-8"):
+        load(export)
+
+
+@pytest.mark.parametrize("write", [samples.takeout_json, samples.takeout_html])
+def test_takeout_in_a_legacy_encoding_is_refused_and_never_garbled(load, store, write):
+    export = write(["Café Nuit"]).replace("\u202f", " ")
+    with pytest.raises(BadInput, match="is not in UTF-8"):
+        load(export.encode("cp1252"))
+    load(export.encode("utf-16"))
+    assert listed(store, "title") == [("Café Nuit",)]
+
+
 @pytest.mark.parametrize("kind", ["netflix", "lastfm-headerless", "imdb"])
 @pytest.mark.parametrize("wrapping", ["```csv\n{}```\n", "{}Total,\n"])
 def test_a_markdown_fence_or_a_row_of_totals_is_no_entry(load, store, kind, wrapping):

@@ -88,6 +88,13 @@ def test_fit_ends_where_the_objective_has_no_slope(name, penalty, monkeypatch):
     assert np.abs(slopes(objective, point())).max() < 0.05
 
 
+def test_a_pair_that_was_rated_twice_counts_twice():
+    solver = Solver(np.array([0, 2, 0]), np.array([1, 0, 1]), np.array([1.0, 2.0, 4.0]), 1, 0)
+    [(_, times, sums)] = solver.users.parts
+    assert times.toarray().tolist() == [[0, 2], [1, 0]]
+    assert sums.toarray().tolist() == [[0, 5], [2, 0]]
+
+
 @pytest.mark.parametrize("model", ["lcm", "lcm-1", "lcm-2"])
 @pytest.mark.parametrize(("alpha", "seed"), [(1.0, 0), (0.05, 1)])
 def test_em_never_lowers_its_objective(model, alpha, seed):

@@ -72,6 +72,8 @@ def list_(
     most = limit if limit is not None else -1 if as_json else _SHOWN
     with open_service() as service:
         entries = history.search(service, site, search, most, watchlist=watchlist)
+        if not (entries or as_json):
+            return say(f"No entries. {_sites_in_history(service)}")
     if as_json:
         return print_json([entry.as_data() for entry in entries])
     print_table(
@@ -102,6 +104,7 @@ def forget(
 ) -> None:
     """Erase history, with the cached pages that would give it away."""
     from reshelf.app import forgetting
+    from reshelf.rules.plurals import counted
 
     if sum(map(bool, (what, url, site, everything))) != 1:
         raise typer.BadParameter("give an address, a site or --all")
@@ -109,13 +112,13 @@ def forget(
         url, site = (what, None) if "/" in what.rstrip("/") else (None, what)
     with open_service() as service:
         traces = forgetting.preview(service, url, site, everything)
-        say(traces.text)
+        say(traces.text if traces.any else f"Nothing to forget. {_sites_in_history(service)}")
         if traces.any and not yes and sys.stdin.isatty() and sys.stdout.isatty():
             typer.confirm("Forget?", abort=True, err=True)
         count = service.run(forgetting.forget(service, url, site, everything))
         for copy in service.home.damaged_stores():
             say(f"{copy} was kept aside as damaged, and may still hold this: delete it too.")
-    print(f"Forgot {count:,} {'entry' if count == 1 else 'entries'}.")
+    print(f"Forgot {counted(count, 'entry')}.")
 
 
 @app.command()
@@ -144,6 +147,12 @@ def coverage(site: Site, as_json: AsJson = False) -> None:
     with open_service() as service:
         found = history.coverage(service, site)
     (print_json if as_json else _print_coverage)(found)
+
+
+def _sites_in_history(service: "Service") -> str:
+    """For when nothing was found, as the site may have been misspelt."""
+    sites = ", ".join(site for site, count in service.store.history.counts().items() if count)
+    return f"You have history on {sites}." if sites else "Your history is empty."
 
 
 def _import(service: "Service", path: Path, choices: "Choices") -> "Summary":
@@ -175,7 +184,7 @@ def _print_summary(summary: "Summary") -> None:
     if summary.watchlist:
         print(f"  {summary.watchlist:,} of them on the watchlist, and not counted as seen")
     for reason, count in summary.skipped.items():
-        print(f"  skipped {count:,}: {reason}")
+        print(f"  skipped, {reason}: {count:,}")
     for name, count in summary.unread.items():
         print(f"  left out {count:,} values of {name} that could not be read")
     if summary.subscriptions:
@@ -186,5 +195,5 @@ def _print_summary(summary: "Summary") -> None:
 
 def _print_coverage(found: "Coverage") -> None:
     shares = ", ".join(f"{name} {share:.0%}" for name, share in found.attributes.items())
-    known = f"; known of the latest {found.recent:,}: {shares or 'nothing but titles'}"
+    known = f". The latest {found.recent:,} have {shares or 'only titles'}"
     print(plain(f"{found.site}: {found.entries:,} in the history{known if found.recent else ''}"))

@@ -29,7 +29,8 @@ def set_(
     from reshelf.app import labels
 
     with open_service() as service:
-        labels.put(service, site, on, key, name, labels.value_of(value))
+        label, _ = labels.put(service, site, on, key, name, labels.value_of(value))
+    say(f"Set {label.name} for {label.on} {label.key} on {label.site or 'every site'}.")
 
 
 @app.command()
@@ -51,8 +52,14 @@ def list_(site: Site = "", as_json: AsJson = False) -> None:
         rows = [label.model_dump() for label in labels.search(service, site)]
     if as_json:
         print_json(rows)
+    elif rows:
+        print_table(list(rows[0]), ([*map(_as_typed, row.values())] for row in rows))
     else:
-        print_table(["site", "on", "key", "name", "value"], (list(row.values()) for row in rows))
+        say("No labels.")
+
+
+def _as_typed(value: object) -> object:
+    return str(value).lower() if isinstance(value, bool) else value
 
 
 @app.command("import")

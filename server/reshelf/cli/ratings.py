@@ -1,7 +1,5 @@
 """`reshelf ratings`: rating models on any table, and their use on live shelves."""
 
-import io
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -10,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reshelf.cli.output import print_json, print_table, progress, say
+from reshelf.cli.output import csv_output, print_json, print_table, progress, say
 from reshelf.errors import BadInput, Unavailable
+from reshelf.lab import INSTALL_LAB
 
 if TYPE_CHECKING:
     from reshelf.ratings import Ratings
@@ -59,7 +58,7 @@ STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 @contextmanager
-def _shown(description: str) -> Iterator[Callable[[float], None]]:
+def _progress_of(description: str) -> Iterator[Callable[[float], None]]:
     with progress() as bar:
         task = bar.add_task(description, total=100)
         yield lambda done: bar.update(task, completed=round(100 * done))
@@ -97,7 +96,7 @@ def fit(
     check_destination(out, table, items, users)
     data = ratings.read(table, sensitive, items=items, users=users, cuts=cut or ())
     _describe(data)
-    with _shown(f"Fitting {settings.label}") as tell:
+    with _progress_of(f"Fitting {settings.label}") as tell:
         fitted = ratings.fit(data, settings, tell)
     ratings.save(fitted, out)
     say(f"Saved {out}")
@@ -117,7 +116,7 @@ def predict(
     """Print TABLE as CSV, with a column `prediction`."""
     from reshelf import ratings
     from reshelf.ratings.files import read_pairs
-    from reshelf.tabular import as_text, write_csv
+    from reshelf.tabular import write_csv
 
     fitted = ratings.load(model)
     pairs, users, items, values = read_pairs(table, fitted.sensitive)
@@ -127,13 +126,10 @@ def predict(
             say(f"The {side} is new to the model in {unseen:,} of {len(ids):,} rows.")
     header = pairs.header or ["user", "item", *map(str, range(3, pairs.width + 1))]
     kept = [place for place in range(len(header)) if place != pairs.index("prediction")]
-    rows = (
-        [*(as_text(row[place]) for place in kept), float(f"{prediction:.8g}")]
-        for row, prediction in zip(pairs.rows(), predictions.tolist(), strict=True)
-    )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="", write_through=False)
-    write_csv(sys.stdout, [*(header[place] for place in kept), "prediction"], rows)
+    rounded = (float(f"{prediction:.8g}") for prediction in predictions.tolist())
+    rows = zip(*pairs.columns(*kept), rounded, strict=True)
+    with csv_output() as out:
+        write_csv(out, [*(header[place] for place in kept), "prediction"], rows)
 
 
 @app.command()
@@ -157,7 +153,7 @@ def evaluate(
     folds: Annotated[int, typer.Option(min=2)] = 5,
     seed: Seed = 0,
     plots: Annotated[Path | None, typer.Option(help="A folder to draw two plots in.")] = None,
-    as_json: Annotated[bool, typer.Option("--json")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Cross-validate: each model's MAE and KS, without and with repair."""
     from importlib.util import find_spec
@@ -167,7 +163,7 @@ def evaluate(
     if plots and not sensitive:
         raise BadInput("The plots compare groups: name the sensitive column (--sensitive).")
     if plots and not find_spec("matplotlib"):
-        raise Unavailable("Plots need matplotlib: install Reshelf with its extra, reshelf[lab].")
+        raise Unavailable(f"Plots need matplotlib: {INSTALL_LAB}")
     names = model or ([ModelName.PMF, ModelName.PMF_R] if sensitive else [ModelName.PMF])
     runs = [
         ratings.Settings(name.value, one.value, weight, factors, penalty, seed)
@@ -183,8 +179,11 @@ def evaluate(
         plots.mkdir(parents=True, exist_ok=True)
     results = []
     for run in dict.fromkeys(runs):
-        repairs = strengths if run.model != "pmf-r" else sorted(reported) if run.eta == eta else [0]
-        with _shown(run.label + (f", eta {run.eta:g}" if run.model == "pmf-r" else "")) as tell:
+        label, repairs = run.label, strengths
+        if run.model == "pmf-r":  # its curve is drawn along eta, not along the strength of repair
+            label += f", eta {run.eta:g}"
+            repairs = sorted(reported) if run.eta == eta else [0]
+        with _progress_of(label) as tell:
             results += ratings.evaluate(data, run, repairs=repairs, folds=folds, progress=tell)
     chosen = [one for one in results if one.settings.eta == eta and one.repair in reported]
     if as_json:

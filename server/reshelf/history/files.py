@@ -14,6 +14,7 @@ from reshelf.history.exports import TABLE_READERS, lastfm, myanimelist, youtube
 from reshelf.history.harvest import Harvest
 from reshelf.labels.subscriptions import read_subscriptions
 from reshelf.tabular import Table
+from reshelf.tabular.text import BadEncoding
 
 MAX_EXPORT_BYTES = 2**30  # a file, or a zip's text files once unpacked
 MAX_TABLE_BYTES = 2**27
@@ -23,6 +24,8 @@ Progress = Callable[[str, int, int], None]  # the step, how much is done, and of
 
 _TABLES = (".csv", ".tsv", ".txt", ".xml")
 _PAGES = (".json", ".html")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"')
 _SITES = "IMDb, Letterboxd, Goodreads, YouTube, Netflix, Last.fm, MyAnimeList, Amazon or Reshelf"
 
@@ -42,16 +45,9 @@ def read_export(file: IO[bytes], name: str, harvest: Harvest, progress: Progress
         try:
             with zipfile.ZipFile(file) as archive:
                 kinds = _read_zip(archive, name, harvest, progress)
-        except BadInput:
+        except BadInput:  # it is a ValueError too
             raise
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            NotImplementedError,
-            ValueError,
-            OSError,
-        ) as error:
+        except _ZIP_ERRORS as error:
             raise BadInput(f"{name} is a damaged zip: {error}") from None
     else:
         _refuse_over(MAX_EXPORT_BYTES, size, name)
@@ -92,26 +88,21 @@ def _read_zip(
         MAX_EXPORT_BYTES, sum(member.file_size for member in members), f"{name}, unpacked,"
     )
     kinds = []
-    # Backwards: Letterboxd's watched.csv then gives the links, and Netflix's viewings come first.
+    # In reverse order of name, so that Letterboxd's watched.csv, which links to the films
+    # themselves, comes before its diary, and Netflix's viewings before its thumbs.
     for member in sorted(members, key=lambda member: member.filename, reverse=True):
-        if member.flag_bits & 1 or member.compress_type not in (
-            zipfile.ZIP_STORED,
-            zipfile.ZIP_DEFLATED,
-        ):
+        if member.flag_bits & 1 or member.compress_type not in _ZIP_METHODS:
             raise BadInput(f"{name} is encrypted or packed in an unusual way: unpack it first")
         with archive.open(member) as file:
-            kinds.append(
-                _read_file(
-                    file, member.filename, member.file_size, harvest, progress, len(members) == 1
-                )
-            )
+            size, alone = member.file_size, len(members) == 1
+            kinds.append(_read_file(file, member.filename, size, harvest, progress, alone))
     return kinds
 
 
 def _read_file(
     file: IO[bytes], name: str, size: int, harvest: Harvest, progress: Progress, alone: bool
 ) -> str | None:
-    """A file that is one of many in a zip may be anything, and is passed over if it is unknown."""
+    """The kind of export, or None. An unknown file among many in a zip is skipped."""
 
     def advance() -> None:
         progress("Reading (kB)", file.tell() // 1000, size // 1000)
@@ -132,8 +123,9 @@ def _read_table(data: bytes, name: str, harvest: Harvest, alone: bool) -> str | 
     try:
         table = Table(data, name)
         subscriptions = read_subscriptions(table)
-    except BadInput:
-        if alone:
+    except BadInput as error:
+        # A table that cannot be decoded may be the very one that the reader wants.
+        if alone or (isinstance(error, BadEncoding) and name.lower().endswith(".csv")):
             raise
         return None
     if subscriptions:

@@ -18,7 +18,7 @@ NO_TITLE = "with no title"
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """What an export cannot say of itself."""
+    """What the reader must tell us where an export is ambiguous."""
 
     profile: str | None = None
     day_first: bool | None = None
@@ -57,7 +57,7 @@ class Harvest:
     ) -> None:
         """One row. A `state` of None is the watchlist. `by_title` says that `url` holds no id.
 
-        Giving the `id` with its canonical `url` spares the scraper, which is half the work.
+        Giving the `id` with its canonical `url` saves parsing the address, which is slow.
         `marked` is as in `Entry`, and `own_link` as in `keep`.
         """
         found = self._site(host or url.split("/", 3)[2])

@@ -10,12 +10,7 @@ from dataclasses import dataclass
 
 from reshelf.catalogues.installed import lend, views
 from reshelf.errors import NotFound, ReshelfError
-from reshelf.fetch.errors import (
-    BadRedirect,
-    OutOfBudget,
-    ResponseTooLarge,
-    UnusablePage,
-)
+from reshelf.fetch.errors import BadRedirect, OutOfBudget, ResponseTooLarge, UnusablePage
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.session import Session
 from reshelf.fetch.source import PageSource

@@ -2,16 +2,16 @@
 
 import re
 from functools import cache
-from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from reshelf.errors import BadInput
+from reshelf.errors import BadInput, plain_cause
 from reshelf.rules.text import fold
 from reshelf.store import Store
 from reshelf.store.labels import Label, host_of
 from reshelf.store.titles import letters, title_key
 from reshelf_scrapers import Address, Registry, Scraper
+from reshelf_scrapers.urls import split_url
 
 _CACHED_ITEMS = 20_000  # searched for a title
 _DOMAIN = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+|\[[\da-f:]+\])(:\d+)?")
@@ -52,7 +52,7 @@ class LabelMaker:
         return _validated(site, on, key, name, value)
 
     def as_stored(self, site: str, on: str, key: str, name: str, value: object) -> Label:
-        """For a label that exists or was exported, which only an address can still misname."""
+        """For a label that exists or was exported: only a key that is an address is resolved."""
         site, key = self._site(site)[0], key.strip()
         on = self._subject(site, on)
         if on == "id" and "://" in key:
@@ -94,10 +94,8 @@ class LabelMaker:
         return (site, key) if self._store.pages.site(site).items([key]) else None
 
     def _locate(self, url: str) -> Address | None:
-        try:
-            scraper = self._site(urlsplit(url).netloc)[1]
-        except ValueError:
-            return None
+        parts = split_url(url)
+        scraper = self._site(parts[0])[1] if parts else None
         address = scraper.locate(url) if scraper else None
         return address if address and address.id else None
 
@@ -125,7 +123,7 @@ def _validated(site: str, on: str, key: str, name: str, value: object) -> Label:
         return Label(site=site, on=on, key=key, name=name, value=value)
     except ValidationError as error:
         first = error.errors()[0]
-        problem = first["msg"].removeprefix("Value error, ")
+        problem = plain_cause(first)
         if first["loc"]:
             field = _FIELDS.get(str(first["loc"][0]), first["loc"][0])
             is_empty = first["input"] is None or not str(first["input"]).strip()

@@ -10,10 +10,10 @@ from reshelf.engine.attributes.columns import Columns, fold, values_of
 from reshelf.ratings.data import look_up
 from reshelf.ratings.events import UNKNOWN, Codes, Floats
 from reshelf.ratings.model import Listing, Model
+from reshelf.store.entry import TOP_RATING
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Item
 
-BEST_RATING = 10  # of the reader's history
 AUDIENCE_PART = 0.6  # of closeness; genres have the rest
 
 
@@ -27,7 +27,7 @@ class ItemIndex:
         self._predictor = model.predictor
         self._codes = np.array([listing.code for listing in self.listings])
         self._audiences = model.audiences[self._codes]
-        # One rater in common says little, so closeness counts for more among well-known items.
+        # Closeness is scaled down for items with few ratings, where it is mostly chance.
         self._fame = np.sqrt(np.log1p(model.counts[self._codes]) / np.log1p(model.counts.max()))
         # A reader's own group is never guessed: only items have one here.
         of_id = model.sensitive.of_id if model.sensitive.belongs_to == "item" else {}
@@ -80,7 +80,7 @@ class ItemIndex:
         rated = self.find(list(ratings))
         low, high = predictor.bounds
         given = np.array([ratings[self.ids[row]] for row in rated], float)
-        scaled = low + (high - low) * np.clip((given - 1) / (BEST_RATING - 1), 0, 1)
+        scaled = low + (high - low) * np.clip((given - 1) / (TOP_RATING - 1), 0, 1)
         sets = self.groups[rated] if len(predictor.parameters.users) > 1 else np.zeros_like(rated)
         own = predictor.parameters.for_newcomer(self._codes[rated], scaled, sets)
         # Unbounded, so that a generous reader's favourites do not all tie at the top.

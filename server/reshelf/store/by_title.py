@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import orjson
 
 from reshelf.store.database import Database
+from reshelf.store.history_rows import AMONG
 from reshelf.store.site_cache import as_json
 from reshelf.store.titles import title_key
 from reshelf_scrapers import Item
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = "id, url, title, attributes"
 
 
@@ -19,9 +19,9 @@ def namesakes(db: Database, site: str, items: Sequence[Item]) -> list[Item]:
     dated = [f"{item.title} ({item.attributes.get('year')})" for item in items]
     with db.read() as connection:
         rows = connection.execute(
-            f"SELECT {_COLUMNS} FROM items WHERE site = ? AND title COLLATE NOCASE {_AMONG}"
+            f"SELECT {_COLUMNS} FROM items WHERE site = ? AND title COLLATE NOCASE {AMONG}"
             f" UNION ALL SELECT {_COLUMNS} FROM history"
-            f" WHERE site = ? AND name {_AMONG} AND +id NOT NULL",
+            f" WHERE site = ? AND name {AMONG} AND +id NOT NULL",
             (site, as_json(titles + dated), site, as_json(map(title_key, titles))),
         ).fetchall()
     return [Item(site, id, url, title, None, orjson.loads(known)) for id, url, title, known in rows]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from time import gmtime, strftime
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
@@ -63,11 +64,11 @@ class Entry:
 
     @property
     def iso_time(self) -> str | None:
-        return f"{datetime.fromtimestamp(self.at, UTC):%Y-%m-%dT%H:%M:%SZ}" if self.at else None
+        return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(self.at)) if self.at else None
 
     @property
     def weight(self) -> float:
-        """Its part in the reader's taste."""
+        """How much it counts towards the reader's taste."""
         if self.rating is None:
             return 1.0
         return self.rating / USUAL_RATING if self.rating >= LIKED_FROM else 0.0
@@ -109,7 +110,7 @@ class Entry:
             self.rating, self.rated_at = other.rating, when
 
     def _absorb_date(self, other: "Entry") -> None:
-        """The latest date, but a day of watching before a day of marking or of wishing."""
+        """Keep the latest date, but prefer a day of watching to one of marking or listing."""
         if not other.at or (self.state and not other.state):
             return
         if not self.at or (other.state and not self.state and not self.state_at):

@@ -152,7 +152,7 @@ class History:
         """How many entries each site has, its watchlist aside."""
         with self._db.read() as db:
             found = db.execute("SELECT site, count(state) FROM history GROUP BY site")
-            return {site: count for site, count in found}  # noqa: C416
+            return dict(found.fetchall())
 
     def not_looked_up(self, site: str, among_latest: int) -> list[Entry]:
         """Newest first: the recent entries whose own page has not been asked for."""

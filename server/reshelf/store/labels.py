@@ -54,7 +54,10 @@ class Label(BaseModel):
         if self.on == "domain" and self.site:
             self.site = EVERY_SITE
         elif self.on == "id" and not self.site:
-            raise ValueError("say which site the item is on, or give its address")
+            raise ValueError(
+                "say which site the item is on (--site), or give its address;"
+                " for a domain or a channel, say so (--on)"
+            )
         return self
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TextIO
 
 from reshelf.errors import BadInput
@@ -15,6 +16,10 @@ _MARKS = ("\0", "\n'", "\n=")  # what `as_text` removes, in cells that are joine
 _NOT_WESTERN = re.compile(r"[À-ÿ]{3}|[^\x00-\x7f]{5}|Ã[\x80-¿]")
 
 
+class BadEncoding(BadInput):
+    """A table whose text cannot be read for certain."""
+
+
 def decode(data: bytes, name: str) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, and refuse any other encoding."""
     from bs4.dammit import UnicodeDammit  # slow to import
@@ -23,7 +28,7 @@ def decode(data: bytes, name: str) -> str:
     text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
     is_unicode = encoding.startswith("utf") and not read.contains_replacement_characters
     if not is_unicode and (encoding != "windows-1252" or _NOT_WESTERN.search(text)):
-        raise BadInput(f"{name} is in an encoding other than UTF-8: save it as CSV UTF-8")
+        raise BadEncoding(f"{name} is in an encoding other than UTF-8: save it as CSV UTF-8")
     return text
 
 
@@ -31,8 +36,7 @@ def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object
     """Puts an apostrophe before text that looks like a formula. `as_text` takes it off."""
     # The csv module quotes a lone carriage return only if the line ending holds one.
     writer = csv.writer(out, lineterminator="\r\n")
-    writer.writerow(map(_guarded, header))
-    writer.writerows(map(_guarded, row) for row in rows)
+    writer.writerows(map(_guarded, chain([header], rows)))
 
 
 def as_text(cell: str) -> str:
@@ -53,7 +57,13 @@ def as_texts(cells: Iterable[str]) -> list[str]:
     return list(map(as_text, cells)) if any(mark in joined for mark in _MARKS) else stripped
 
 
-def _guarded(cell: object) -> object:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+def _guarded(row: Sequence[object]) -> list[object]:
+    return [
+        f"'{cell}"
+        if isinstance(cell, str)
+        and not cell[:1].isalnum()  # spares most cells the pattern
+        and _FORMULA.match(cell)
+        and not _NUMBER.fullmatch(cell)
+        else cell
+        for cell in row
+    ]

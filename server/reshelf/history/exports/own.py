@@ -6,6 +6,7 @@ from typing import TextIO
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
+from reshelf.errors import plain_cause
 from reshelf.history.harvest import Harvest
 from reshelf.store.entry import Entry
 from reshelf.tabular import Table, write_csv
@@ -55,7 +56,7 @@ def read(table: Table, harvest: Harvest) -> str | None:
             raise table.error(row, "attributes: not JSON") from None
         except ValidationError as error:
             first = error.errors()[0]
-            raise table.error(row, f"{first['loc'][0]}: {first['msg']}") from None
+            raise table.error(row, f"{first['loc'][0]}: {plain_cause(first)}") from None
         harvest.keep(entry, own_link=True)
     return "Reshelf history"
 

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from html import unescape
 from itertools import chain, islice, takewhile
 from typing import IO, Any, NamedTuple
@@ -54,14 +54,19 @@ def read(file: IO[bytes], name: str, harvest: Harvest, advance: Callable[[], Non
     text = io.TextIOWrapper(file, encoding, errors="replace")
     try:
         head = text.read(PIECE)
-        pieces = chain([head], iter(lambda: text.read(PIECE), ""))
-        if head.lstrip().startswith("[") and re.search(r'"header"\s*:\s*"\s*YouTube', head):
-            viewings = _unwrapped(map(_from_json, _objects(pieces, name)))
-        elif _CELL in head and re.search(r'--title">\s*YouTube', head):
-            viewings = _with_verbs_read(map(_from_html, _cells(pieces, name)))
-        else:
+        is_json = head.lstrip().startswith("[") and re.search(r'"header"\s*:\s*"\s*YouTube', head)
+        if not (is_json or (_CELL in head and re.search(r'--title">\s*YouTube', head))):
             return None
+        text.seek(0)
+        text.reconfigure(errors="strict")
+        pieces = iter(lambda: text.read(PIECE), "")
+        if is_json:
+            viewings = _unwrapped(map(_from_json, _objects(pieces, name)))
+        else:
+            viewings = _with_verbs_read(map(_from_html, _cells(pieces, name)))
         _add(viewings, harvest, advance)
+    except UnicodeDecodeError:
+        raise BadInput(f"{name} is damaged, or is not in UTF-8 as Takeout wrote it") from None
     finally:
         text.detach()
     return "YouTube watch history"
@@ -132,6 +137,7 @@ def _text(value: Any, *path: str | int) -> str:
 
 
 def _unwrapped(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
+    """JSON has its verb in the title, as in "Watched Cats". Take it off."""
     first = list(islice(viewings, 200))
     before, after = _phrase(list({each.title for each in first if _VIDEO.match(each.url)}))
     for url, title, channel, time, is_advert, _ in chain(first, viewings):
@@ -151,7 +157,9 @@ def _with_verbs_read(viewings: Iterator[_Viewing]) -> Iterator[_Viewing]:
         yield _Viewing(*each[:5], _WATCHED if each.verb in watched else "")
 
 
-def _phrase(titles: Sequence[str]) -> tuple[str, str]:
+def _phrase(titles: list[str]) -> tuple[str, str]:
+    """The words before and after a title that say it was watched."""
+
     def uses(phrase: tuple[str, str]) -> int:
         return sum(each.startswith(phrase[0]) and each.endswith(phrase[1]) for each in titles)
 
@@ -163,16 +171,12 @@ def _phrase(titles: Sequence[str]) -> tuple[str, str]:
     return before[: before.rfind(" ") + 1], after[max(after.find(" "), 0) :]
 
 
-def _usual_start(texts: Sequence[str]) -> str:
+def _usual_start(texts: list[str]) -> str:
     """What nearly all begin with. A few may have another verb."""
     [(word, count)] = Counter(each.partition(" ")[0] for each in texts).most_common(1)
     usual = [each for each in texts if each.partition(" ")[0] == word]
-    return _shared_start(usual if count > 0.8 * len(texts) else texts)
-
-
-def _shared_start(texts: Sequence[str]) -> str:
-    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
-    return "".join(letters[0] for letters in columns)
+    columns = zip(*(usual if count > 0.8 * len(texts) else texts), strict=False)
+    return "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, columns))
 
 
 def _cells(pieces: Iterator[str], name: str) -> Iterator[str]:
