@@ -84,9 +84,9 @@ def test_another_encoding_is_refused_and_never_garbled(load, title, encoding):
 
 
 def test_a_table_in_another_encoding_is_not_skipped_for_being_in_a_zip(load):
-    russian = samples.LETTERBOXD.replace("The Lodger", "Жилец").encode("cp1251")
-    export = samples.zipped({"ratings.csv": russian, "watchlist.csv": samples.LETTERBOXD_WATCHLIST})
-    with pytest.raises(BadInput, match=r"ratings\.csv is in an encoding other than UTF-8"):
+    russian = samples.LETTERBOXD_WATCHLIST.replace("Far Off", "Жилец").encode("cp1251")
+    export = samples.zipped({"ratings.csv": samples.LETTERBOXD, "watchlist.csv": russian})
+    with pytest.raises(BadInput, match=r"watchlist\.csv is in an encoding other than UTF-8"):
         load(export)
 
 

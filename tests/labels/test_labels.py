@@ -63,6 +63,14 @@ def test_ways_of_writing_one_label(read, text):
     assert read(text, "x.com") == [Label(site="x.com", key="ada", name="woman", value=True)]
 
 
+@pytest.mark.parametrize("change", [{"name": "Title"}, {"site": ""}, {"key": " "}, {"extra": 1}])
+def test_a_backups_labels_are_checked(tmp_path, change):
+    labels, good = Store(tmp_path / "db").labels, {"site": "a.example", "key": "1", "name": "calm"}
+    with pytest.raises(BadInput, match="labels, row 2"):
+        labels.restore([good, good | change])
+    assert labels.restore([good]) == {"added": 1}
+
+
 def test_a_column_of_numbers_may_have_decimal_commas(read):
     assert [label.value for label in read("domain;score\na.example;-1,5\nb.example;2\n")] == [
         -1.5,

@@ -130,7 +130,7 @@ def test_evaluate_reports_each_model_without_and_with_repair():
 
 def test_plots_without_matplotlib_name_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(Unavailable, match=r"reshelf\[lab\]"):
+    with pytest.raises(Unavailable, match=r"install .+\[lab\]"):
         run("ratings evaluate r.csv --sensitive era --plots plots")
 
 

@@ -1,6 +1,7 @@
 """The reader's labels."""
 
 import asyncio
+from dataclasses import asdict, dataclass
 from functools import partial
 
 from fastapi import Request, Response
@@ -36,6 +37,7 @@ class LabelRequest(Body):
     typed: str | None = None
 
 
+@dataclass(kw_only=True)
 class LabelReply(Label):
     previous: Label | None
 
@@ -59,7 +61,7 @@ def set_label(service: ServiceDep, given: LabelRequest) -> LabelReply:
     """The key of an item may be its id, its address, or a title that only it has."""
     value = given.value if given.typed is None else labels.value_of(given.typed)
     label, previous = labels.put(service, given.site, given.on, given.key, given.name, value)
-    return LabelReply(**label.model_dump(), previous=previous)
+    return LabelReply(**asdict(label), previous=previous)
 
 
 @router.delete("/labels")

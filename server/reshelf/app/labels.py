@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from typing import TextIO
 
 from reshelf.app.service import Service
@@ -13,7 +14,7 @@ from reshelf.tabular import Table
 from reshelf.tabular.bulk import paused_collector
 from reshelf_scrapers import Item
 
-_READ = 2000
+_QUEUED_FROM = 2000  # items most often shown, and as many of the latest
 
 
 def put(
@@ -69,8 +70,8 @@ def unlabelled(service: Service, host: str, name: str, limit: int) -> list[Item]
     """Those most often on a shelf first, and then the latest met."""
     store, site = service.store, site_named(service.scrapers, host)
     cache = store.pages.site(site)
-    exposed = sorted(store.exposure.counts(site, _READ), key=lambda e: -e.offered - e.shown)
-    items = [*(item for item, _, _ in exposed), *cache.latest_items(_READ)]
+    exposed = sorted(store.exposure.counts(site, _QUEUED_FROM), key=lambda e: -e.offered - e.shown)
+    items = [*(item for item, _, _ in exposed), *cache.latest_items(_QUEUED_FROM)]
     labelled = store.labels.apply({item.id: item for item in items}.values())
     return [item for item in labelled if name not in item.attributes][:limit]
 
@@ -88,8 +89,7 @@ def with_titles(service: Service, labels: Sequence[Label]) -> list[dict[str, obj
             }
     unknown = {"title": None, "url": None}
     return [
-        label.model_dump() | details.get((label.site, label.on, label.key), unknown)
-        for label in labels
+        asdict(label) | details.get((label.site, label.on, label.key), unknown) for label in labels
     ]
 
 

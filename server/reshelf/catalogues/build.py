@@ -39,7 +39,7 @@ def audiences_of(
 ) -> Audiences:
     """`users` and `items` are codes from 0. `ids` has each item code's id, or None to skip it."""
     counts = np.bincount(items)
-    weights = np.ones(len(items), np.float16)
+    weights = np.ones(len(items), np.float32)
     if ratings is not None:
         weights[ratings < ratings.mean(dtype=np.float64)] = LUKEWARM
     rated = coo_array((weights, (users, items)))

@@ -49,11 +49,12 @@ def list_(site: Site = "", as_json: AsJson = False) -> None:
     from reshelf.app import labels
 
     with open_service() as service:
-        rows = [label.model_dump() for label in labels.search(service, site)]
+        found = labels.search(service, site)
     if as_json:
-        print_json(rows)
-    elif rows:
-        print_table(list(rows[0]), ([*map(_as_typed, row.values())] for row in rows))
+        print_json(found)
+    elif found:
+        rows = ([each.site, each.on, each.key, each.name, _as_typed(each.value)] for each in found)
+        print_table(["site", "on", "key", "name", "value"], rows)
     else:
         say("No labels.")
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from reshelf.errors import BadInput, plain_cause
 from reshelf.rules.text import fold
@@ -15,6 +15,7 @@ from reshelf_scrapers.urls import split_url
 
 _CACHED_ITEMS = 20_000  # searched for a title
 _DOMAIN = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+|\[[\da-f:]+\])(:\d+)?")
+_LABEL = TypeAdapter(Label)
 _FIELDS = {"key": "what is labelled", "name": "the label's name", "value": "the label's value"}
 
 
@@ -120,7 +121,8 @@ class LabelMaker:
 
 def _validated(site: str, on: str, key: str, name: str, value: object) -> Label:
     try:
-        return Label(site=site, on=on, key=key, name=name, value=value)
+        fields = {"site": site, "on": on, "key": key, "name": name, "value": value}
+        return _LABEL.validate_python(fields)
     except ValidationError as error:
         first = error.errors()[0]
         problem = plain_cause(first)

@@ -3,13 +3,13 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 import orjson
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from reshelf.rules.text import fold
 from reshelf.store.database import Database
@@ -36,10 +36,14 @@ _INSERT = (
 LabelValue = bool | Whole | float | _Text | Annotated[list[_Text], Field(max_length=MAX_VALUES)]
 
 
-class Label(BaseModel):
-    """`name` is `value` for the items whose id, domain or attribute `on` is `key`."""
+@dataclass(slots=True, kw_only=True)
+class Label:
+    """`name` is `value` for the items whose id, domain or attribute `on` is `key`.
 
-    model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
+    As with `Entry`, the fields are checked only when pydantic builds one from outside data.
+    """
+
+    __pydantic_config__ = ConfigDict(allow_inf_nan=False, extra="forbid")
 
     site: Annotated[str, Field(max_length=MAX_TEXT)] = EVERY_SITE
     on: _Name = "id"
@@ -61,9 +65,10 @@ class Label(BaseModel):
         return self
 
 
+@dataclass(slots=True, kw_only=True)
 class _BackedUp(Label):
     title: _Text | None = None
-    replaced: list[str] = []
+    replaced: list[str] = field(default_factory=list)
 
 
 class _Spellings(dict[str, str]):
@@ -131,9 +136,7 @@ class Labels:
                 (site, name and _Spellings(db)[name], limit, offset, on),
             )
             return [
-                Label.model_construct(
-                    site=site, on=on, key=key, name=name, value=orjson.loads(value)
-                )
+                Label(site=site, on=on, key=key, name=name, value=orjson.loads(value))
                 for site, on, key, name, value in found
             ]
 
@@ -144,9 +147,7 @@ class Labels:
             row = db.execute(f"SELECT key, name, value FROM labels WHERE {_AT}", place).fetchone()
         if row is None:
             return None
-        return label.model_copy(
-            update={"key": row[0], "name": row[1], "value": orjson.loads(row[2])}
-        )
+        return replace(label, key=row[0], name=row[1], value=orjson.loads(row[2]))
 
     def put(self, labels: Iterable[Label]) -> None:
         """Labels that the reader sets by hand."""
@@ -155,7 +156,7 @@ class Labels:
             db.executemany(f"{_INSERT}, {note_old}", _rows(db, labels))
 
     def import_(self, labels: Sequence[Label]) -> int:
-        """Labels from a file. Counts those left out, as the reader has changed that very value."""
+        """Store a file's labels, but for values that the reader has replaced. Count those."""
         is_news = (
             "labels.value = ?6 OR ?6 NOT IN (SELECT old.value FROM json_each(replaced) AS old)"
         )
@@ -252,7 +253,7 @@ def _values(
 
 
 def _distinct(db: sqlite3.Connection, site: str, column: str) -> list[tuple[str, str]]:
-    """Each text in a column, with one label's value, by one step along an index for each."""
+    """A column's distinct texts, each with one label's value. It seeks, and scans no rows."""
     found = [("", "")]
     query = f"SELECT {column}, value FROM labels WHERE site = ? AND {column} > ? ORDER BY 1 LIMIT 1"
     while row := db.execute(query, (site, found[-1][0])).fetchone():
