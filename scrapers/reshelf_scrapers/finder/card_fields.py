@@ -1,5 +1,6 @@
 """Infers the fields of a shelf's cards: title, image and attributes."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -19,6 +20,7 @@ from reshelf_scrapers.finder.dom import (
 )
 from reshelf_scrapers.finder.fields import Field, is_value, read_each, with_year
 from reshelf_scrapers.finder.keywords import name_words
+from reshelf_scrapers.finder.links import path_segments
 from reshelf_scrapers.finder.named_fields import TITLE_WORDS, named_fields, own_field
 from reshelf_scrapers.finder.selectors import (
     class_selectors,
@@ -113,8 +115,20 @@ def _is_old_price(field: Field, cards: Sequence[Card]) -> bool:
 
 
 def _title(elements: Sequence[Node], cards: Sequence[Card], scopes: list[Scope]) -> Field:
-    some = cards[:MAX_TITLE_CARDS], scopes[:MAX_TITLE_CARDS]
-    title = max(_titles(elements), key=lambda field: _as_title(field, *some))
+    sample, sample_scopes = cards[:MAX_TITLE_CARDS], scopes[:MAX_TITLE_CARDS]
+    scores: dict[object, float] = {}
+
+    def score(field: Field) -> float:
+        # Many selectors find the same elements, whose texts need scoring only once.
+        firsts = [select_within(card.node, field["select"])[:1] for card in sample]
+        key = field.get("attr") or tuple(node.mem_id for first in firsts for node in first)
+        if key not in scores:
+            texts = [str(text or "") for text in read_each(sample_scopes, field)]
+            mixed = fmean(["attr" not in field and any(map(_has_several_texts, f)) for f in firsts])
+            scores[key] = _text_score(texts, sample) - 0.6 * mixed if any(texts) else -math.inf
+        return scores[key] + _selector_score(field)
+
+    title = max(_titles(elements), key=score)
     if all(_LEADS_IN.match(str(text)) for text in read_each(scopes, title)):
         return title | {"pattern": f"(?i)^(?:{_LEAD_IN})?(.+)"}
     return title
@@ -135,28 +149,23 @@ def _titles(elements: Sequence[Node]) -> list[Field]:
     return fields + [{"select": tag, "attr": attr} for tag, attr in described]
 
 
-def _as_title(field: Field, cards: Sequence[Card], scopes: list[Scope]) -> float:
-    """Score a field as the title: it should vary by card, look like one, and match the URL."""
-    texts = [str(text or "") for text in read_each(scopes, field)]
-    if not any(texts):
-        return 0.0
+def _text_score(texts: Sequence[str], cards: Sequence[Card]) -> float:
+    """Score texts as the cards' titles: they should differ, be short, and match the links."""
+    pairs = list(zip(texts, (card.link for card in cards), strict=True))
+    distinct = len({text for text in texts if re.search(r"[^\W\d]|^\d{1,4}$", text)}) / len(texts)
+    in_url = fmean([_overlap(text, unquote(path_segments(link.url)[-1])) for text, link in pairs])
+    linked = fmean([text == link.text for text, link in pairs])
+    wordy = fmean([len(text) > 160 for text in texts]) + 2 * all(map(_LEADS_IN.match, texts))
+    return 2 * distinct + in_url + 0.4 * linked - wordy
+
+
+def _selector_score(field: Field) -> float:
+    """Score a field as the title by its selector: it should say so, and be likely to last."""
     selector = field["select"]
     tag = re.split(r"[.\[]", selector)[0]
-    marked = tag in HEADINGS or bool(TITLE_WORDS & set(name_words(selector)[-2:]))
-    distinct = len({text for text in texts if re.search(r"[^\W\d]|^\d{1,4}$", text)}) / len(texts)
-    echoed = fmean(
-        _overlap(text, unquote(card.link.url.path.strip("/").rpartition("/")[2]))
-        for text, card in zip(texts, cards, strict=True)
-    )
-    linked = fmean(text == card.link.text for text, card in zip(texts, cards, strict=True))
-    firsts = (select_within(card.node, selector)[:1] for card in cards)
-    mixed = fmean("attr" not in field and any(map(_has_several_texts, first)) for first in firsts)
-    wordy = fmean(len(text) > 160 for text in texts) + 0.6 * mixed
-    wordy += 2 * all(map(_LEADS_IN.match, texts))
+    marked = tag in HEADINGS or not TITLE_WORDS.isdisjoint(name_words(selector)[-2:])
     unstable = "." in selector and not is_meaningful(selector.partition(".")[2])
-    return (
-        2 * distinct + marked + echoed + 0.4 * linked - wordy - 0.3 * ("attr" in field or unstable)
-    )
+    return marked - 0.3 * ("attr" in field or unstable)
 
 
 def _has_several_texts(node: Node) -> bool:

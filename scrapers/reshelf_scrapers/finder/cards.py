@@ -25,12 +25,11 @@ class Card:
 
 def runs(links: Links) -> Iterator[list[Card]]:
     """Yield each run of two or more similar cards with the same parent."""
-    for parent in links.holders.values():
-        if parent.mem_id in links.forks:
-            yield from runs_under(parent, links)
+    for parent in links.forks.values():
+        yield from _runs_under(parent, links)
 
 
-def runs_under(parent: Node, links: Links) -> Iterator[list[Card]]:
+def _runs_under(parent: Node, links: Links) -> Iterator[list[Card]]:
     kinds = defaultdict(list)
     section = 0  # a heading among the cards starts another list
     for child in children(parent):

@@ -8,11 +8,12 @@ from selectolax.lexbor import LexborNode
 Node: TypeAlias = LexborNode
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+PICTURE = "img, picture, [style*='url(']"
 UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "button", "select"})
 
 
 def attribute(node: Node, name: str) -> str:
-    return node.attrs.get(name) or ""
+    return node.attributes.get(name) or ""
 
 
 def classes(node: Node) -> list[str]:
@@ -56,7 +57,7 @@ def visible_text(node: Node, limit: int = 300) -> str:
 
 
 def has_picture(node: Node) -> bool:
-    return node.css_first("img, picture, [style*='url(']") is not None
+    return node.css_first(PICTURE) is not None
 
 
 def names(node: Node) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from enum import Enum
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -40,9 +41,15 @@ def _languages() -> dict[str, dict[str, list[str]]]:
 
 
 @cache
-def _phrases(kind: ListType) -> re.Pattern[str]:
+def _phrases(kind: ListType) -> list[re.Pattern[str]]:
     # Pages often misstate their language, so all are tried.
-    return re.compile("|".join(p for words in _languages().values() for p in words[kind.value]))
+    phrases = [phrase for words in _languages().values() for phrase in words[kind.value]]
+    # `re` skips an alternative quickly only if it starts with a letter, so anchors go in front.
+    by_anchor = defaultdict(list)
+    for phrase in phrases:
+        anchor = next(each for each in (r"\b", "^", "") if phrase.startswith(each))
+        by_anchor[anchor].append(phrase.removeprefix(anchor))
+    return [re.compile(f"{anchor}(?:{'|'.join(rests)})") for anchor, rests in by_anchor.items()]
 
 
 def has_keywords(language: str) -> bool:
@@ -52,7 +59,8 @@ def has_keywords(language: str) -> bool:
 # A page repeats its names and headings many times, so the next three remember their results.
 @lru_cache(maxsize=MAX_REMEMBERED)
 def classify_heading(text: str) -> frozenset[ListType]:
-    return frozenset(kind for kind in _NAMES if _phrases(kind).search(text.lower()))
+    text = text.lower()
+    return frozenset(kind for kind in ListType if any(p.search(text) for p in _phrases(kind)))
 
 
 @lru_cache(maxsize=MAX_REMEMBERED)

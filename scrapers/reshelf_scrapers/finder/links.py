@@ -2,20 +2,13 @@
 
 import re
 from collections import defaultdict
-from itertools import chain, islice
+from dataclasses import dataclass
 from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
 from reshelf_scrapers.errors import PastLimit
-from reshelf_scrapers.finder.dom import (
-    HEADINGS,
-    Node,
-    ancestors,
-    attribute,
-    has_picture,
-    visible_text,
-)
+from reshelf_scrapers.finder.dom import HEADINGS, PICTURE, Node, attribute, visible_text
 
 MAX_LINKS = 20_000
 MAX_TOTAL_DEPTH = 600_000  # of all links together
@@ -39,42 +32,26 @@ _NO_ITEM = re.compile(
 _NO_ITEM_QUERY = re.compile(
     r"(^|&)(add[-_]to[-_]\w+|share|replytocom)=|^(cat|tag|author|s|q)=[^&]*$"
 )
-_PLAIN_PATH = re.compile(r"(?:/[\w%-][\w%.-]*+)*+/?(?<=.)")
+_PLAIN_URL = re.compile(
+    r"(?:(https?)://([a-z0-9.-]+))?((?=/)(?:/[\w%-][\w%.-]*+)*+/?)(?:\?([^\s#]*))?"
+)
+_HEADING = f"*:is({', '.join(sorted(HEADINGS))})"
 _PERSON = re.compile(r"/(members?|users?|profiles?|people|u)/[^/]+/?$|/member(list)?\.php$")
 _NO_ITEM_RELATIONS = {"tag", "author", "sponsored"}
 _TRACKING = re.compile(r"utm_|pr_|itm_|_|.*(ref|source|campaign|clid|track)|from$|variant$|hl$")
 
 
+@dataclass(slots=True)
 class Link:
-    __slots__ = (
-        "headed",
-        "node",
-        "order",
-        "pictured",
-        "target",
-        "text",
-        "to_item",
-        "url",
-        "weight",
-    )
-
-    def __init__(self, node: Node, url: SplitResult, page: SplitResult, order: int) -> None:
-        self.node, self.url, self.order = node, url, order
-        self.target = target_of(url)  # equal for two links to one page
-        self.text = visible_text(node) or attribute(node, "aria-label") or attribute(node, "title")
-        first = node.first_child
-        has_elements = first is not None and (first.next is not None or first.is_element_node)
-        self.pictured = has_picture(node) if has_elements else "url(" in attribute(node, "style")
-        near = chain(islice(ancestors(node), 3), node.traverse() if has_elements else ())
-        self.headed = not HEADINGS.isdisjoint([each.tag for each in near])
-        relations = attribute(node, "rel").split()
-        self.to_item = _NO_ITEM_RELATIONS.isdisjoint(relations) and _leads_to_item(url, page)
-        # How much it looks like the main link of a card.
-        self.weight = 0.1 + min(len(self.text), 40) / 20 + 1.5 * (self.pictured + self.headed)
-        if not self.to_item:
-            self.weight = 0.0
-        elif _PERSON.search(url.path) and not _PERSON.search(page.path):
-            self.weight /= 20
+    node: Node
+    url: SplitResult
+    target: str  # equal for two links to one page
+    order: int
+    text: str
+    pictured: bool
+    headed: bool  # whether it is in a heading, or has one
+    to_item: bool
+    weight: float  # how much it looks like the main link of a card
 
 
 class Links:
@@ -83,25 +60,29 @@ class Links:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
         self.page = urlsplit(url)
         canonical = tree.css_first("link[rel=canonical][href]")
-        named = _resolve(self.page, canonical) if canonical else None
+        named = _resolve(self.page, attribute(canonical, "href")) if canonical else None
         self.own = {target_of(self.page), target_of(named or self.page)}
         self.all: list[Link] = []
-        self.holders: dict[int, Node] = {}
-        self.forks: set[int] = set()  # the holders with links in more than one child
+        self.forks: dict[int, Node] = {}  # the elements with links in more than one child
         self.before_title = 0  # how many links come before the page's own heading
         self._total_depth = 0
         self._within: dict[int, list[Link]] = defaultdict(list)
         self._around: dict[int, list[list[Link]]] = {}
         base = tree.css_first("base[href]")
-        self._base = (base is not None and _resolve(self.page, base)) or self.page
+        self._base = (
+            base is not None and _resolve(self.page, attribute(base, "href"))
+        ) or self.page
         nodes = tree.css("a[href], h1")
         if len(nodes) > MAX_LINKS:
             raise PastLimit(f"The page has more than {MAX_LINKS:,} links.")
+        self._destinations: dict[str, tuple[SplitResult, str, bool] | None] = {}
+        self._pictured = _ids(tree, f"a[style*='url('], a:has({PICTURE})")
+        self._headed = _ids(tree, f"a:has({_HEADING}), {_HEADING} > a, {_HEADING} > * > a")
         for node in nodes:
-            if node.tag == "a":
-                self._add(node)
-            elif not self.before_title:
-                self.before_title = len(self.all)
+            if node.tag == "h1":
+                self.before_title = self.before_title or len(self.all)
+            elif link := self._link(node):
+                self._add(link)
 
     def within(self, node: Node) -> list[Link]:
         return self._within.get(node.mem_id, [])
@@ -115,13 +96,30 @@ class Links:
     def is_same_publisher(self, link: Link) -> bool:
         return link.url.netloc == self.page.netloc or _domain(link.url) == _domain(self.page)
 
-    def _add(self, node: Node) -> None:
-        url = _resolve(self._base, node)
-        if url is None or attribute(node, "href").startswith("#"):
-            return
-        link = Link(node, url, self.page, len(self.all))
+    def _link(self, node: Node) -> Link | None:
+        attributes = node.attributes
+        href = attributes["href"] or ""
+        if href not in self._destinations:
+            self._destinations[href] = self._destination(href)
+        if (destination := self._destinations[href]) is None:
+            return None
+        url, target, to_item = destination
+        to_item = to_item and _NO_ITEM_RELATIONS.isdisjoint((attributes.get("rel") or "").split())
+        text = visible_text(node) or attributes.get("aria-label") or attributes.get("title") or ""
+        pictured, headed = node.mem_id in self._pictured, node.mem_id in self._headed
+        weight = to_item * (0.1 + min(len(text), 40) / 20 + 1.5 * (pictured + headed))
+        if _PERSON.search(url.path) and not _PERSON.search(self.page.path):
+            weight /= 20
+        return Link(node, url, target, len(self.all), text, pictured, headed, to_item, weight)
+
+    def _destination(self, href: str) -> tuple[SplitResult, str, bool] | None:
+        """A link's URL, its target, and whether that may be an item."""
+        url = None if href.startswith("#") else _resolve(self._base, href)
+        return url and (url, target_of(url), _leads_to_item(url, self.page))
+
+    def _add(self, link: Link) -> None:
         self.all.append(link)
-        lists = self._lists_around(node)
+        lists = self._lists_around(link.node)
         self._total_depth += len(lists)
         if self._total_depth > MAX_TOTAL_DEPTH:
             raise PastLimit("The page's links are too many and too deeply nested.")
@@ -131,15 +129,16 @@ class Links:
     def _lists_around(self, node: Node) -> list[list[Link]]:
         """The list of links of this element, and of each one around it."""
         new, lists = [], []
-        for holder in ancestors(node):
+        holder: Node | None = node
+        while holder is not None and holder.is_element_node:
             if holder.mem_id in self._around:
                 lists = self._around[holder.mem_id]
-                self.forks.add(holder.mem_id)
+                self.forks[holder.mem_id] = holder
                 break
-            new.append(holder)
-        self.holders |= {holder.mem_id: holder for holder in new}
-        for holder in reversed(new):
-            lists = self._around[holder.mem_id] = [*lists, self._within[holder.mem_id]]
+            new.append(holder.mem_id)
+            holder = holder.parent
+        for id in reversed(new):
+            lists = self._around[id] = [*lists, self._within[id]]
         return lists
 
 
@@ -158,10 +157,15 @@ def target_of(url: SplitResult) -> str:
     return f"{url.netloc.lower().removeprefix('www.')}{url.path.rstrip('/')}{query}"
 
 
-def _resolve(base: SplitResult, node: Node) -> SplitResult | None:
-    href = attribute(node, "href").strip()
-    if _PLAIN_PATH.fullmatch(href):  # the usual case, and several times faster
-        return SplitResult(base.scheme, base.netloc, href, "", "")
+def _ids(tree: LexborHTMLParser, selector: str) -> set[int]:
+    return {node.mem_id for node in tree.css(selector)}
+
+
+def _resolve(base: SplitResult, href: str) -> SplitResult | None:
+    href = href.strip()
+    if plain := _PLAIN_URL.fullmatch(href):  # the usual case, and several times faster
+        scheme, host, path, query = plain.groups("")
+        return SplitResult(scheme or base.scheme, host or base.netloc, path, query, "")
     try:
         is_whole = href.startswith(("https://", "http://"))
         url = urlsplit(href if is_whole else urljoin(base.geturl(), href))

@@ -7,6 +7,7 @@ from reshelf_scrapers.finder.dom import Node, classes, element_count, visible_te
 from reshelf_scrapers.finder.fields import Field, make_field
 from reshelf_scrapers.finder.keywords import name_words
 from reshelf_scrapers.finder.selectors import (
+    NOT_NAMES,
     class_selectors,
     is_meaningful,
     stable_selectors,
@@ -60,7 +61,8 @@ def named_fields(node: Node) -> Iterator[tuple[str, Field]]:
     if node.tag == "time":
         attr = "datetime" if "datetime" in attributes else None
         yield "published", make_field("time", "date", attr=attr)
-    if not _ANY_MEANING.search(" ".join(f"{k} {v}" for k, v in attributes.items()).lower()):
+    names = " ".join([f"{k} {v}" for k, v in attributes.items() if k not in NOT_NAMES])
+    if not _ANY_MEANING.search(names.lower()):
         return
     for key, value in attributes.items():
         if key.startswith("data-") and key[5:] in _MEANINGS:

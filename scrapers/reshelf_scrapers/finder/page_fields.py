@@ -1,6 +1,6 @@
 """The title, picture and attributes of the item that a page is about."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from reshelf_scrapers.document import Document
 from reshelf_scrapers.fields import Scope
@@ -71,8 +71,8 @@ def page_fields(document: Document, shelf: str) -> dict[str, list[Field]]:
         typed = (field | ({} if kind == "text" else {"as": kind}) for field in choices)
         if found := [field for field in typed if read(metadata, field) is not None]:
             fields[name] = found[:MAX_CHOICES]
-    for name, field in _printed(document, shelf):
-        if name not in fields and is_value(read(page, field)):
+    for name, field in _printed(document, shelf, fields):
+        if is_value(read(page, field)):
             fields[name] = [field]
     return with_year(fields)
 
@@ -89,8 +89,8 @@ def _title(page: Scope) -> Field:
     return (present + declared + headings)[0]
 
 
-def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
-    """Yield fields for the article's named elements that can only describe this item."""
+def _printed(document: Document, shelf: str, known: Container[str]) -> Iterator[tuple[str, Field]]:
+    """Yield fields for the article's elements that can only describe this item, if not `known`."""
     tree = document.tree
     heading = tree.css_first("main h1, article h1") or tree.css_first("h1")
     around = ancestors(heading) if heading else ()
@@ -100,11 +100,15 @@ def _printed(document: Document, shelf: str) -> Iterator[tuple[str, Field]]:
     # Without this, a page that lacks the value would take a card's.
     outside = f":not({shelf} *, nav *, aside *)"
     nodes = tree.css(f"{region.tag} *{outside}:not(button, button *, form *)")[:MAX_ELEMENTS]
-    named = [entry for node in sorted(nodes, key=element_count) for entry in named_fields(node)]
+    described = [(node, fields) for node in nodes if (fields := list(named_fields(node)))]
+    described.sort(key=lambda entry: element_count(entry[0]))  # the innermost first
+    named = [entry for _, fields in described for entry in fields]
     if region.tag != "body":  # outside the article, such an element may be about the visitor
         named += filter(None, map(own_field, nodes))
     named += [(name, {"select": selector, "as": "list"}) for name, selector in _INDEX_LINKS]
     for name, field in named:
+        if name in known:
+            continue
         selector = f"{region.tag} {field['select']}{outside}"
         found = tree.css(selector)
         if len(found) == 1 or (found and field.get("as") == "list" and _are_together(found)):

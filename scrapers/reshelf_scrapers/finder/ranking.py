@@ -34,8 +34,9 @@ def likely_shelves(document: Document, links: Links, pointed: str | None = None)
     language = document.locale.lower().partition("-")[0]
     found = blocks(links)
     if pointed is None:
-        found = [block for block in found if _may_be_named(block, language)]
-    scored = [(score(block, links, language), block) for block in found]
+        unnamed: set[int] = set()
+        found = [block for block in found if _may_be_named(block, language, unnamed)]
+    scored = [(_score(block, links, language), block) for block in found]
     scored.sort(key=lambda entry: -entry[0])
     if pointed is None:
         return [block for points, block in scored if points >= MIN_SCORE]
@@ -47,14 +48,22 @@ def likely_shelves(document: Document, links: Links, pointed: str | None = None)
     return holding or inside or _lone_card(element, links)
 
 
-def _may_be_named(block: Block, language: str) -> bool:
-    """A quick test before scoring: a block with no words in its favour cannot reach MIN_SCORE."""
+def _may_be_named(block: Block, language: str, unnamed: set[int]) -> bool:
+    """A quick test before scoring: a block with no words in its favour cannot reach MIN_SCORE.
+
+    `unnamed` collects the elements found to have no such words, on themselves or their ancestors.
+    """
+    if classify_heading(block.heading) - {ListType.OTHER}:
+        return True
     if block.heading and not has_keywords(language):
         return True
-    said = classify_heading(block.heading)
-    for node in ancestors(block.cards[0].node):
-        said |= classify_names(names(node)) | classify_heading(attribute(node, "aria-label"))
-    return bool(said - {ListType.OTHER})
+    around = [node for node in ancestors(block.cards[0].node) if node.mem_id not in unnamed]
+    for node in reversed(around):
+        said = classify_names(names(node)) | classify_heading(attribute(node, "aria-label"))
+        if said - {ListType.OTHER}:
+            return True
+        unnamed.add(node.mem_id)
+    return False
 
 
 def _element(document: Document, selector: str) -> Node:
@@ -75,7 +84,7 @@ def _lone_card(element: Node, links: Links) -> list[Block]:
     return [block_of([card], links) for card in cards if card][:1]
 
 
-def score(block: Block, links: Links, language: str) -> float:
+def _score(block: Block, links: Links, language: str) -> float:
     """Score a block. A shelf needs MIN_SCORE, which pictures and titles alone cannot reach."""
     cards = [card for card in block.distinct() if card.link.target not in links.own]
     if len(cards) < 2:

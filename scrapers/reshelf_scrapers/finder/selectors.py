@@ -35,7 +35,8 @@ _UNSTABLE_CLASS = re.compile(
     r"|odd|even|clearfix|cf|clr|row|col|flex|grid|block|relative|absolute|group|hidden|show|true"
     r"|false|off|on|\w*stock|sale|featured|sticky|taxable|shipping-taxable|purchasable"
 )
-_PER_CARD = {"href", "src", "srcset", "alt", "title"}  # attributes that never name an element
+# Attributes that never name an element.
+NOT_NAMES = {"href", "src", "srcset", "alt", "title", "style", "d"}
 _CARD_WORDS = {"card", "item", "product", "post", "teaser", "tile", "entry", "story"}
 _HASHED = re.compile(r"(.{6,}?(?:__|-|_))[A-Za-z0-9_-]{5,8}")
 
@@ -55,7 +56,7 @@ def stable_selectors(node: Node) -> tuple[str, ...]:
     """Selectors for the element by the names that its authors gave it."""
     attributes = node.attributes.items()
     return _stable_selectors(
-        tag_of(node), tuple(each for each in attributes if each[0] not in _PER_CARD)
+        tag_of(node), tuple(each for each in attributes if each[0] not in NOT_NAMES)
     )
 
 
