@@ -82,7 +82,7 @@ class Document:
         """The whole page, parsed by Beautiful Soup."""
         from bs4 import BeautifulSoup
 
-        _checked(self.text)
+        checked_markup(self.text)
         return BeautifulSoup(self.text, "html.parser")
 
     @cached_property
@@ -110,10 +110,11 @@ def parse_json(text: str | None) -> Any:
 def parse_html(markup: str) -> LexborHTMLParser:
     """Parse markup, unless it is past the limits."""
     # With DOM events, a <select> takes quadratic time in its number of options.
-    return LexborHTMLParser(_checked(markup), options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(checked_markup(markup), options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _checked(markup: str) -> bytes:
+def checked_markup(markup: str) -> bytes:
+    """The markup as UTF-8. Raises PastLimit if it is not safe to parse."""
     encoded = markup.encode(errors="ignore")  # as the parser itself would, to drop lone surrogates
     check_nesting(encoded)
     return encoded

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from reshelf_scrapers.document import Document, parse_html
+from reshelf_scrapers.document import Document, checked_markup, parse_html
 from reshelf_scrapers.errors import PastLimit, faults_of
 from reshelf_scrapers.extraction import sanitize_item, sanitize_values
 from reshelf_scrapers.fields import Scope
@@ -62,8 +62,8 @@ def read_feeds(scraper: Scraper, document: Document) -> list[tuple[Feed, list[It
                 raise PastLimit(f"The feed {feed.name!r} has more than {MAX_FEED_CARDS:,} cards.")
             cards = [Scope(document, node, rows=_rows(feed, node)) for node in nodes]
             read = scraper.read_cards(feed, cards) if cards else scraper.read_served(feed, document)
-            lenders = document.tree.css(feed.context) if feed.context else []
-            if items := list(filter(None, _finished(scraper, feed, document, read, lenders))):
+            context = document.tree.css(feed.context) if feed.context else []
+            if items := list(filter(None, _completed(scraper, feed, document, read, context))):
                 found.append((nodes[0].mem_id if nodes else 0, feed, items))
     if len(found) > 1:
         cards_of_all = document.tree.css(", ".join(feed.card for _, feed, _ in found))
@@ -77,19 +77,22 @@ def read_batch(
 ) -> list[Item | None]:
     """The item of each card's markup, if it has one. `document` holds the feed's `context`."""
     with faults_of(scraper.name):
+        tree = parse_html("")
         scopes = [
             Scope(document, nodes[0] if nodes else None, rows=nodes[1 : MAX_ROWS + 1])
-            for nodes in map(_elements, cards)
+            for nodes in (_elements(card, tree) for card in cards)
         ]
-        lenders = list(document.tree.body.iter()) if feed.context and document.tree.body else []
-        return _finished(scraper, feed, document, scraper.read_cards(feed, scopes), lenders)
+        context = list(document.tree.body.iter()) if feed.context and document.tree.body else []
+        return _completed(scraper, feed, document, scraper.read_cards(feed, scopes), context)
 
 
-def _elements(markup: str) -> list[LexborNode]:
+def _elements(markup: str, tree: LexborHTMLParser) -> list[LexborNode]:
+    """Parse one card apart from the others. Sharing a `tree` is far quicker than a parser each."""
     # Outside a table, the parser would drop the tags of rows and cells.
     in_table = _TABLE_ROW.match(markup)
-    tree = parse_html(f"<table>{markup}" if in_table else f"<body>{markup}")
-    parent = tree.css_first("tbody") if in_table else tree.body
+    holder = tree.create_node("table" if in_table else "body")
+    holder.inner_html = checked_markup(markup).decode()
+    parent = holder.css_first("tbody") if in_table else holder
     return [node for node in parent.iter() if node.is_element_node] if parent else []
 
 
@@ -124,25 +127,25 @@ def _rows(feed: Feed, card: LexborNode) -> list[LexborNode]:
     return rows
 
 
-def _finished(
+def _completed(
     scraper: Scraper,
     feed: Feed,
     document: Document,
     items: Sequence[Item | None],
-    lenders: Sequence[LexborNode],
+    context: Sequence[LexborNode],
 ) -> list[Item | None]:
-    """Give the page's values to the items that have none of their own, and check every item."""
+    """Add the values that the feed `lends` to items that lack them, and sanitise every item."""
     lent: dict[str, Value] = {}
-    if lenders:
-        page = Scope(document, lenders[0], rows=lenders[1:MAX_ROWS])
+    if context:
+        page = Scope(document, context[0], rows=context[1:MAX_ROWS])
         lent = {name: value for name, field in feed.lends.items() if (value := page.read(field))}
     site = scraper.site_at(document.url)
 
-    def finished(item: Item) -> Item | None:
+    def completed(item: Item) -> Item | None:
         if lent and lent.keys().isdisjoint(item.attributes):
             item = replace(item, attributes=item.attributes | lent)
         # A file's items were built from checked addresses. A plugin's may be anything.
         is_file = isinstance(scraper, FileScraper)
         return sanitize_values(item) if is_file else sanitize_item(scraper, site, item)
 
-    return [item and finished(item) for item in items]
+    return [item and completed(item) for item in items]

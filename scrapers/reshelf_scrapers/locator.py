@@ -119,9 +119,11 @@ class Locator:
         return id
 
     def _has_host(self, host: str) -> bool:
-        return host in self.hosts or any(
-            each.startswith("*.") and host.endswith(each[1:]) for each in self.hosts
-        )
+        return host in self.hosts or host.endswith(self._wildcard_domains)
+
+    @cached_property
+    def _wildcard_domains(self) -> tuple[str, ...]:
+        return tuple(each[1:] for each in self.hosts if each.startswith("*."))
 
     @cached_property
     def _template(self) -> UrlTemplate:

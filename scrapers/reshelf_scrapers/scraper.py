@@ -88,13 +88,12 @@ class Scraper(Locator):
 
     def read_cards(self, feed: Feed, cards: Sequence[Scope]) -> Sequence[Item | None]:
         """Return the item of each of a feed's cards, or None for a card that has none."""
-
-        def read(card: Scope) -> Item | None:
+        items = []
+        for card in cards:
             url = card.document.url
             address = next(self._card_addresses(card, feed, self.site_at(url), url), None)
-            return read_item(address, card, feed.fields, url) if address else None
-
-        return list(map(read, cards))
+            items.append(read_item(address, card, feed.fields, url) if address else None)
+        return items
 
     def read_served(self, feed: Feed, document: Document) -> Sequence[Item]:
         """Return a feed's items from a page whose scripts have not drawn its cards."""

@@ -15,6 +15,7 @@ import pytest
 from typer.testing import CliRunner
 
 from reshelf.cli import app
+from reshelf.errors import BadInput
 from reshelf_scrapers.kit import schema_text
 from reshelf_scrapers.loader import BUNDLED
 from tests import manual
@@ -57,6 +58,31 @@ def test_from_a_saved_page_to_a_working_site(home):
 
     file.write_text(drafted.replace("span.votes", "span.likes") + added)
     assert examples("text")[0].strip() in run(check, status=1).stderr
+
+
+def test_scrape_says_when_it_guesses_and_when_the_sites_file_is_broken(home):
+    new, scrape, *_ = "".join(examples("sh")).splitlines()
+    assert "a guess" in run(scrape).stderr
+    file = Path(run(new).stdout.strip())
+    assert run(scrape).stderr == ""
+
+    file.with_name("other.toml").write_text('hosts = ["other.example"]')
+    assert "other.toml" in run(scrape).stderr
+    file.write_text(file.read_text() + 'minutes = { select = "i", as = "minute" }')
+    with pytest.raises(BadInput, match=r"shelf\.fields\.minutes\.as"):
+        run(scrape)
+
+
+def test_a_scraper_is_checked_by_its_host(home):
+    assert run("reshelf scrapers check imdb.com").stdout.startswith("imdb: ok")
+
+
+def test_a_new_feed_lists_only_its_own_attributes(home):
+    file = Path(run("".join(examples("sh")).splitlines()[0]).stdout.strip())
+    file.write_text(file.read_text() + examples("toml")[1])
+    Path("home.html").write_text(examples("html")[0].replace("related", "latest"))
+    new = "reshelf scrapers new https://kitchen.example/ --file home.html --feed --card li"
+    assert "Attributes: votes\n" in run(new).stderr
 
 
 def test_a_plugin_is_installed_from_its_own_package(tmp_path, reshelf):

@@ -3,22 +3,26 @@
 import asyncio
 import gzip
 import io
+import re
 import time
 import zlib
-from dataclasses import dataclass, field, fields
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reshelf.app.schemas import Location, PageReply, PostedItem, PostedPage
 from reshelf.app.service import Service
-from reshelf.errors import BadInput, NotFound
+from reshelf.engine.outcome import Notice
+from reshelf.errors import BadInput
 from reshelf.fetch.errors import FetchError
-from reshelf.fetch.page_ref import PageRef
+from reshelf.fetch.page_ref import PageRef, checked_host
 from reshelf.fetch.page_writer import extract, translate
 from reshelf.fetch.posted_lists import PostedLists
 from reshelf.fetch.response import PageResponse
 from reshelf.store.pages import CachedPage, Via
 from reshelf_scrapers import (
     Address,
+    BadScraper,
     Document,
     Item,
     Page,
@@ -32,6 +36,8 @@ from reshelf_scrapers.extraction import sanitize_page
 from reshelf_scrapers.limits import MAX_PAGE_SIZE
 from reshelf_scrapers.urls import absolute_url
 
+_GUESSED = "No scraper reads this page, so its shelf is a guess. `reshelf scrapers new` drafts one."
+
 
 @dataclass(frozen=True, slots=True)
 class ScrapedFeed:
@@ -42,10 +48,6 @@ class ScrapedFeed:
 @dataclass(frozen=True, slots=True)
 class ScrapedPage(PageReply):
     feeds: list[ScrapedFeed] = field(default_factory=list)
-
-
-def _with_feeds(page: PageReply, feeds: list[ScrapedFeed]) -> ScrapedPage:
-    return ScrapedPage(**{key.name: getattr(page, key.name) for key in fields(page)}, feeds=feeds)
 
 
 def locate(service: Service, url: str) -> Location:
@@ -133,42 +135,52 @@ def saved_page(content: bytes, name: str) -> bytes:
 
 
 async def read_any(service: Service, url: str, saved: bytes | None) -> ScrapedPage:
-    """A saved page is of unknown age, so it is not cached. The cache keeps no feeds, so an
-    item's page has them only if it was saved."""
-    via: Via = "service" if saved is None else "browser"
-    response = None if saved is None else PageResponse(url, 200, {}, saved)
-    try:
-        ref = service.source.locate(url)
-    except NotFound:
-        response = response or await service.source.fetch_unscraped(url)
-        feeds = _feeds(service, response)
-        page = Page(None, []) if feeds else _found(service, response)
+    """Read a saved or fetched page with its site's scraper, or else with the finder.
+
+    A saved page is not cached, as its age is unknown. A cached page has no feeds.
+    """
+    notices = _broken_scrapers(service, checked_host(url))
+    has_shelf = service.scrapers.find(url) is not None
+    if has_shelf and saved is None:
+        reply = await related(service, url)
+        return _scraped(reply, notices + reply.notices, [])
+    if saved is None:
+        response = await service.source.fetch_unscraped(url)
     else:
-        if response is None:
-            return _with_feeds(await related(service, url), [])
-        page, feeds = extract(ref, response, from_site=True), _feeds(service, response)
-    return _with_feeds(PageReply.of(CachedPage(page, via, time.time())), feeds)
-
-
-def _feeds(service: Service, response: PageResponse) -> list[ScrapedFeed]:
-    try:
-        scraper = PageRef.on_site(service.scrapers, response.url).scraper
-        found = read_feeds(scraper, response.document())
-    except NotFound:
-        return []
-    except ScrapeError as error:
-        raise translate(error, response.url) from None
-    return [ScrapedFeed(feed.name, items) for feed, items in found]
-
-
-def _found(service: Service, response: PageResponse) -> Page:
-    from reshelf_scrapers.finder import find_page
-
+        response = PageResponse(url, 200, {}, saved)
+    page = extract(service.source.locate(url), response, from_site=True) if has_shelf else None
     try:
         document = response.document()
-        scraper = service.scrapers.recognise(document)
-        if scraper and (page := read_page(scraper, document)).related:
-            return page
-        return find_page(document) or Page(None, [])
+        scraper = service.scrapers.for_site(host_of(document.url))
+        found = read_feeds(scraper, document) if scraper else []
+        if not (page or found) and (page := _guessed_page(service, document)):
+            notices.append(Notice("guessed", _GUESSED))
     except ScrapeError as error:
         raise translate(error, response.url) from None
+    via: Via = "service" if saved is None else "browser"
+    reply = PageReply.of(CachedPage(page or Page(None, []), via, time.time()))
+    return _scraped(reply, notices, [ScrapedFeed(feed.name, items) for feed, items in found])
+
+
+def _scraped(reply: PageReply, notices: list[Notice], feeds: list[ScrapedFeed]) -> ScrapedPage:
+    return ScrapedPage(reply.item, reply.related, reply.fetched_at, reply.via, notices, feeds)
+
+
+def _broken_scrapers(service: Service, host: str) -> list[Notice]:
+    """A notice for each scraper that failed to load. Raises if its file names this host."""
+    problems = service.scrapers.problems
+    for problem in problems:
+        with suppress(OSError):  # a plugin has no such file
+            text = Path(problem.source).read_text(encoding="utf-8", errors="replace")
+            if re.search(rf"[\"']{re.escape(host)}[\"']", text):
+                raise BadInput(problem.message, BadScraper.code)
+    return [Notice(BadScraper.code, problem.message) for problem in problems]
+
+
+def _guessed_page(service: Service, document: Document) -> Page | None:
+    from reshelf_scrapers.finder import find_page
+
+    scraper = service.scrapers.recognise(document)
+    if scraper and (page := read_page(scraper, document)).related:
+        return page
+    return find_page(document)

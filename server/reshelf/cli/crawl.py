@@ -64,7 +64,7 @@ def crawl(
 
 @app.command("map")
 def show_map(site: Site, latest: Latest = None, as_json: AsJson = False) -> None:
-    """Print as CSV the positions that a site's cached lists give away."""
+    """Map a site's items from its cached lists. Prints their positions as CSV."""
     from reshelf.tabular import write_csv
 
     data = _site_map(site, latest).as_data()
@@ -83,7 +83,7 @@ def leaks(
     dimensions: Annotated[int, typer.Option(min=2, max=16, help="More can give away more.")] = 2,
     as_json: AsJson = False,
 ) -> None:
-    """Say how well each attribute can be predicted from position on the site's map."""
+    """Say which attributes a site's map gives away, and how well."""
     report = _site_map(site, latest, dimensions).leaks()
     if as_json:
         print_json(report)

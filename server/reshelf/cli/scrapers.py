@@ -51,7 +51,7 @@ def new(
     ] = False,
     force: Force = False,
 ) -> None:
-    """Draft a scraper from one page, save it with a fixture, and print its path."""
+    """Draft a scraper from one page. Saves it with a fixture, and prints its path."""
     from reshelf.app.authoring import create
 
     with _opened(url, saved) as (service, document):
@@ -61,14 +61,18 @@ def new(
     scraper, related = draft.scraper, draft.page.related
     where = draft.feed.card if draft.feed else scraper.shelf
     say(f"Found {len(related)} items in `{where}`: {related[0].title or related[0].id}, ...")
-    say(f"Attributes: {', '.join(scraper.attributes) or 'none'}")
+    if draft.feed:
+        names = [name for name in draft.feed.fields if name not in ("title", "image")]
+    else:
+        names = list(scraper.attributes)
+    say(f"Attributes: {', '.join(names) or 'none'}")
     if used and used.source != str(path):
         say(f"It is not in use, since {used.source} reads this site too.")
 
 
 @app.command()
 def fixture(url: str, saved: Saved = None, force: Force = False) -> None:
-    """Save a page, cut down to what its scraper reads, with that reading as the right one."""
+    """Save a page as a test of its scraper. It is cut down to what the scraper reads."""
     from reshelf.app.authoring import add_fixture
 
     with _opened(url, saved) as (service, document):
@@ -79,7 +83,7 @@ def fixture(url: str, saved: Saved = None, force: Force = False) -> None:
 @app.command()
 def check(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Scrapers' names or files. Default: all.")
+        list[str] | None, typer.Argument(help="Scrapers' names, hosts or files. Default: all.")
     ] = None,
 ) -> None:
     """Run scrapers on their fixtures. Exits with 1 if any fails."""
@@ -136,6 +140,8 @@ def _named(service: "Service", name: str) -> list["Scraper"]:
     broken = [each for each in service.scrapers.problems if Path(each.source).stem == name]
     if broken:
         raise BadInput(broken[0].message)
+    if not found and (of_site := service.scrapers.for_site(name)):
+        return [of_site]
     if not found:
         raise NotFound(f"there is no scraper or file {name!r}; see `reshelf scrapers list`")
     return found
