@@ -103,6 +103,14 @@ def test_another_program_on_the_port_is_not_taken_for_the_service(reshelf, site,
     assert "not running" in reshelf("dashboard", "--no-browser").stderr
 
 
+def test_doctor_does_not_call_a_site_working_once_its_scraper_is_broken(reshelf, site, home):
+    reshelf("scrape", site.url(1))
+    assert "working" in reshelf("doctor").stdout
+    next((home / "scrapers").glob("*.toml")).write_text("name =")
+    report = reshelf("doctor", status=1).stdout
+    assert "no scraper reads this site" in report and "working" not in report
+
+
 def test_help_imports_nothing_heavy():
     probe = "import sys, reshelf.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()

@@ -43,7 +43,10 @@ def doctor() -> None:
         sites = summaries(service)
     if sites:
         rows = [
-            (s.site, s.scraper or "none", s.pages, s.health.state, s.health.text) for s in sites
+            (s.site, s.scraper, s.pages, s.health.state, s.health.text)
+            if s.scraper
+            else (s.site, "none", s.pages, "unread", "no scraper reads this site")
+            for s in sites
         ]
         print_table(["Site", "Scraper", "Pages", "State", "Details"], rows)
     broken_site = any(site.health.state == "broken" for site in sites)

@@ -48,10 +48,6 @@ class DatedItem:
 
     def dated_from(self, read_at: float) -> "DatedItem":
         """The same item with another `read_at`. Each value keeps its own time."""
-        if not self.earlier:
-            moment = self.time_of("title")
-            names = () if moment == read_at else self.item.attributes
-            return DatedItem(self.item, read_at, dict.fromkeys(names, moment))
         times = ((name, self.time_of(name)) for name in self.item.attributes)
         return DatedItem(self.item, read_at, {name: at for name, at in times if at != read_at})
 
