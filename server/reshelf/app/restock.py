@@ -54,11 +54,10 @@ class Restock:
         self._ref = source.locate(request.url)
         self.site = site = self._ref.site
         self._home = home
-        self._in_force = in_force(store, scrapers, site, request.rules)
         in_browser = not request.wait and store.rules.fetches_in_browser(site)
         # An API needs no cookies, and its limits are counted here.
         session.via = "browser" if in_browser and not self._ref.scraper.api else "service"
-        session.budget, session.seed_id = self._in_force.rules.budget, self._ref.id
+        session.seed_id = self._ref.id
         self.session = session
         self.shelf = Shelf(secrets.token_urlsafe(12))
         self._request = replace(request, html=None)  # the page itself is never kept
@@ -66,6 +65,7 @@ class Restock:
         self._given: dict[str, Page | None] = {}
         self._seed: Page | None = None
         self._wanted: str | None = None
+        self._recorded: list[tuple[str, str]] | None = None  # the list last counted as shown
         self._why_stale: StopReason | None = None  # why an expired page stood in for a fetch
 
         if request.html is not None:
@@ -73,6 +73,8 @@ class Restock:
             self._begin(source.receive(self._ref, response, session.store))
         elif cached := source.cached(self._ref):
             self._begin(PageResult(cached))
+        else:  # the seed's own fetch counts towards the budget
+            session.budget = in_force(store, scrapers, site, request.rules).rules.budget
 
     def snapshot(self) -> Shelf:
         """The shelf so far. Each address leased to the browser is handed out once."""
@@ -127,6 +129,7 @@ class Restock:
         stored, given = self._store, self._request.rules
         self._in_force = in_force(stored, self._scrapers, self.site, given, items)
         self._rules = self._in_force.rules
+        self.session.budget = self._rules.budget
         self._data = SiteData(stored, self._home, self._ref, self._rules)
         self._seed = seed = self._data.page(self._note(result))
         passed_over = partial(
@@ -206,7 +209,9 @@ class Restock:
             refining=self._search.refining,
             active=self._has_rules() or ours != theirs,
         )
-        self._record_exposure([pick.item for pick in outcome.picks])
+        if ours != self._recorded:
+            self._recorded = ours
+            self._record_exposure([pick.item for pick in outcome.picks])
 
     def _has_rules(self) -> bool:
         return any(getattr(self._rules, key) is not None for key in self._rules.model_fields_set)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import islice
 
 from reshelf.engine.attributes.categories import Cuts, median_cut
 from reshelf.engine.outcome import StopReason
 from reshelf.engine.search import lookups
 from reshelf.engine.search.balance import category_needs, group_needs
 from reshelf.engine.search.draft import Draft, Drafter, checked_attributes
-from reshelf.engine.search.nearby import MEDIAN_SAMPLE, Nearby
+from reshelf.engine.search.nearby import FEW_PAGES, MANY_PAGES, MEDIAN_SAMPLE, MOST_PAGES, Nearby
 from reshelf.engine.search.needs import Need, needs_met_by_additions, quota_needs
 from reshelf.engine.search.policy import Context
 from reshelf.engine.search.prospects import Prospects
@@ -20,11 +20,8 @@ from reshelf.engine.search.result import Result
 from reshelf.engine.search.spread import in_proportion
 from reshelf_scrapers import Item
 
-NEAREST_PAGES = 100  # cached pages read in order of relevance, for a quota
-NEAREST_OTHERWISE = 40  # and for calibration, independence or nearer items
-CACHED_PAGES = 400  # in all, with those read for their promise
 PROMISING = 100  # pages, of which any that is cached is read before one is fetched
-PROMISING_AT_ONCE = 16
+REFINING = 16  # the same, once the rules are met
 # A reader who allows refining values nearness, so near pages are preferred for the rules too.
 NEARNESS_BONUS = 2.0
 STEP_SECONDS = 0.25  # for the solver, between fetches
@@ -52,15 +49,14 @@ class Guided:
         query, graph, _ = context
         self._context = context
         self._drafter = Drafter(context)
-        self._nearby = Nearby(query, graph)
         self._prospects = Prospects(context)
         self._ranker = Ranker(context)
+        self._nearby = Nearby(query, graph)  # the history's pages, read just now, do not count
         self._refinements = DEFAULT_REFINE if query.rules.refine is None else query.rules.refine
         self.refining = False
-        self._free = len(graph.lists)
         self._state: _State | None = None
         self._idle_for_categories = self._idle_for_groups = 0
-        self._beyond_limit: set[str] = set()  # cached, but beyond what one search may read
+        self._met_limit = False  # a useful page is cached, but this search may read no more
 
     def wants(self) -> Iterator[str]:
         query, graph, _ = self._context
@@ -98,7 +94,7 @@ class Guided:
         likely = self._prospects.likely(quota_needs(self._context, draft), pages[:PROMISING])
         order = in_proportion(draft.selection.indices, draft.columns, query.rules, query.seed)
         selection = replace(draft.selection, indices=order)
-        ended = StopReason.LIMIT if self._beyond_limit else None
+        ended = StopReason.LIMIT if self._met_limit else None
         draft = replace(
             draft, selection=selection, candidates={**ranking.outside, **draft.candidates}
         )
@@ -112,51 +108,50 @@ class Guided:
     def _settle(self, lists: bool) -> tuple[_State, list[Item], list[Item]]:
         """Reads what the cache can add. Then names the pages to fetch, best first: those for the
         rules, and those for nearer items."""
-        graph = self._context.graph
+        graph, nearby = self._context.graph, self._nearby
         while True:
             state = self._evaluate()
-            ranking = state.ranking
-            read = len(graph.lists) - len(graph.requested) + len(graph.failed) - self._free
-            if graph.load_cached(item.id for item in state.lookups):
+            if graph.load_cached(item.id for item in state.lookups) or self._read_nearest(state):
                 continue
-            wishes = state.groups or state.categories or state.added
-            nearest = NEAREST_PAGES if state.quotas else NEAREST_OTHERWISE if wishes else -1
-            if read < nearest and self._nearby.widen(ranking.flow.order):
-                continue
-            needs = state.quotas or self._worthwhile(state)
-            bonus = (
-                NEARNESS_BONUS * page_promise(self._context, ranking.near, needs)
-                if self._refinements and needs
-                else None
-            )
-            pages = self._prospects.ranked(needs, ranking.flow.order, lists, bonus)
-            if not _any_minimum(needs):
-                pages = self._within_reach(pages, needs, ranking)
-            pages = pages[: len(graph.requested) + PROMISING]
-            nearer = []
-            if state.added and self._first_new(pages) is None:
-                nearer = pages_to_refine(
-                    self._context, ranking.near, state.added, state.draft.picks
-                )
-            promising = pages + nearer[: len(graph.requested) + PROMISING_AT_ONCE]
-            if read >= (CACHED_PAGES if state.quotas else NEAREST_PAGES):
-                cached = graph.cache.lists(
-                    [item.id for item in promising if item.id not in self._beyond_limit]
-                )
-                self._beyond_limit.update(item.id for item in pages if item.id in cached)
-                pages = [item for item in pages if item.id not in self._beyond_limit]
-                nearer = [
-                    item
-                    for item in promising
-                    if item.id not in cached and item.id not in self._beyond_limit
-                ]
-            elif any(
-                graph.load_cached(item.id for item in promising[start : start + PROMISING_AT_ONCE])
-                for start in range(0, len(promising), PROMISING_AT_ONCE)
-            ):
-                continue
-            pages = list({item.id: item for item in chain(state.lookups, pages)}.values())
-            return state, pages, nearer
+            pages, refining = self._promising(state, lists)
+            nearer = list(islice(refining, len(graph.requested) + REFINING))
+            limit = MOST_PAGES if state.quotas else MANY_PAGES
+            if not nearby.read_some([*pages, *nearer], limit):
+                break
+            # To read the next ones now is quicker than to rank everything again for them.
+            nearby.read_some(list(islice(refining, MANY_PAGES)), limit)
+        if nearby.pages_read >= limit:
+            cached = graph.cache.lists([item.id for item in (*pages, *nearer)])
+            self._met_limit |= any(item.id in cached for item in pages)
+            pages = [item for item in pages if item.id not in cached]
+            nearer = [item for item in nearer if item.id not in cached]
+        return state, list({item.id: item for item in (*state.lookups, *pages)}.values()), nearer
+
+    def _read_nearest(self, state: _State) -> bool:
+        """Reads the cached pages that lie nearest to the seed. False if there were no more."""
+        if not (state.quotas or state.groups or state.categories or state.added):
+            return False
+        nearby, before = self._nearby, self._nearby.pages_read
+        # The first few are read whatever they hold, so no list is drafted between their steps.
+        while nearby.pages_read < FEW_PAGES and nearby.widen(self._ranker.flow().order):
+            pass
+        if nearby.pages_read > before:
+            return True
+        return bool(state.quotas) and before < MANY_PAGES and nearby.widen(state.ranking.flow.order)
+
+    def _promising(self, state: _State, lists: bool) -> tuple[list[Item], Iterator[Item]]:
+        """Unread pages, best first: for the rules or, if there are none, for nearer items."""
+        context, ranking = self._context, state.ranking
+        needs, bonus = state.quotas or self._worthwhile(state), None
+        if self._refinements and needs:
+            bonus = NEARNESS_BONUS * page_promise(context, ranking.near, needs)
+        pages = self._prospects.ranked(needs, ranking.flow.order, lists, bonus)
+        if not _any_minimum(needs):
+            pages = self._within_reach(pages, needs, ranking)
+        pages = pages[: len(context.graph.requested) + PROMISING]
+        if self._first_new(pages) or not state.added:
+            return pages, iter(())
+        return pages, pages_to_refine(context, ranking.near, state.added, state.draft.picks)
 
     def _within_reach(self, pages: list[Item], needs: list[Need], ranking: Ranking) -> list[Item]:
         """The pages that can supply related items: the site's own picks, and look-ups."""

@@ -8,6 +8,9 @@ from reshelf.engine.search.graph import Graph
 from reshelf.engine.search.query import Query
 from reshelf_scrapers import Item
 
+FEW_PAGES = 40  # read in order of relevance, for any rule
+MANY_PAGES = 100  # in that order for an unmet quota, or else in all
+MOST_PAGES = 400  # in all, for an unmet quota
 LISTERS_AN_ITEM = 6
 FIRST_STEP = 12  # pages; each step reads up to twice as many as the last
 UNLINKED_STEPS = (30, 200)  # of the latest pages
@@ -22,6 +25,21 @@ class Nearby:
         self._listers: list[str] = []
         self._step = FIRST_STEP
         self._latest: dict[int, list[Item]] = {}
+        self._read_before = len(graph.lists)
+
+    @property
+    def pages_read(self) -> int:
+        """From the cache."""
+        graph = self._graph
+        return len(graph.lists) - len(graph.requested) + len(graph.failed) - self._read_before
+
+    def read_some(self, pages: Sequence[Item], limit: int) -> bool:
+        """Loads the first of these pages that are cached, and says whether there were any."""
+        room = limit - self.pages_read
+        return room > 0 and any(
+            self._graph.load_cached(item.id for item in pages[start : start + room])
+            for start in range(0, len(pages), room)
+        )
 
     def widen(self, order: Sequence[str]) -> bool:
         """Loads the most relevant items' cached pages, and those that list them. False if none."""

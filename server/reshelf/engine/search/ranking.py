@@ -38,6 +38,7 @@ class Ranker:
         query, graph, _ = self._context = context
         self._taste: Taste | None = None
         self._showings: dict[str, int] = {}
+        self._flow_version = -1
         sources = () if query.unruled else query.reader.sources
         self._sources = [each for each in sources if isinstance(each, SimilaritySource)]
         found = (
@@ -54,20 +55,27 @@ class Ranker:
             taste = Taste(history, graph.seed_id, graph.lists, graph.items)
             self._taste = taste if taste.votes else None
 
+    def flow(self) -> Flow:
+        """The items that links lead to. It is much quicker than a whole ranking."""
+        graph, taste = self._context.graph, self._taste
+        if self._flow_version != graph.version:
+            self._flow = found = flow(graph.lists, graph.seed_id, taste.votes if taste else None)
+            self._flow_version = graph.version
+            if taste:  # the history's shelves then count beside the seed's
+                found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
+        return self._flow
+
     def rank(self) -> Ranking:
         query, graph, _ = self._context
-        arrays, taste = graph.arrays(), self._taste
-        found = flow(graph.lists, graph.seed_id, taste.votes if taste else None)
+        arrays, found, taste = graph.arrays(), self.flow(), self._taste
         slack = INDEPENDENCE_SLACK if query.rules.independent_of else 0
         near = nearness(arrays, arrays.place(graph.seed_id), self._similarities(), slack)
         unlinked = self._unlinked(found)
         order = [*found.order, *unlinked]
         usable = near.close if query.aim or query.rules.independent_of else near.related
         far = set(compress(arrays.places, (~usable).tolist())).intersection(order)
-        if taste:  # the history's shelves then count beside the seed's
-            found.order.sort(key=lambda id: -found.totals[id] * taste.favour(id))
+        if taste:
             far.difference_update(*(graph.lists[id] for id in taste.votes))
-            order = [*found.order, *unlinked]
         else:
             others = order[len(query.own) :]
             scores = near.scores[[arrays.places[id] for id in others]]

@@ -1,6 +1,6 @@
 """Once the rules are met: which unread page is likeliest to bring a nearer item."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -20,7 +20,7 @@ NEAR_ENOUGH = -0.25
 
 def pages_to_refine(
     context: Context, near: Nearness, needs: Sequence[Need], picks: Sequence[Item]
-) -> list[Item]:
+) -> Iterator[Item]:
     """Unread pages, best first. There are none if the added items are near enough already."""
     query, graph, _ = context
     arrays = graph.arrays()
@@ -28,11 +28,11 @@ def pages_to_refine(
     scores, columns = near.scores[[arrays.place(item.id) for item in added]], query.columns(added)
     weak = [need for need in needs if (scores[need.fits(columns) == TRUE] < NEAR_ENOUGH).any()]
     if not weak:
-        return []
+        return
     promise = page_promise(context, near, weak)
     promise[[-1, *map(arrays.place, graph.lists)]] = -np.inf
     best = np.argsort(-promise, kind="stable")[: np.isfinite(promise).sum()]
-    return [item for at in best.tolist() if graph.is_unread(item := arrays.items[at])]
+    yield from filter(graph.is_unread, map(arrays.items.__getitem__, best))
 
 
 def page_promise(context: Context, near: Nearness, needs: Sequence[Need]) -> Floats:
