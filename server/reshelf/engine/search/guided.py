@@ -121,7 +121,7 @@ class Guided:
             # To read the next ones now is quicker than to rank everything again for them.
             nearby.read_some(list(islice(refining, MANY_PAGES)), limit)
         if nearby.pages_read >= limit:
-            cached = graph.cache.lists([item.id for item in (*pages, *nearer)])
+            cached = nearby.passed_by([*pages, *nearer])
             self._met_limit |= any(item.id in cached for item in pages)
             pages = [item for item in pages if item.id not in cached]
             nearer = [item for item in nearer if item.id not in cached]

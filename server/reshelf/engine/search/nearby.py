@@ -26,6 +26,7 @@ class Nearby:
         self._step = FIRST_STEP
         self._latest: dict[int, list[Item]] = {}
         self._read_before = len(graph.lists)
+        self._passed_by: set[str] = set()
 
     @property
     def pages_read(self) -> int:
@@ -40,6 +41,12 @@ class Nearby:
             self._graph.load_cached(item.id for item in pages[start : start + room])
             for start in range(0, len(pages), room)
         )
+
+    def passed_by(self, pages: Sequence[Item]) -> set[str]:
+        """The ids of the pages, these too, that are cached but that the search will not read."""
+        new = [item.id for item in pages if item.id not in self._passed_by]
+        self._passed_by.update(self._graph.cache.lists(new))
+        return self._passed_by
 
     def widen(self, order: Sequence[str]) -> bool:
         """Loads the most relevant items' cached pages, and those that list them. False if none."""
