@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
-from reshelf.engine.attributes.columns import Columns, Floats, Ints
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf_scrapers import Item
+
+if TYPE_CHECKING:  # the store imports this module, and most commands need no numpy
+    from reshelf.engine.attributes.columns import Columns, Floats, Ints
 
 
 class Cache(Protocol):
@@ -51,7 +53,7 @@ class Candidate:
 
 # Given a source's items as columns, and their rows from nearest to furthest, returns the rows that
 # the list can use: the nearest overall, and the nearest of each kind that the rules ask for.
-Shortlist: TypeAlias = Callable[[Columns, Ints], Ints]
+Shortlist: TypeAlias = "Callable[[Columns, Ints], Ints]"
 
 
 class CandidateSource(Protocol):
@@ -65,7 +67,7 @@ class CandidateSource(Protocol):
 class SimilaritySource(CandidateSource, Protocol):
     """A source that can also judge items found elsewhere. It is scored with the site's links."""
 
-    def similarity(self, items: Sequence[Item]) -> Floats:
+    def similarity(self, items: Sequence[Item]) -> "Floats":
         """Each item's nearness to the page, or NaN if the source does not know it."""
 
 
