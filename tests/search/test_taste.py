@@ -127,3 +127,37 @@ def test_calibration_takes_related_items_and_no_others():
     who = reader([item(f"h{n}", genre=("war", "drama")[n % 2]) for n in range(4)])
     assert listed(web.run("s", to_history(budget=0), web.cache("u"), who)[0]) == list("ab")
     assert listed(web.run("s", to_history(budget=0), web.cache("ua"), who)[0]) == list("ax")
+
+
+@pytest.mark.parametrize(
+    ("war_films", "strength", "said"), [((), 0.5, True), ((), 0.2, False), ((3, 4), 0.5, False)]
+)
+def test_says_when_the_list_is_far_from_the_readers_own_shares(war_films, strength, said):
+    web = tree(lambda n: {"genre": "war" if n in war_films else "drama"})
+    mix = {"attribute": "genre", "to": {"drama": 1, "war": 1}, "strength": strength}
+    outcome, _ = web.run("0", {"calibrate": mix})
+    texts = [notice.text for notice in outcome.notices if notice.code == "mix_missed"]
+    assert ["0 of 2 for war" in text for text in texts] == [True] * said
+
+
+def test_a_block_on_one_topic_does_not_end_the_search_for_another():
+    web = tree(lambda n: {"about war": n == 1, "about cats": n == 9})
+    quotas = [{"about": "war", "at_most": 0}, {"about": "cats", "at_least": 1}]
+    outcome, _ = web.run("0", {"quotas": quotas})
+    assert (outcome.unmet, "9" in listed(outcome)) == ([], True)
+
+
+def test_a_cap_for_each_value_counts_only_the_items_about_its_topic():
+    web = tree(lambda n: {"channel": "one", "about war": n in (1, 2)})
+    cap = {"attribute": "channel", "each": True, "about": "war", "at_most": 1}
+    outcome, _ = web.run("0", {"quotas": [cap]})
+    assert listed(outcome)[:3] == list("134")
+
+
+def test_a_rule_that_touches_neither_list_has_no_mix():
+    blocks = [
+        {"attribute": "genre", "is": "war", "at_most": 0},
+        {"attribute": "id", "is": "2", "at_most": 0},
+    ]
+    outcome, _ = tree(lambda n: {"genre": "drama"}).run("0", {"quotas": blocks})
+    assert outcome.mix == []

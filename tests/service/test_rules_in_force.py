@@ -36,6 +36,7 @@ def quota(**keys):
         ({"calibrate": {"attribute": "year", "to": {"80s": 1}}}, "1980s"),
         ({"calibrate": {"attribute": "director", "to": {"Directr 1": 1}}}, "“Director 1”"),
         ({"independent_of": {"attribute": "votes"}}, "no “votes”"),
+        (quota(attribute="channel", each=True, at_most=1), "Known attributes: "),
         ({"also_from": ["www.imbd.com"]}, "nearest is “www.imdb.com”"),
     ],
 )

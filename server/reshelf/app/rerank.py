@@ -14,6 +14,7 @@ from reshelf.engine.attributes.columns import Columns, Floats
 from reshelf.engine.attributes.conditions import Seed, needs_seed
 from reshelf.engine.inputs import Seen
 from reshelf.engine.scoring.relevance import scores_by_rank
+from reshelf.engine.search.query import DEFAULT_K
 from reshelf.engine.search.spread import in_proportion
 from reshelf.engine.select import Selection, select
 from reshelf.errors import BadInput, TooLarge
@@ -25,7 +26,6 @@ from reshelf.rules import Rules, Scalar, name_of, parse_rules
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf_scrapers import Item
 
-DEFAULT_K = 10
 MAX_CANDIDATES = 1_000_000
 MAX_TITLES = 10_000  # for `about`, which takes a millisecond or two for each
 MAX_HISTORY = 100_000

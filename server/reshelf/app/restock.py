@@ -235,7 +235,7 @@ class Restock:
         if result.error:
             self._report(result.error)
             if self._store.pages.expired(result.cached, self._ref.revision):
-                text = "An older copy of a page was used, as a new one could not be had."
+                text = "An older copy of a page was used, as a new one could not be fetched."
                 self._notices["stale"] = Notice("stale", text)
                 self._why_stale = _stop_reason(result.error)
         return result.cached.page

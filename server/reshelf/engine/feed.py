@@ -8,12 +8,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reshelf.engine.attributes.categories import aim_of
-from reshelf.engine.attributes.columns import Columns, fold
-from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, Seed, needs_seed, truth
+from reshelf.engine.attributes.columns import Columns
+from reshelf.engine.attributes.conditions import (
+    TRUE,
+    UNKNOWN,
+    Seed,
+    needs_seed,
+    truth,
+    values_counted,
+)
 from reshelf.engine.inputs import Reader
 from reshelf.engine.scoring.relevance import scores_by_rank
 from reshelf.engine.select import select
-from reshelf.rules import Condition, Quota, Rules, many
+from reshelf.rules import Condition, Quota, Rules
 from reshelf_scrapers import Item
 
 DEFAULT_RUN = 10
@@ -102,7 +109,7 @@ def judge(
         quota = rules.quotas[index]
         for card in np.flatnonzero(holds == TRUE).tolist():
             if quota.at_most:
-                limits[card] += [(index, value) for value in _capped_values(quota, columns, card)]
+                limits[card] += [(index, value) for value in values_counted(quota, columns, card)]
             elif card not in shown:
                 hidden.setdefault(card, index)
     seen = reader.hidden([items[card] for card in new if card not in hidden])
@@ -131,14 +138,6 @@ def _ordering_rule(rules: Rules) -> str | None:
     return next(
         (key for key in ("prefer", "calibrate", "independent_of") if getattr(rules, key)), None
     )
-
-
-def _capped_values(quota: Quota, columns: Columns, card: int) -> set[str]:
-    if not quota.each:
-        return {""}
-    cells, codes = columns[quota.attribute or ""].distinct()
-    values = set(map(fold, cells[codes[card]] or ()))
-    return values if quota.values is None else values & set(map(fold, many(quota.values)))
 
 
 def _order(

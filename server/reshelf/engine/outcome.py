@@ -35,8 +35,8 @@ _CAUSES = {
     StopReason.SEARCHING: "still looking",
     StopReason.BUDGET: "the fetch budget is spent",
     StopReason.ROBOTS: "the site's robots.txt allows no fetch",
-    StopReason.BLOCKED: "the site refused to be read",
-    StopReason.UNREACHABLE: "some pages could not be had",
+    StopReason.BLOCKED: "the site blocked Reshelf",
+    StopReason.UNREACHABLE: "some pages could not be fetched",
     StopReason.BROWSER: "further shelves can be read only in your browser",
     StopReason.METHOD: "this method looks no further",
     StopReason.LIMIT: "no more are among the nearest cached pages",
@@ -71,9 +71,7 @@ class Unmet:
     got: int
     reason: StopReason
     text: str = ""
-    value: str | None = field(
-        default=None, repr=False
-    )  # which of the quota's `values`, if it has them
+    value: str | None = field(default=None, repr=False)  # one of the quota's `values`
 
     @property
     def count(self) -> str:

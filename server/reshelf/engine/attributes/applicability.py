@@ -13,12 +13,13 @@ from reshelf.engine.attributes.columns import date_of, fold, number_of
 from reshelf.engine.outcome import Notice, StopReason, Unmet
 from reshelf.rules import Calibrate, Condition, IndependentOf, Rules, Scalar, many, name_of
 from reshelf.rules.schema import Rule
+from reshelf.rules.text import is_misspelling
 
 _Part = TypeVar("_Part", Condition, Calibrate, IndependentOf)
 
 _KIND_NAMES = {"flag": "yes or no", "number": "a number", "date": "a date"}
 _DECADE = re.compile(r"\d{4}s?|\d{4}-\d\d-\d\d")
-_ALIKE = 0.85  # difflib's ratio for a slip of one letter in a word of four or more
+_NAMES_LISTED = 20
 _VALUES_COMPARED = 200
 
 
@@ -123,7 +124,7 @@ def spelling(name: str, names: Collection[str]) -> str | None:
     return next((each for each in names if _plain(each) == _plain(name)), None)
 
 
-def nearest(name: str, names: Iterable[str], cutoff: float = 0) -> str | None:
+def nearest(name: str, names: Iterable[str], cutoff: float) -> str | None:
     by_plain = {_plain(each): each for each in names}
     found = get_close_matches(_plain(name), by_plain, n=1, cutoff=cutoff)
     return by_plain[found[0]] if found else None
@@ -147,7 +148,7 @@ def _checked(part: _Part, schema: Schema) -> _Part:
     if isinstance(part, Condition) and part.about is not None:
         _resolved("title", schema)
         if why := schema.without_topics():
-            raise _Mistake(why.text, code=why.code)
+            raise _Mistake(f"“about {name_of(many(part.about)[0])}”: {why.text}", code=why.code)
     if isinstance(part, Condition) and (part.all or part.unless):
         changes["all"] = tuple(_checked(each, schema) for each in part.all)
         changes["unless"] = tuple(_checked(each, schema) for each in part.unless)
@@ -157,11 +158,12 @@ def _checked(part: _Part, schema: Schema) -> _Part:
 def _resolved(given: str, schema: Schema) -> str | None:
     if name := spelling(given, schema.names):
         return name
-    hint = nearest(given, schema.names, 0 if schema.complete else 0.8)
+    hint = nearest(given, schema.names, 0.7 if schema.complete else 0.8)
     if hint is None and not schema.complete:
         return None
-    text = f"{schema.absence} “{given}”." + (f" The nearest is “{hint}”." if hint else "")
-    raise _Mistake(text, absent=True)
+    known = ", ".join(sorted(map(str, schema.names))[:_NAMES_LISTED]) or "none"
+    advice = f"The nearest is “{hint}”." if hint else f"Known attributes: {known}."
+    raise _Mistake(f"{schema.absence} “{given}”. {advice}", absent=True)
 
 
 def _check_tests(condition: Condition, name: str, schema: Schema) -> None:
@@ -223,18 +225,10 @@ def _check_categories(shares: Mapping[str, float], name: str, schema: Schema) ->
         unseen = (category for category in wanted if fold(category) not in known)
         others = [known[key] for key in known.keys() - set(map(fold, wanted))][:_VALUES_COMPARED]
         for category in islice(unseen, 20):
-            hint = nearest(category, others, _ALIKE)
-            if hint and _is_slip(category, hint):
+            if hint := next((each for each in others if is_misspelling(category, each)), None):
                 raise _Mistake(
                     f"nothing here has “{category}” as its {name}. The nearest is “{hint}”."
                 )
-
-
-def _is_slip(typed: str, known: str) -> bool:
-    """Whether they differ inside words. "Studio A" and "Studio B" are two values."""
-    differing = set(_plain(typed).split()) ^ set(_plain(known).split())
-    alike = len(differing) == 2 and get_close_matches(min(differing), [max(differing)], 1, _ALIKE)
-    return bool(alike) and all(word.isalpha() for word in differing)
 
 
 def _is_number(value: Scalar) -> bool:

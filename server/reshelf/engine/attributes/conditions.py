@@ -58,15 +58,33 @@ def truth(condition: Condition, columns: Columns, seed: Seed = None) -> Truth:
     for exception in condition.unless:
         result = np.minimum(result, TRUE - truth(exception, columns, seed))
     if type(condition) is Quota and condition.values is not None:
-        result = np.minimum(result, holds_value(condition, condition.values, columns))
+        result = np.minimum(result, _holds_value(condition, condition.values, columns))
     return result
 
 
-def holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Columns) -> Truth:
+def _holds_value(quota: Quota, values: Scalar | tuple[Scalar, ...], columns: Columns) -> Truth:
     """Which items have any of these values of an `each` quota's attribute."""
     name = quota.attribute or ""
     absent_is_false = name in columns.flags or isinstance(values, bool)
     return _named(columns[name], many(values), columns, absent_is_false)
+
+
+def groups_counted(quota: Quota, holds: Truth, columns: Columns) -> dict[Scalar | None, Truth]:
+    """The quota's `truth`, split by each of its `values`. With none, it is all under None."""
+    if quota.values is None:
+        return {None: holds}
+    distinct = {fold(value): value for value in many(quota.values)}.values()
+    return {value: np.minimum(holds, _holds_value(quota, value, columns)) for value in distinct}
+
+
+def values_counted(quota: Quota, columns: Columns, row: int) -> set[str]:
+    """The folded values under which an item that fits the quota counts; "" unless by `each`."""
+    if not quota.each:
+        return {""}
+    cells, codes = columns[quota.attribute or ""].distinct()
+    if quota.values is None:
+        return set(map(fold, cells[codes[row]] or ()))
+    return set(map(fold, cells[codes[row]] or (False,))) & _folded(many(quota.values))
 
 
 def blocked(rules: Rules, columns: Columns, seed: Seed = None) -> Mask | None:

@@ -67,7 +67,7 @@ def _purposes(context: Context, draft: Draft) -> list[tuple[str | None, str]]:
     if rules.personal:
         served = [("personal", "and near what you have seen")] * picks.size
     if rules.model and query.reader.liking:
-        served = [("model", f"ranked with the model {rules.model.name}")] * picks.size
+        served = [("model", f"ranked with the model “{rules.model.name}”")] * picks.size
     if (rule := rules.independent_of) and rule.strength and picks.size:
         groups = groups_of(rule, draft.columns, draft.cuts)
         served = [
@@ -79,10 +79,7 @@ def _purposes(context: Context, draft: Draft) -> list[tuple[str | None, str]]:
         aimed = query.aim.shares_as_in(found.names)
         for at in range(picks.size):
             if names := [name for name in found.of(at) if aimed.get(name)]:
-                served[at] = (
-                    "calibrate",
-                    f"for the {' and '.join(names)} in your mix",
-                )
+                served[at] = "calibrate", f"for the {' and '.join(names)} in your mix"
     # Of the minimums that a pick counts for, name the one that the site's list serves worst.
     own = query.columns([graph.items[id] for id in query.own])
     spare = {

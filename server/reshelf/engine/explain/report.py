@@ -21,6 +21,8 @@ from reshelf.rules import Quota
 from reshelf_scrapers import Item
 
 OPEN_NEXT = 5
+FIRM_STRENGTH = 0.5  # with less, the reader has asked for relevance before the mix
+OTHER = "other"
 
 
 def own_list(context: Context) -> Outcome:
@@ -85,8 +87,29 @@ def _notices(context: Context, draft: Draft, reason: StopReason) -> Iterator[Not
         if blocks_everything(context):
             cause = StopReason.CONFLICT.cause
         elif reason is StopReason.EXHAUSTED:
-            cause = "nothing else that is related to this page fits your rules"
-        yield Notice("short", f"Only {count} of {query.k} items: {cause}.")
+            cause = f"nothing {'else ' if count else ''}related to this page fits your rules"
+        length = f"Only {count} of {query.k} items" if count else "No items"
+        yield Notice("short", f"{length}: {cause}.")
+    if missing := _missing_from_mix(context, draft):
+        text = f"The list is short of your mix, with {' and '.join(missing)}."
+        yield Notice("mix_missed", f"{text} Few such items are related to this page.")
+
+
+def _missing_from_mix(context: Context, draft: Draft) -> list[str]:
+    """The categories that have under half of the places that the reader's own shares give them."""
+    query = context.query
+    rule, aim = query.rules.calibrate, query.aim
+    if not (rule and aim and draft.picks) or rule.to == "history" or aim.strength < FIRM_STRENGTH:
+        return []
+    found = aim.categories(query.columns(draft.picks))
+    counts = Counter(name for at in range(len(draft.picks)) for name in found.of(at))
+    shares = aim.shares_as_in(found.names)
+    places = {name: round(share * len(draft.picks)) for name, share in shares.items()}
+    return [
+        f"{counts[name]} of {wanted} for {name}"
+        for name, wanted in places.items()
+        if wanted > 1 and counts[name] < wanted / 2
+    ]
 
 
 def _open_next(context: Context, result: Result, stopped: StopReason | None) -> list[Item]:
@@ -113,11 +136,12 @@ def _mixes(context: Context, draft: Draft) -> Iterator[Mix]:
         yield Mix(rule.attribute, before, after)
     quotas: dict[str, list[Quota]] = {}
     for quota in query.rules.quotas:
-        if quota.attribute not in done and not quota.idle:
+        if quota.attribute not in (*done, "id") and not quota.idle:
             quotas.setdefault(quota.attribute or query.wording.items(quota), []).append(quota)
     for name, alike in quotas.items():
         before, after = (_quota_mix(context, alike, side) if side.size else {} for side in both)
-        yield Mix(name, before, after)
+        if {*before, *after} != {OTHER}:
+            yield Mix(name, before, after)
 
 
 def _quota_mix(context: Context, quotas: Sequence[Quota], columns: Columns) -> dict[str, float]:
@@ -127,7 +151,7 @@ def _quota_mix(context: Context, quotas: Sequence[Quota], columns: Columns) -> d
     holds = np.array([truth(quota, columns, context.query.seed) for quota in quotas])
     names = [context.query.wording.items(quota) for quota in quotas]
     counts = Counter(
-        names[first] if best == TRUE else NO_CATEGORY if best == UNKNOWN else "other"
+        names[first] if best == TRUE else NO_CATEGORY if best == UNKNOWN else OTHER
         for first, best in zip(holds.argmax(0).tolist(), holds.max(0).tolist(), strict=True)
     )
     counts.update({name: 0 for name, quota in zip(names, quotas, strict=True) if quota.at_least})

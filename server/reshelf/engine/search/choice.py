@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reshelf.engine.attributes.categories import Cuts
-from reshelf.engine.attributes.columns import Columns, Floats, Mask, fold, value_of, values_of
-from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, truth
+from reshelf.engine.attributes.columns import Columns, Floats, Mask
+from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, truth, values_counted
 from reshelf.engine.scoring.repair import groups_of, places_in_group
 from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.engine.select import Selection, select
@@ -83,10 +83,7 @@ class Choice:
         """How many more picks could count toward the cap, or toward its fullest value."""
         holds = truth(cap, self.columns, self.context.query.seed) == TRUE
         counts = Counter(
-            value
-            for at in picks
-            if holds[at]
-            for value in (_values(self.items[at], cap) if cap.each else {""})
+            value for at in picks if holds[at] for value in values_counted(cap, self.columns, at)
         )
         return max((cap.at_most or 0) - max(counts.values(), default=0), 0)
 
@@ -116,7 +113,3 @@ class Choice:
             seconds=self.seconds,
             allowed=allowed,
         )
-
-
-def _values(item: Item, cap: Quota) -> set[str]:
-    return set(map(fold, values_of(value_of(item, cap.attribute or "")) or (False,)))

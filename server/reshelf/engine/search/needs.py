@@ -8,12 +8,12 @@ from functools import partial, reduce
 import numpy as np
 
 from reshelf.engine.attributes.columns import Columns, Floats, day_of, number_of, values_of
-from reshelf.engine.attributes.conditions import TRUE, Seed, Truth, holds_value, truth
+from reshelf.engine.attributes.conditions import TRUE, Seed, Truth, groups_counted, truth
 from reshelf.engine.search.draft import Draft, checked_attributes
 from reshelf.engine.search.obstacles import blocks_everything, obstacle
 from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.engine.search.query import Query
-from reshelf.rules import Condition, Quota, Scalar, many
+from reshelf.rules import Condition, Quota, Scalar
 from reshelf_scrapers import Item
 
 MOST_NEEDS = 6  # that steer one fetch
@@ -58,20 +58,18 @@ def needs_met_by_additions(context: Context, draft: Draft) -> list[Need]:
 def _minimums(query: Query, items: list[Item], indexes: list[int]) -> list[Need]:
     needs, picks = [], query.columns(items)
     for quota in (query.rules.quotas[index] for index in indexes):
-        for value in (None,) if quota.values is None else many(quota.values):
-            fits = partial(_counts, quota, value, query.seed)
-            if (
-                quota.at_least
-                and (size := quota.at_least - np.count_nonzero(fits(picks) == TRUE)) > 0
-            ):
+        groups = groups_counted(quota, truth(quota, picks, query.seed), picks)
+        for value, holds in groups.items():
+            if (size := (quota.at_least or 0) - np.count_nonzero(holds == TRUE)) > 0:
+                fits = partial(_counts, quota, value, query.seed)
                 margin = partial(margin_of, quota, query.seed)
                 needs.append(Need(float(size), attributes_of(quota), fits, margin, is_minimum=True))
     return sorted(needs, key=lambda need: -need.size)[:MOST_NEEDS]
 
 
 def _counts(quota: Quota, value: Scalar | None, seed: Seed, columns: Columns) -> Truth:
-    holds = truth(quota, columns, seed)
-    return holds if value is None else np.minimum(holds, holds_value(quota, value, columns))
+    alone = quota if value is None else quota.model_copy(update={"values": value})
+    return truth(alone, columns, seed)
 
 
 def _room(query: Query, items: list[Item], empty: int) -> Need:

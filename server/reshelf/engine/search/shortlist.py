@@ -6,10 +6,9 @@ import numpy as np
 
 from reshelf.engine.attributes.categories import NO_CATEGORY, Categories, categorise
 from reshelf.engine.attributes.columns import Columns, Ints, Mask
-from reshelf.engine.attributes.conditions import FALSE, TRUE, holds_value, truth
+from reshelf.engine.attributes.conditions import FALSE, TRUE, groups_counted, truth
 from reshelf.engine.scoring.repair import groups_of
 from reshelf.engine.search.query import Query
-from reshelf.rules import many
 
 SPARE = 10  # beyond what is needed, for those that turn out to be seen
 MAX_CATEGORIES = 40
@@ -29,10 +28,8 @@ def shortlist(query: Query, columns: Columns, order: Ints) -> Ints:
         for quota, holds in zip(rules.quotas, truths, strict=True):
             if quota.at_least:
                 ideal = ideal & (holds == TRUE)
-                yield holds == TRUE, quota.at_least + SPARE
-                for value in many(quota.values) if quota.values is not None else ():
-                    has = np.minimum(holds, holds_value(quota, value, columns))
-                    yield has == TRUE, quota.at_least + SPARE
+                for group in groups_counted(quota, holds, columns).values():
+                    yield group == TRUE, quota.at_least + SPARE
             elif quota.each:
                 found = categorise(columns, quota.attribute or "")
                 yield from _commonest(found, min(quota.at_most or 0, k))

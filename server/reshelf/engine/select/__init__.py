@@ -72,8 +72,8 @@ def select(
 
     if rules.calibrate and not (aim := aim or aim_of(rules.calibrate)):
         text = (
-            f"Not calibrated: that takes a history of {MIN_HISTORY} or more items "
-            f"with a known {rules.calibrate.attribute}."
+            f"Your history needs {MIN_HISTORY} or more items that show their "
+            f"{rules.calibrate.attribute} before its mix can be matched."
         )
         notices.append(Notice("too_little_history", text))
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reshelf.engine.attributes.categories import Categories, by_value
-from reshelf.engine.attributes.columns import Columns, Ints, Mask, fold
-from reshelf.engine.attributes.conditions import TRUE, Seed, holds_value, truth
+from reshelf.engine.attributes.columns import Columns, Ints, Mask
+from reshelf.engine.attributes.conditions import TRUE, Seed, groups_counted, truth
 from reshelf.engine.outcome import StopReason, Unmet
 from reshelf.engine.scoring.repair import places_in_group
-from reshelf.rules import MAX_K, Rules, Scalar, many, name_of
+from reshelf.rules import MAX_K, Rules, Scalar, name_of
 
 NO_CAP = MAX_K + 1
 
@@ -141,18 +141,13 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
             continue
         least, most = quota.at_least or 0, quota.at_most or NO_CAP
         limits.capped |= most != NO_CAP
-        if not quota.each:
-            members = truth(quota, columns, seed)[order] == TRUE
-            limits.sets.append(Limit(index, members, least, most))
-            continue
-        narrowed = quota.tests or quota.negate or quota.all or quota.unless
-        counted = truth(quota, columns, seed)[order] == TRUE if narrowed else None
-        if quota.values is not None:
-            for value in {fold(value): value for value in many(quota.values)}.values():
-                members = holds_value(quota, value, columns)[order] == TRUE
-                members = members if counted is None else members & counted
-                limits.sets.append(Limit(index, members, least, most, value))
+        if not quota.each or quota.values is not None:
+            groups = groups_counted(quota, truth(quota, columns, seed), columns)
+            for value, holds in groups.items():
+                limits.sets.append(Limit(index, holds[order] == TRUE, least, most, value))
         elif most != NO_CAP:
+            narrowed = quota.tests or quota.negate or quota.all or quota.unless or quota.about
+            counted = truth(quota, columns, seed)[order] == TRUE if narrowed else None
             values = by_value(columns[quota.attribute or ""], absent=None)
             limits.value_caps.append(PerValueCap(values.take(order), counted, most))
     return limits

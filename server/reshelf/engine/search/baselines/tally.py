@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from reshelf.engine.attributes.columns import fold, value_of, values_of
-from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, holds_value, truth
+from reshelf.engine.attributes.columns import fold
+from reshelf.engine.attributes.conditions import TRUE, UNKNOWN, blocked, truth, values_counted
 from reshelf.engine.search.policy import Context, attributes_of
 from reshelf.rules import many
 from reshelf_scrapers import Item
 
-_Group: TypeAlias = tuple[int, str | None]  # a quota, and one of its values
+_Group: TypeAlias = tuple[int, str]  # a quota and, if it holds for each value, one of them
 
 
 class Tally:
@@ -27,7 +27,7 @@ class Tally:
             (index, value): quota.at_least
             for index, quota in enumerate(context.query.rules.quotas)
             if quota.at_least
-            for value in ([None] if quota.values is None else map(fold, many(quota.values)))
+            for value in ([""] if quota.values is None else map(fold, many(quota.values)))
         }
         self.missing = sum(self._least.values())
         self._groups: dict[str, list[_Group] | None] = {}  # None for a blocked item
@@ -82,16 +82,8 @@ class Tally:
                 self._doubt(
                     [items[at] for at in np.flatnonzero(holds == UNKNOWN)], attributes_of(quota)
                 )
-            if quota.values is not None:
-                for value in {fold(value): value for value in many(quota.values)}.values():
-                    counted = np.minimum(holds, holds_value(quota, value, columns))
-                    for at in np.flatnonzero(counted == TRUE).tolist():
-                        groups[at].append((index, fold(value)))
-                continue
             for at in np.flatnonzero(holds == TRUE).tolist():
-                values = values_of(value_of(items[at], quota.attribute or "")) or ()
-                keys = set(map(fold, values)) if quota.each else [None]
-                groups[at] += [(index, key) for key in keys]
+                groups[at] += [(index, value) for value in values_counted(quota, columns, at)]
         self._doubtful.update(item.id for item in items if policy.is_bare(item))
         out = blocked(query.rules, columns, query.seed)
         for at, id in enumerate(ids):
