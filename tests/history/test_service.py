@@ -209,6 +209,14 @@ def test_the_command_shows_progress_and_keeps_titles_as_text(reshelf, tmp_path):
     reshelf("history", "forget", status=2)
 
 
+def test_a_misspelt_site_is_shown_the_sites_that_have_history(reshelf, tmp_path):
+    (tmp_path / "ratings.csv").write_text(samples.IMDB, encoding="utf-8")
+    reshelf("history", "import", tmp_path / "ratings.csv")
+    hint = "You have history on www.imdb.com."
+    assert f"Nothing to forget. {hint}" in reshelf("history", "forget", "imbd.com").stderr
+    assert hint in reshelf("history", "list", "--site", "imbd.com").stderr
+
+
 def test_the_manuals_commands(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ratings.csv").write_text(samples.IMDB, encoding="utf-8")

@@ -137,6 +137,11 @@ def test_the_size_limit_holds_after_unpacking(tmp_path):
         read_table(path, 2**20)
 
 
+def test_the_marks_that_keep_a_cell_text_are_removed():
+    marked = ["'=1+1", '=""007""', "end\0", " 'Tis ", "plain"]
+    assert [column(cell, "x")[1][0] for cell in marked] == ["=1+1", "007", "end", "'Tis", "plain"]
+
+
 def test_formulas_are_written_as_text_and_numbers_as_numbers():
     out = io.StringIO()
     write_csv(out, ["=h"], [["=1+1"], [" @x"], ["-abc"], ["-3.5"], [-2]])

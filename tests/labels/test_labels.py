@@ -140,7 +140,7 @@ def test_the_manuals_commands(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "outlets.csv").write_text(examples("labels.md", "csv")[0])
     *_, listed, _, exported = run_commands("labels.md")
-    assert "woman" in listed
+    assert "favourite" in listed
     assert exported.split()[1:] == [
         ",domain,daily.example,leaning,left,text",
         ",domain,daily.example,paywall,true,flag",

@@ -113,7 +113,7 @@ def test_the_manuals_commands(site, tmp_path, monkeypatch):
     site.years = {film: 1950 + abs(film - 30) for film in site.lists}  # follows the ring of lists
     lines = re.sub("(https://)?films.example", f"http://{site.host}", examples("map.md", "sh")[0])
     _, places, leaks = (run(*shlex.split(line)[1:]).stdout for line in lines.splitlines())
-    assert len(Path("links.csv").read_text().splitlines()) == 1 + 60 * 6
+    assert len(Path("edges.csv").read_text().splitlines()) == 1 + 60 * 6
     assert len(places.splitlines()) == 1 + 60
     year, director = json.loads(run("leaks", site.host, "--json").stdout)
     assert (year["attribute"], year["score"] > 0.9) == ("year", True)

@@ -40,7 +40,7 @@ def import_(
     dates: Annotated[Dates | None, typer.Option(help="For dates such as 01/02/24.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Read an export from IMDb, Letterboxd, Goodreads, YouTube, Netflix and other sites."""
+    """Read a site's export. IMDb, Letterboxd, Goodreads, YouTube, Netflix and others work."""
     from reshelf.app import history
     from reshelf.history.harvest import Choices
 
@@ -125,7 +125,7 @@ def forget(
 def enrich(
     site: Site, fetches: Annotated[int | None, typer.Option(min=0, help="Default: 50.")] = None
 ) -> None:
-    """Look up a sample of the history on its site, to learn genres and the like."""
+    """Look up a sample of the history, to learn its genres."""
     from reshelf.app import history
     from reshelf.history import lookups
 

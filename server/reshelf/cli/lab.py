@@ -112,7 +112,7 @@ def calibration(
     as_json: AsJson = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the curves in this file.")] = None,
 ) -> None:
-    """Compare calibration by Steck's greedy, the MIP, the flow network and Reshelf."""
+    """Compare calibration methods. They are Steck's greedy, the MIP, the flow and Reshelf's."""
     from reshelf.lab import calibration as experiment
     from reshelf.lab.datasets import load
 

@@ -89,7 +89,7 @@ def export() -> None:
 
 @app.command()
 def model() -> None:
-    """Download the small model that `about`, `topics` and estimated labels need."""
+    """Download the small model that reads titles' meaning."""
     from reshelf.home import Home
     from reshelf.labels.embedder import REPOSITORY, download
 

@@ -155,7 +155,7 @@ def evaluate(
     plots: Annotated[Path | None, typer.Option(help="A folder to draw two plots in.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Cross-validate: each model's MAE and KS, without and with repair."""
+    """Cross-validate models. Gives MAE and KS, without and with repair."""
     from importlib.util import find_spec
 
     from reshelf import ratings

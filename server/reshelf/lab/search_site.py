@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -50,7 +51,7 @@ class SimulatedSite:
         return [cases[at] for at in np.random.default_rng(seed).permutation(len(cases))[:count]]
 
     def similarities(self, index: int) -> Floats:
-        """The site's hidden score of every item, beside this one."""
+        """The site's hidden score of every item for this one's list."""
         features = self.data.features
         if features is None:
             return np.asarray(self._factors @ self._factors[index])
@@ -70,7 +71,7 @@ class SimulatedSite:
             if len(self._orders.get(index, ())) < K + len(without):
                 self._orders[index] = self.hidden_order(index)[: K + 2 * len(without)].tolist()
             unseen = (each for each in self._orders[index] if each not in without)
-            listed = [each for each, _ in zip(unseen, range(K), strict=False)]
+            listed = list(islice(unseen, K))
         return Page(self.data.items[index], [self.data.items[each] for each in listed])
 
     def reader(self, history: Sequence[int]) -> Reader:

@@ -32,5 +32,5 @@ class Leak:
 
     @property
     def gain(self) -> float:
-        """How far the score is along the way from chance to 1."""
+        """The score rescaled so that chance is 0 and a perfect score is 1."""
         return (self.score - self.chance) / (1 - self.chance)

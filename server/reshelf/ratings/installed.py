@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reshelf.errors import BadInput, NotFound
-from reshelf.ratings import files as reading
-from reshelf.ratings.files import File
+from reshelf.ratings.files import File, column_place, open_described, split_title, title_place
 from reshelf.ratings.model import Listing, Model
 from reshelf.ratings.saving import save
 from reshelf.tabular import Table
@@ -62,9 +61,9 @@ def install(
 
 
 def _site_ids(path: File, column: str | None) -> dict[str, str]:
-    table, id_place = reading.open_described(path, "item", column or "imdbId")
+    table, id_place = open_described(path, "item", column or "imdbId")
     if column:
-        place = reading.column_place(table, column)
+        place = column_place(table, column)
     elif (imdb := table.index("imdbId")) is not None:
         place = imdb
     elif table.width == 2:
@@ -78,13 +77,13 @@ def _site_ids(path: File, column: str | None) -> dict[str, str]:
 
 
 def _details(path: File) -> dict[str, tuple[str | None, dict[str, Value]]]:
-    table, id_place = reading.open_described(path, "item", "title")
-    title_place = reading.title_place(table)
-    if title_place is None:
+    table, id_place = open_described(path, "item", "title")
+    titles_at = title_place(table)
+    if titles_at is None:
         raise BadInput(f"{table.name} has no column of titles.")
     # With no header, three columns are MovieLens's id, title and genres.
     genre_place = 2 if not table.header and table.width == 3 else ("genres", "genre")
-    ids, titles, years, genres = table.columns(id_place, title_place, "year", genre_place)
+    ids, titles, years, genres = table.columns(id_place, titles_at, "year", genre_place)
     details: dict[str, tuple[str | None, dict[str, Value]]] = {}
     for one, cell, year, listed in zip(
         ids, titles, table.numbers(years, whole=True), genres, strict=True
@@ -96,7 +95,7 @@ def _details(path: File) -> dict[str, tuple[str | None, dict[str, Value]]]:
 
 def details_of(cell: str, year: float | None, genres: str) -> tuple[str, dict[str, Value]]:
     """A title and attributes as film sites give them, from MovieLens's "Matrix, The (1999)"."""
-    title, title_year = reading.split_title(cell)
+    title, title_year = split_title(cell)
     if moved := _ARTICLE_LAST.fullmatch(title):
         title = f"{moved[2]} {moved[1]}{moved[3] or ''}".replace("L' ", "L'", 1)
     attributes: dict[str, Value] = {}

@@ -50,22 +50,22 @@ class History:
         return [row.entry.item() for row in rows]
 
     def meet(self, items: Iterable[Item]) -> None:
-        """Gives entries the ids, titles and attributes of these items, as their site gave them."""
+        """Fill in entries' ids, titles and attributes from items that were seen on a page."""
         by_site = defaultdict(list)
         for item in items:
             by_site[item.site].append(item)
         with self._db.read() as db:
-            sites = [site for site, met in by_site.items() if _news(db, site, met)]
+            sites = [site for site, met in by_site.items() if _informative(db, site, met)]
         if not sites:
             return
         with self._db.write() as db:
             for site in sites:
                 # Matched again for each, as the history has changed since it was read.
-                for item in _news(db, site, by_site[site]):
+                for item in _informative(db, site, by_site[site]):
                     if rows := certain_rows(db, site, [item]).get(item.id):
-                        told = Entry(site, item.id, item.url, item.title, None)
-                        told.attributes = item.attributes
-                        _merge(db, rows, told)
+                        mention = Entry(site, item.id, item.url, item.title, None)
+                        mention.attributes = item.attributes
+                        _merge(db, rows, mention)
                         save(db, rows[:1])
 
     def add(self, entries: Iterable[Entry]) -> Counter[str]:
@@ -200,7 +200,7 @@ def _holding(db: sqlite3.Connection, entry: Entry) -> list[Row]:
     return Holders(db, entry.site, [row]).take(row)
 
 
-def _news(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[Item]:
+def _informative(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[Item]:
     """The items that would add something to their entries."""
     rows = certain_rows(db, site, items)
     return [
@@ -213,14 +213,14 @@ def _news(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> list[Item
     ]
 
 
-def _merge(db: sqlite3.Connection, rows: Sequence[Row], told: Entry) -> bool:
-    """Joins the rows and what is told of them into the first. True if that needs saving."""
+def _merge(db: sqlite3.Connection, rows: Sequence[Row], mention: Entry) -> bool:
+    """Merge the rows, and a new mention of their item, into the first. True if it changed."""
     # An imported row comes first and keeps its title, so that the same export finds it again.
     kept, *others = rows
-    if told == kept.entry and not others:
+    if mention == kept.entry and not others:
         return False
     before = replace(kept.entry)
-    for entry in [*(row.entry for row in others), told]:
+    for entry in [*(row.entry for row in others), mention]:
         kept.entry.absorb(entry)
     if kept.name is None:
         kept.name = _row(kept.entry).name

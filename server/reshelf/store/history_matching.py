@@ -26,7 +26,7 @@ def certain_rows(db: sqlite3.Connection, site: str, items: Sequence[Item]) -> di
 def likely_rows(
     db: sqlite3.Connection, site: str, items: Sequence[Item]
 ) -> Iterator[tuple[str, Row]]:
-    """Each item's id with every row that nothing on its card tells apart from it."""
+    """Each item's id with every row that may be about it, as far as its card shows."""
     for row in _by_id(db, site, items):
         yield str(row.entry.id), row
     for item, row in _namesakes(db, site, items):
