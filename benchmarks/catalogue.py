@@ -11,7 +11,7 @@ from statistics import geometric_mean
 
 from benchmarks.quality import HELD_OUT_SESSIONS, SESSIONS, browse, site_of
 from benchmarks.report import header, row, verdict
-from reshelf.lab.catalogue import in_memory, movielens_1m
+from benchmarks.simulated_catalogue import in_memory, movielens_1m
 
 SETTINGS = [each for each in SESSIONS if each.data == "movielens"]
 HELD_OUT = [each for each in HELD_OUT_SESSIONS if each.data == "movielens"]

@@ -56,12 +56,10 @@ def package_sections(embed):
 
 def labelled_titles(name, embed, pairs, topics):
     examples, rest = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
-    titles, truths = map(list, zip(*rest, strict=True))
+    cards, truths = [Card(title) for title, _ in rest], [truth for _, truth in rest]
     return [
-        scored(
-            f"{name}: topic", topic_model(embed).best_of(topics, list(map(Card, titles))), truths
-        ),
-        scored(f"{name}: carried label", estimates.carried(embed, titles, examples), truths),
+        scored(f"{name}: topic", topic_model(embed).best_of(topics, cards), truths),
+        scored(f"{name}: carried label", estimates.carried(embed, cards, examples), truths),
     ]
 
 

@@ -7,7 +7,7 @@ and `refine` is 0, so they are those that meet the rules.
 import argparse
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +19,9 @@ from benchmarks.report import row, verdict
 from reshelf.engine.inputs import Site
 from reshelf.engine.memory_cache import MemoryCache
 from reshelf.engine.outcome import Outcome
-from reshelf.lab.search_site import Case, SimulatedSite, drive, halves, hiding
+from reshelf.lab.search_site import Case, Pages, SimulatedSite, drive, halves
 from reshelf.rules import parse_rules
+from reshelf_scrapers import Page
 
 METHODS = ("consul", "guided")
 
@@ -58,6 +59,20 @@ class Scores:
             self.hits.append(case.target in listed)
             ranks = 1 + np.flatnonzero(np.isin(site.hidden_order(case.seed), listed))
             self.ranks += ranks[ranks > len(listed)].tolist()
+
+
+def hiding(pages: Pages, attribute: str) -> Pages:
+    """The same pages, with the attribute removed from cards, so that it needs a look-up."""
+
+    def page(index: int) -> Page:
+        whole = pages(index)
+        cards = [
+            replace(card, attributes={n: v for n, v in card.attributes.items() if n != attribute})
+            for card in whole.related
+        ]
+        return Page(whole.item, cards)
+
+    return page
 
 
 def mean(values: Sequence[float]) -> float:

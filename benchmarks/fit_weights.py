@@ -12,12 +12,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.quality import PICKS, SESSIONS, browse, hidden_picks, site_of
+from benchmarks.simulated_catalogue import in_memory, movielens_1m
 from reshelf.engine.attributes.columns import Columns
 from reshelf.engine.attributes.conditions import TRUE
 from reshelf.engine.scoring import weights
 from reshelf.engine.search import Search
 from reshelf.engine.search.refine import page_signals
-from reshelf.lab.catalogue import in_memory, movielens_1m
 
 SAMPLE = 1  # the benchmark draws with 0
 PENALTY = 1e-3

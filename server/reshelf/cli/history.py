@@ -2,9 +2,8 @@
 
 import io
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -28,9 +27,7 @@ _SHOWN = 50
 _OPTIONS = {"choose_profile": "--profile NAME", "choose_dates": "--dates day-first|month-first"}
 
 
-class Dates(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
+Dates = Literal["day-first", "month-first"]
 
 
 @app.command("import")
@@ -44,7 +41,7 @@ def import_(
     from reshelf.app import history
     from reshelf.history.harvest import Choices
 
-    choices = Choices(profile, None if dates is None else dates is Dates.DAY_FIRST)
+    choices = Choices(profile, None if dates is None else dates == "day-first")
     with open_service() as service:
         summary = _import(service, file, choices)
         if as_json:

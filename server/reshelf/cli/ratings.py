@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -21,20 +20,9 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
-
-class ModelName(StrEnum):
-    PMF = "pmf"
-    PMF_R = "pmf-r"
-    LCM = "lcm"
-    LCM_1 = "lcm-1"
-    LCM_2 = "lcm-2"
-
-
-class TermName(StrEnum):
-    MEAN = "mean-m"
-    BHATTACHARYYA = "bdist-m"
-    INFORMATION = "mi-normal"
-
+# As in `ratings.Settings`, which is too slow to import for --help.
+ModelName = Literal["pmf", "pmf-r", "lcm", "lcm-1", "lcm-2"]
+TermName = Literal["mean-m", "bdist-m", "mi-normal"]
 
 Table = Annotated[Path, typer.Argument(help="Ratings, with the columns user, item and rating.")]
 Saved = Annotated[Path, typer.Argument(help="A file that `fit` wrote.")]
@@ -77,12 +65,12 @@ def _describe(data: "Ratings") -> None:
 def fit(
     table: Table,
     out: Annotated[Path, typer.Option(help="Where to save the model.")],
-    model: Annotated[ModelName, typer.Option(case_sensitive=False)] = ModelName.PMF,
+    model: Annotated[ModelName, typer.Option(case_sensitive=False)] = "pmf",
     sensitive: Sensitive = None,
     items: Items = None,
     users: Users = None,
     cut: Cuts = None,
-    term: Annotated[TermName, typer.Option(help="pmf-r's term.")] = TermName.INFORMATION,
+    term: Annotated[TermName, typer.Option(help="pmf-r's term.")] = "mi-normal",
     eta: Eta = 100.0,
     factors: Factors = None,
     penalty: Penalty = None,
@@ -92,7 +80,7 @@ def fit(
     from reshelf import ratings
     from reshelf.ratings.saving import check_destination
 
-    settings = ratings.Settings(model.value, term.value, eta, factors, penalty, seed)
+    settings = ratings.Settings(model, term, eta, factors, penalty, seed)
     check_destination(out, table, items, users)
     data = ratings.read(table, sensitive, items=items, users=users, cuts=cut or ())
     _describe(data)
@@ -164,11 +152,11 @@ def evaluate(
         raise BadInput("The plots compare groups: name the sensitive column (--sensitive).")
     if plots and not find_spec("matplotlib"):
         raise Unavailable(f"Plots need matplotlib: {INSTALL_LAB}")
-    names = model or ([ModelName.PMF, ModelName.PMF_R] if sensitive else [ModelName.PMF])
+    names = model or (["pmf", "pmf-r"] if sensitive else ["pmf"])
     runs = [
-        ratings.Settings(name.value, one.value, weight, factors, penalty, seed)
+        ratings.Settings(name, one, weight, factors, penalty, seed)
         for name in names
-        for one in (term if term and name == "pmf-r" else [TermName.INFORMATION])
+        for one in (term if term and name == "pmf-r" else ["mi-normal"])
         for weight in ([eta, *ETAS] if plots and name == "pmf-r" else [eta])
     ]
     reported = {0.0, repair} if sensitive else {0.0}

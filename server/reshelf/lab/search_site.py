@@ -1,7 +1,7 @@
 """A simulated site with a hidden ranking, and the loop that drives a search over it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
@@ -86,20 +86,6 @@ def halves(group: Mapping[str, object]) -> dict[str, object]:
     """Rules for a list that is half in the group and half out of it."""
     quota = {**group, "at_least": K // 2}
     return {"k": K, "quotas": [quota, quota | {"negate": True}]}
-
-
-def hiding(pages: Pages, attribute: str) -> Pages:
-    """The same pages, with the attribute removed from cards, so that it needs a look-up."""
-
-    def page(index: int) -> Page:
-        whole = pages(index)
-        cards = [
-            replace(card, attributes={n: v for n, v in card.attributes.items() if n != attribute})
-            for card in whole.related
-        ]
-        return Page(whole.item, cards)
-
-    return page
 
 
 def drive(

@@ -46,7 +46,7 @@ class Annotator:
             return
         for name in names:
             if examples := _examples(store, site, name):
-                self._guesses[name] = partial(_by_title, partial(carried, embed, examples=examples))
+                self._guesses[name] = partial(carried, embed, examples=examples)
         for name, topic in about.items():
             taught = {Card(c.title, c.maker): c.value for c in corrections[name][-MAX_EXAMPLES:]}
             self._guesses[name] = partial(topic_model(embed).is_about, topic, corrections=taught)
@@ -75,12 +75,6 @@ class Annotator:
 
 def _clickbait(cards: Sequence[Card]) -> list[bool]:
     return [clickbait.is_clickbait(card.title) for card in cards]
-
-
-def _by_title(
-    guess: Callable[[Sequence[str]], Sequence[Value | None]], cards: Sequence[Card]
-) -> Sequence[Value | None]:
-    return guess([card.title for card in cards])
 
 
 def _examples(store: Store, site: str, name: str) -> list[tuple[str, Value]]:

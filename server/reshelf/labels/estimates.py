@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reshelf.labels.embedder import Embedder
+from reshelf.labels.topics import Card
 from reshelf_scrapers import Value
 
 NEAR_AN_EXAMPLE = 0.4  # cosines
@@ -15,10 +16,10 @@ AGREEMENT = 2 / 3
 
 
 def carried(
-    embed: Embedder, titles: Sequence[str], examples: Sequence[tuple[str, Value]]
+    embed: Embedder, cards: Sequence[Card], examples: Sequence[tuple[str, Value]]
 ) -> list[Value | None]:
-    """For each title, the value on which its nearest examples agree; None if they do not."""
-    cosines = embed(titles) @ embed([title for title, _ in examples]).T
+    """For each card, the value on which its nearest examples agree; None if they do not."""
+    cosines = embed([card.title for card in cards]) @ embed([title for title, _ in examples]).T
     values = {repr(value): value for _, value in examples}
     least = NEAR_AN_EXAMPLE if len(values) > 1 else NEAR_WITH_NO_RIVAL
     guesses: list[Value | None] = []

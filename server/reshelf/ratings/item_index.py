@@ -94,17 +94,15 @@ class ItemIndex:
             centre = self._audiences[anchors].sum(axis=0)
             cosines = self._audiences @ centre / max(float(np.linalg.norm(centre)), 1e-12)
             parts.append((AUDIENCE_PART, cosines.clip(0, 1)))
-        genres = seed and (seed.attributes.get("genres") or self._listed(seed, "genres"))
+        genres = seed and seed.attributes.get("genres")
+        if seed and not genres and seed.id in self.rows:
+            genres = self.listings[self.rows[seed.id]].attributes.get("genres")
         if wanted := set(map(fold, values_of(genres) or ())):
             shared = [len(wanted & kind) / len(wanted | kind) for kind in self._kinds]
             parts.append((1 - AUDIENCE_PART, np.sqrt(shared)[self._kind]))
         alike = sum(weight * part for weight, part in parts) if parts else 0.5
         closeness: Floats = self._fame * alike / (sum(weight for weight, _ in parts) or 1)
         return closeness
-
-    def _listed(self, item: Item, attribute: str) -> object:
-        row = self.rows.get(item.id)
-        return None if row is None else self.listings[row].attributes.get(attribute)
 
 
 def _title_and_year(item: Item) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -43,11 +43,8 @@ class History:
 
     def watchlist(self, site: str, limit: int) -> list[Item]:
         """Newest first, and only those whose id is known."""
-        with self._db.read() as db:
-            rows = rows_where(
-                db, "site = ? AND watchlist AND +id NOT NULL ORDER BY at DESC LIMIT ?", site, limit
-            )
-        return [row.entry.item() for row in rows]
+        clause = "site = ? AND watchlist AND +id NOT NULL ORDER BY at DESC LIMIT ?"
+        return [entry.item() for entry in self._entries(clause, site, limit)]
 
     def meet(self, items: Iterable[Item]) -> None:
         """Fill in entries' ids, titles and attributes from items that were seen on a page."""
@@ -104,19 +101,13 @@ class History:
             return next((row.entry for row in reversed(_holding(db, entry))), None)
 
     def get(self, site: str, id: str) -> Entry | None:
-        with self._db.read() as db:
-            return next(
-                (row.entry for row in rows_where(db, "site = ? AND id = ?", site, id)), None
-            )
+        return next(iter(self._entries("site = ? AND id = ?", site, id)), None)
 
     def at_url(self, url: str) -> Entry | None:
-        with self._db.read() as db:
-            return next((row.entry for row in rows_where(db, "url = ? LIMIT 1", url)), None)
+        return next(iter(self._entries("url = ? LIMIT 1", url)), None)
 
     def titled(self, site: str, title: str) -> list[Entry]:
-        with self._db.read() as db:
-            rows = rows_where(db, "site = ? AND name = ?", site, title_key(title))
-        return [row.entry for row in rows]
+        return self._entries("site = ? AND name = ?", site, title_key(title))
 
     def search(
         self, site: str | None, text: str, limit: int, offset: int = 0, watchlist: bool = False
@@ -158,8 +149,7 @@ class History:
         """Newest first: the recent entries whose own page has not been asked for."""
         latest = "SELECT n FROM history WHERE site = ? ORDER BY at DESC, n DESC LIMIT ?"
         clause = f"n IN ({latest}) AND NOT looked_up ORDER BY at DESC, n DESC"
-        with self._db.read() as db:
-            return [row.entry for row in rows_where(db, clause, site, among_latest)]
+        return self._entries(clause, site, among_latest)
 
     def mark_looked_up(self, entry: Entry) -> bool:
         """False if the entry is no longer there."""
@@ -176,18 +166,21 @@ class History:
         with self._db.write() as db:
             return db.execute("DELETE FROM history WHERE ?1 IS NULL OR site = ?1", (site,)).rowcount
 
-    def entries(self) -> Iterator[Entry]:
-        with self._db.read() as db:
-            return (row.entry for row in rows_where(db, "1 ORDER BY n"))
+    def entries(self) -> list[Entry]:
+        return self._entries("1 ORDER BY n")
 
     def dump(self) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = orjson.loads(orjson.dumps(list(self.entries())))
+        rows: list[dict[str, Any]] = orjson.loads(orjson.dumps(self.entries()))
         return rows
 
     def restore(self, rows: object) -> Counter[str]:
         entries = validated(Entry, rows, "history")
         distinct = {(e.site, e.id or (e.url, e.title, str(e.year))): e for e in entries}
         return self.add(distinct.values())
+
+    def _entries(self, clause: str, *values: object) -> list[Entry]:
+        with self._db.read() as db:
+            return [row.entry for row in each_row(db, clause, *values)]
 
 
 def _row(entry: Entry) -> Row:
