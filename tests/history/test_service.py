@@ -7,6 +7,7 @@ import pytest
 from tests.history import samples
 from tests.history.manual import run_commands
 from tests.shared import needs_shared, saved_page
+from tests.terminal import run_on_terminal
 
 
 def upload(live, text, **query):
@@ -201,9 +202,9 @@ def test_forgetting_needs_one_clear_target(live):
 
 def test_the_command_shows_progress_and_keeps_titles_as_text(reshelf, tmp_path):
     (tmp_path / "takeout").write_text(samples.takeout_json(["[red]\x1b[2Jhi"]))
-    done = reshelf("history", "import", tmp_path / "takeout")
-    assert "1 added" in done.stdout
-    assert "Storing" in done.stderr
+    printed, drawn = run_on_terminal("history", "import", tmp_path / "takeout")
+    assert "1 added" in printed
+    assert "Storing" in drawn
     assert "[red] [2Jhi" in reshelf("history", "list").stdout
     assert json.loads(reshelf("history", "list", "--json").stdout)[0]["site"] == "www.youtube.com"
     reshelf("history", "forget", status=2)

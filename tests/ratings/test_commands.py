@@ -14,6 +14,7 @@ from reshelf.cli import app
 from reshelf.errors import BadInput, Unavailable
 from reshelf.rules import read_rules
 from tests.ratings.samples import columns, write_table
+from tests.terminal import run_on_terminal
 
 MANUAL = Path(__file__).parents[2] / "docs/ratings.md"
 
@@ -36,9 +37,10 @@ def table(name, text):
 
 def test_fit_and_predict_as_a_user_runs_them(reshelf):
     source = write_table(Path("r.csv"))
-    done = reshelf(*shlex.split("ratings fit r.csv --model pmf-r --sensitive era --out m"))
-    assert done.stdout == ""
-    assert "100/100" in done.stderr
+    fit = shlex.split("ratings fit r.csv --model pmf-r --sensitive era --out m")
+    printed, drawn = run_on_terminal(*fit)
+    assert printed == ""
+    assert "100/100" in drawn
     rows = list(csv.reader(io.StringIO(reshelf("ratings", "predict", "m", source).stdout)))
     assert [row[:-1] for row in rows] == list(csv.reader(source.read_text().splitlines()))
     assert rows[0][-1] == "prediction"
