@@ -12,7 +12,7 @@ import jmespath
 from selectolax.lexbor import LexborNode
 
 from reshelf_scrapers import values
-from reshelf_scrapers.document import Document, json_value, parse_json
+from reshelf_scrapers.document import Document, json_value, parse_json, script_text
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_LIST_LENGTH, MAX_OVERLAP, MAX_RELATED, MAX_TEXT_LENGTH
 from reshelf_scrapers.model import Address, Item, Value
@@ -124,7 +124,7 @@ class Scope:
                 if (name := attr.lower()) in node.attrs:
                     yield node.attrs[name] or ""
             else:
-                yield node.text() if node.tag == "script" else values.text_of(node) or ""
+                yield script_text(node) if node.tag == "script" else values.text_of(node) or ""
 
     def _json_values(self, spec: FieldSpec, path: str) -> Iterator[Any]:
         if spec.select or spec.attr:
@@ -201,7 +201,7 @@ def select_within(node: LexborNode, selector: str) -> list[LexborNode]:
 
 
 def _first_then_rest(page: LexborNode, selector: str) -> Iterator[LexborNode]:
-    """Like `select_within`. The first match usually does, which spares searching the whole page."""
+    """Like `select_within`. The first match is usually enough, so the rest are found lazily."""
     if (first := page.css_first(selector)) is None:
         return
     is_inside = first.mem_id != page.mem_id

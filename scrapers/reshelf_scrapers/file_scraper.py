@@ -68,6 +68,7 @@ class FileScraper(Scraper):
         here = self.address_of(document)
         page = self._scope(document)
         if here.id and document.url == self.details_url(here.site, here.id):
+            # The API gives the item itself as the only card of a list.
             cards = self._related(page, replace(here, id=None), document.url)
             return Page(next((card for card in cards if card.id == here.id), None), [])
         described = self._described_id(page) if here.id else None
@@ -125,11 +126,11 @@ class FileScraper(Scraper):
         return address if address and address.id and address.site == here.site else None
 
     def _lasting_address(self, page: Scope, here: Address, base: str) -> Address | None:
-        """Find the page's permanent id. Pairs for other URLs may be left from an earlier page."""
+        """Find the item's permanent id. The page may pair other URLs with their ids too."""
         for spec in self.spec.lasting_id if here.id else ():
             for node in page.node.css(spec.select)[:MAX_RELATED] if page.node else ():
                 pair = Scope(page.document, node)
-                link = absolute_url(base, next(pair.links(spec.link), None))
+                link = absolute_url(base, next(filter(None, pair.links(spec.link)), None))
                 if self.locate(link or "") == here and (id := pair.read(spec.id)):
                     return self.locate(self.item_url(here.site, str(id)))
         return None

@@ -13,7 +13,7 @@ FeedKind: TypeAlias = Literal["recommended", "search", "listing", "own"]
 KIND_BY_TYPE: dict[type, AttributeKind] = {
     str: "text", int: "number", float: "number", list: "list", bool: "flag",
 }  # fmt: skip
-ADVERT = "advert"  # a flag of a card's place on one shelf, not of its item
+ADVERT = "advert"  # this flag belongs to a card on one shelf, not to the item
 ALIASES = "_aliases"  # `channel_aliases` lists other names for an item's `channel`
 # A date worked out from "2 months ago" comes with another attribute: `published_precision`.
 PRECISION = "_precision"
@@ -88,8 +88,7 @@ def merged(known: Item | None, fresh: Item) -> Item:
 
 
 def merged_cards(known: Item | None, fresh: Item) -> Item:
-    """Like `merged`, for cards of different shelves. One that is no advert shows that the item
-    can be had without one."""
+    """Like `merged`, for cards from different shelves. It is an advert only if both are."""
     item = merged(known, fresh)
     return item if known is None or is_advert(known) else placed(item, as_advert=False)
 
@@ -100,7 +99,7 @@ def is_advert(item: Item) -> bool:
 
 
 def placed(item: Item, *, as_advert: bool) -> Item:
-    """The item as it stands on one shelf."""
+    """The item, with its advert flag set as it is on one shelf."""
     if is_advert(item) == as_advert:
         return item
     return replace(item, attributes=item.attributes | {ADVERT: as_advert})

@@ -61,7 +61,7 @@ _NOT_FOUND_TITLE = re.compile(
     r"[.!]?(?:$| [|:–—-])",
     re.IGNORECASE,
 )
-_NOT_FOUND_REPLY = re.compile(r"not (?:be )?found|notfound|unknown", re.IGNORECASE)
+_NOT_FOUND_REPLY = re.compile(r"not (?:be )?found|notfound|unknown(?!.?error)", re.IGNORECASE)
 
 
 def wall_at(url: str) -> Wall | None:

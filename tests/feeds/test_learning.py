@@ -32,7 +32,7 @@ def test_a_new_site_learns_one_feed_after_another_and_then_its_shelf(live):
     assert learn(live, f"{SITE}/", listing()).json()["feed"]
     assert judged(live, f"{SITE}/?page=2", listing(start=11)) == {"home": ["13"]}
     assert judged(live, f"{SITE}/?q=jug", listing()) == {}
-    for path in ("/?q=jug", "/kinds/jugs", "/my/saved"):
+    for path in ("/?q=jug", "/kinds/jugs", "/my/saved", "/economy"):
         assert learn(live, SITE + path, listing()).status_code == 201
     assert judged(live, f"{SITE}/kinds/cups", listing()) == {"kinds": ["3"]}
     assert learn(live, f"{SITE}/", listing(), feed=True).json()["code"] == "no_feed"
@@ -40,6 +40,7 @@ def test_a_new_site_learns_one_feed_after_another_and_then_its_shelf(live):
     item = "<h1>A pot</h1>" + listing(heading="Related pots", name="related")
     assert not learn(live, f"{SITE}/pot/99", item, replace=True).json()["feed"]
     kinds = {f["name"]: f["kind"] for f in live.client.get("/v1/sites/pots.example/feeds").json()}
+    assert kinds.pop("economy") == "listing"
     assert kinds == {"home": "recommended", "search": "search", "kinds": "listing", "my": "own"}
 
 

@@ -56,6 +56,7 @@ def test_saved_walls_on_any_site_with_or_without_their_status(entry):
         ("<title>豆瓣 - 登录跳转页</title>", 403, {}, "sign_in"),
         ('{"error": 29, "message": "Rate limit exceeded"}', 200, {}, "rate_limit"),
         ('{"error": "InvalidRequest", "message": "Actor not found"}', 400, {}, "gone"),
+        ('{"error": 8, "message": "Unknown error"}', 200, {}, "unavailable"),
         ("<title>Page not found | Films</title><h1>Oops</h1>", 200, {}, "gone"),
         (page_of('<a href="/film/2">Popular</a>'), 404, {}, "gone"),
     ],

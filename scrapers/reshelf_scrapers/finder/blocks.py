@@ -106,8 +106,8 @@ def _with_other_rows(run: list[Card], links: Links) -> list[Card]:
             break
         if visible_text(row, 20)[:20] != visible_text(cards[0].node, 20)[:20]:
             break  # it has a heading of its own
-        before = _like_cards(_siblings(row, "prev"), run[0], links)
-        after = _like_cards(_siblings(row, "next"), run[0], links)
+        before = _similar_cards(_siblings(row, "prev"), run[0], links)
+        after = _similar_cards(_siblings(row, "next"), run[0], links)
         cards = sorted([*before, *cards, *after], key=lambda card: card.link.order)
     return cards
 
@@ -116,7 +116,7 @@ def _link_count(cards: list[Card], links: Links) -> int:
     return sum(len(links.within(card.node)) for card in cards)
 
 
-def _like_cards(rows: Iterator[Node], model: Card, links: Links) -> list[Card]:
+def _similar_cards(rows: Iterator[Node], model: Card, links: Links) -> list[Card]:
     found: list[Card] = []
     for row in rows:
         if not links.within(row):

@@ -59,7 +59,7 @@ def card_fields(cards: Sequence[Card], document: Document) -> dict[str, list[Fie
     # The innermost elements come first: their text is the value and nothing else.
     elements.sort(key=lambda entry: element_count(entry[0]))
     tried: list[tuple[str, Field]] = []
-    texts = [titles]  # no text is given twice, under two names
+    texts = [titles]  # so that the same text does not become two attributes
     for name, field in _suggested(elements, titles, document):
         if name not in fields and (name, field) not in tried:
             tried.append((name, field))
@@ -83,7 +83,7 @@ def card_fields(cards: Sequence[Card], document: Document) -> dict[str, list[Fie
 def _suggested(
     elements: Sequence[tuple[Node, Card]], titles: Sequence[Value | None], document: Document
 ) -> Iterator[tuple[str, Field]]:
-    """Yield fields by the elements' names, then by their words."""
+    """Yield the fields that the elements' class names suggest, then those that their text does."""
     yield from chain.from_iterable(named_fields(node) for node, _ in elements)
     for node, card in elements:
         for name, field in worded_fields(node, card):

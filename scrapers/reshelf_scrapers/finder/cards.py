@@ -63,7 +63,7 @@ def as_card(node: Node, links: Links, shared: Counter[str] | None = None) -> Car
     own = [link for link in within if link.target == target and link.to_item]
     main = max(own, key=lambda link: link.weight)
     rivals = [link for link in within if link.target != target and link.weight > main.weight / 3]
-    if rivals and _look(main, node) in (_look(link, node) for link in rivals):
+    if rivals and _appearance(main, node) in (_appearance(link, node) for link in rivals):
         return None
     return Card(node, main, own, _tags(main, node))
 
@@ -92,7 +92,7 @@ def _path(inner: Node, outer: Node) -> Iterator[Node]:
             return
 
 
-def _look(link: Link, card: Node) -> tuple[object, ...]:
+def _appearance(link: Link, card: Node) -> tuple[object, ...]:
     return link.pictured, *classes(link.node)[:1], *_tags(link, card)
 
 

@@ -33,7 +33,7 @@ _SEARCH_PATH = re.compile(
     r"/(?:search|suche|recherche|buscar?|results|find)(?:[/.]|$)", re.IGNORECASE
 )
 _OWN_PATH = re.compile(
-    r"my\b|\bme\b|watch-?l(?:ist|ater)|wish-?list|saved|favou?rites|bookmarks|history|library"
+    r"\bmy(?:list)?\b|\bme\b|watch-?l(?:ist|ater)|wish-?list|saved|favou?rites|bookmarks|history|library"
     r"|subscriptions|following|\busers?\b|profile",
     re.IGNORECASE,
 )
@@ -119,7 +119,7 @@ def _kind(url: SplitResult) -> FeedKind:
 
 
 def _pattern(url: SplitResult, kind: FeedKind) -> str:
-    """This address and its like: other pages of results, or the site's other categories."""
+    """A pattern for this address and similar ones, such as the site's other categories."""
     segments = [re.escape(segment) for segment in path_segments(url) if segment]
     if len(segments) > 1 and kind != "own":
         segments[-1] = "[^/?]+"

@@ -1,4 +1,4 @@
-"""Attributes that an element's markup names, as `<span class="price">` does."""
+"""Attributes found by an element's class or data attributes, as in `<span class="price">`."""
 
 import re
 from collections.abc import Iterator

@@ -24,7 +24,7 @@ MIN_SCORE = 5.0
 
 _HEADING = {ListType.RELATED: 5.0, ListType.ONWARD: 3.5, ListType.OTHER: -3.0}
 _NAMES = {ListType.RELATED: 3.5, ListType.ONWARD: 2.0, ListType.OTHER: -2.0}
-_UNREAD_HEADING = 1.75  # in a language that we have no words for
+_UNREAD_HEADING = 1.75  # for a heading in a language that we have no keywords for
 _CONTENT = {"article", "post", "entry", "content", "story", "product"}
 _MENU_NAMES = {"menu", "submenu", "megamenu", "navbar", "dropdown", "drawer", "minicart", "modal"}
 

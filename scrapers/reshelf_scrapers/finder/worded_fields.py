@@ -1,4 +1,4 @@
-"""Attributes that a card's words or links reveal, whatever its classes: "4.5 out of 5 stars"."""
+"""Attributes that a card's text or links state, whatever its class names: "4.5 out of 5 stars"."""
 
 import re
 from collections.abc import Iterator

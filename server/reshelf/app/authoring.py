@@ -93,7 +93,7 @@ def draft(
 
 
 def _draft_shelf(service: Service, document: Document, card: str | None) -> Draft | None:
-    """A bundled scraper for the site's software knows more than the finder can work out."""
+    """Prefer a bundled scraper for the site's software, such as WooCommerce, to the finder."""
     known = None if card else service.scrapers.recognise(document)
     if known and known.source == "bundled":
         with suppress(ScrapeError):  # the finder then says what is wrong, if anything

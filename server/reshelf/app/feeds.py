@@ -34,7 +34,7 @@ _REASONS = {
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """A stretch of one feed: the markup of each new card, and the item of each one shown before."""
+    """Part of one feed: the markup of each new card, and the item of each one shown before."""
 
     feed: str
     cards: Sequence[str | Item]
@@ -114,7 +114,7 @@ class FeedJudge:
         return self._judge(feed, dict(sorted(cards.items())), shown, batch.reorder)
 
     def remember(self) -> None:
-        """Store the items met, as candidates for the site's shelves."""
+        """Store the feeds' items, as candidates for the site's shelves."""
         store = self._service.store
         if self._met:
             with suppress(StoreError):  # the cards have been judged, which matters more
@@ -124,7 +124,7 @@ class FeedJudge:
     def _judge(
         self, feed: Feed, cards: dict[int, Item], shown: Collection[int], reorder: bool
     ) -> JudgedFeed:
-        """`cards` and `shown` go by each card's index in what the caller sent."""
+        """`cards` is keyed by each card's index in the request, and `shown` lists such indexes."""
         store, scrapers, ref = self._service.store, self._service.scrapers, self._ref
         numbers = list(cards)
         earlier = store.feed_items.items(ref.site, [item.id for item in cards.values()])
@@ -165,17 +165,8 @@ class FeedJudge:
                     why = Why(_REASONS[rule], rule, [])
                 why = force.credits.on_card(why, item, page.item)
                 why = replace(why, rule=force.rule_name(why.rule))
-                place = numbers[at], verdict.hidden, verdict.position
-                yield FeedItem(
-                    item.site,
-                    item.id,
-                    item.url,
-                    item.title,
-                    item.image,
-                    item.attributes,
-                    why,
-                    *place,
-                )
+                known = item.site, item.id, item.url, item.title, item.image, item.attributes
+                yield FeedItem(*known, why, numbers[at], verdict.hidden, verdict.position)
 
         notices = [FeedNotice(n.code, n.text) for n in (*force.notices(), *data.notices())]
         for quota, unchecked in judged.unchecked.items():

@@ -15,9 +15,9 @@ class FetchError(ReshelfError):
     code = "site_failed"
     stop_reason = StopReason.UNREACHABLE
     ends_search = False  # whether the next page would fail in the same way
-    # How long to leave the site alone at once, and why. Other failures must come in a row.
+    # How long to back off after this failure. If None, only several in a row cause a backoff.
     backoff_seconds: float | None = None
-    cause = "it kept failing"
+    cause = "it kept failing"  # for the reader; unlike the message, it names no page
 
 
 class SiteError(FetchError):

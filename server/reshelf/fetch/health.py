@@ -18,7 +18,8 @@ from reshelf_scrapers.model import PRECISION
 # Some items have no shelf, and some links are dead, so a single such page proves nothing.
 BARE_PAGES_BEFORE_BROKEN = 3
 MISSING_PAGES_BEFORE_FAILING = 3
-# A field that most cards had on this many shelves in a row is lost if as many have it on none.
+# A field is usual once most cards have had it on this many shelves in a row, and lost once as many
+# shelves in a row have had it on no card.
 SHELVES_IN_A_ROW = 5
 MOST_CARDS = 0.8
 # After this long, a page that the reader opens shows that the site is back.
@@ -33,7 +34,7 @@ class Health:
 
 
 class HealthMonitor:
-    """Served and rendered pages differ, and either can break alone, so each has its notes."""
+    """Tracks fetched pages and the browser's separately, as a scraper can break on just one."""
 
     def __init__(self, state: SiteState, limiter: RateLimiter) -> None:
         self._state = state
@@ -97,7 +98,7 @@ class HealthMonitor:
         return Health("untried", "no page read yet")
 
     def _count_fields(self, ref: PageRef, cards: Sequence[Item], session: Session) -> None:
-        """Count the shelves in a row that had each field: downwards, once a usual one goes."""
+        """Count the shelves in a row that had each field. A negative count is of those without."""
         if session.private or self._last_url.get((ref.site, session.via)) == ref.url:
             return  # the extension posts one page several times
         self._last_url[ref.site, session.via] = ref.url

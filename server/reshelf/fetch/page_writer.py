@@ -1,4 +1,4 @@
-"""From a site's response to a cached page."""
+"""Reads a site's response with its scraper, and caches the page."""
 
 import time
 from dataclasses import dataclass, replace
@@ -40,11 +40,11 @@ class PageResult:
 
     cached: CachedPage
     error: ReshelfError | None = None
-    read: Page | None = None  # if it has just been read: what it gave, with nothing from the cache
+    read: Page | None = None  # the page as just read, before anything cached was merged in
 
 
 def translate(error: ScrapeError, url: str, from_site: bool = False) -> ReshelfError:
-    """A scraper's error as ours. A bad page is the site's fault, unless the caller sent it."""
+    """Convert a scraper's error. A bad page is the site's fault, unless the caller sent it."""
     text = f"{url}: {error}"
     match error:
         case Wall(kind="rate_limit"):
@@ -67,7 +67,7 @@ def translate(error: ScrapeError, url: str, from_site: bool = False) -> ReshelfE
 
 
 def extract(ref: PageRef, response: PageResponse, from_site: bool) -> Page:
-    """Only a page straight from the site may name another item as its canonical one."""
+    """Read the page. Only one that is `from_site` may turn out to be about another item."""
     try:
         return read_page(ref.scraper, response.document())
     except ScrapeError as error:
@@ -76,19 +76,19 @@ def extract(ref: PageRef, response: PageResponse, from_site: bool) -> Page:
         raise translate(error, response.url, from_site) from None
 
 
+def check_redirect(ref: PageRef, page: Page, response: PageResponse, store: Store) -> None:
+    """Refuse a placeholder, such as "Back soon", that was served for the item."""
+    if page.item is None or ref.id in (None, page.item.id):
+        return
+    has_no_shelf = ref.scraper.lists_fetchable and not page.related
+    other_aliases = store.pages.site(ref.site).former_ids([page.item.id]).keys() - {ref.id}
+    if has_no_shelf or (response.temporary_redirect and other_aliases):
+        raise BadRedirect(f"{ref.url} leads to {page.item.url}, which is not it")
+
+
 class PageWriter:
     def __init__(self, monitor: HealthMonitor) -> None:
         self._monitor = monitor
-
-    def check_move(self, ref: PageRef, page: Page, response: PageResponse, store: Store) -> None:
-        """Refuse a page that stands in for the item, such as "Back soon", and is not it."""
-        if page.item is None or ref.id in (None, page.item.id):
-            return
-        others = store.pages.site(ref.site).former_ids([page.item.id]).keys() - {ref.id}
-        if (ref.scraper.lists_fetchable and not page.related) or (
-            response.temporary_redirect and others
-        ):
-            raise BadRedirect(f"{ref.url} leads to {page.item.url}, which is not it")
 
     def save(self, ref: PageRef, page: Page, session: Session) -> PageResult:
         """Merge the page with what is known, and cache it. An empty list replaces no good one."""

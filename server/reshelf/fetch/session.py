@@ -1,4 +1,4 @@
-"""The terms on which one caller fetches pages, and how many it has fetched."""
+"""One caller's fetch settings and budget, and how many pages it has fetched."""
 
 import time
 from collections.abc import Callable

@@ -23,7 +23,7 @@ class SingleFlight(Generic[T]):
     async def run(
         self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], needs_starter: bool = False
     ) -> T:
-        """If the work `needs_starter` and that caller leaves, one who still waits starts anew."""
+        """With `needs_starter`, the work restarts for the others if its first caller leaves."""
         while True:
             flight = self._flights.get(key)
             started = flight is None or flight.task.done()

@@ -1,4 +1,4 @@
-"""A site as a source of pages: from the cache if it can be, else by a polite fetch."""
+"""Gets a site's pages: from the cache if possible, otherwise by fetching them."""
 
 import asyncio
 import math
@@ -12,7 +12,7 @@ from reshelf.fetch.errors import FetchError, OutOfBudget, PageGone, ScraperBroke
 from reshelf.fetch.fetcher import Fetcher, browser_failed, not_followed
 from reshelf.fetch.health import HealthMonitor
 from reshelf.fetch.page_ref import PageRef, checked_host
-from reshelf.fetch.page_writer import PageResult, PageWriter, extract
+from reshelf.fetch.page_writer import PageResult, PageWriter, check_redirect, extract
 from reshelf.fetch.rate_limit import RateLimiter
 from reshelf.fetch.response import PageResponse
 from reshelf.fetch.robots import same_site
@@ -70,7 +70,7 @@ class PageSource:
     async def posted(
         self, ref: PageRef, url: str, result: PageResponse | str, session: Session, fetched: bool
     ) -> PageResult:
-        """Take what the browser got for `url`, a page or an error, and pass it to any search."""
+        """Read the page or error that the browser got for `url`, and pass it to any search."""
         waiting = self.fetcher.deliver(url, result, session.private)
         if isinstance(result, str):
             raise browser_failed(url, result)
@@ -129,7 +129,7 @@ class PageSource:
         return await asyncio.to_thread(self._writer.save, ref, page, session)
 
     def _details_url(self, ref: PageRef) -> str | None:
-        """The API's address for the item itself, unless a card has already told us as much."""
+        """The API's address for the item itself, unless its attributes are already known."""
         if not (ref.id and (url := ref.scraper.details_url(ref.site, ref.id))):
             return None
         known = self._store.pages.site(ref.site, ref.revision).items([ref.id], ref.revision)
@@ -161,5 +161,5 @@ class PageSource:
             self.monitor.broke(ref.site, session, str(error).replace(response.url, "a page"))
             raise
         if from_site:
-            self._writer.check_move(ref, page, response, self._store)
+            check_redirect(ref, page, response, self._store)
         return page
