@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -16,7 +17,7 @@ from pathlib import Path
 from reshelf.errors import BadInput, TooLarge
 from reshelf.tabular.dates import read_dates
 from reshelf.tabular.numbers import UnreadableCell, read_numbers
-from reshelf.tabular.text import as_text, as_texts, decode
+from reshelf.tabular.text import as_text, decode
 
 MAX_BYTES = 256 * 2**20
 MAX_COLUMNS = 2000
@@ -97,12 +98,11 @@ class Table:
         """These columns as text, in one pass. One that the table lacks is all empty."""
         places = [names if isinstance(names, int) else self.index(names) for names in wanted]
         columns: list[list[str]] = [[] for _ in places]
-        shared: dict[str, str] = {}  # so that equal cells take the memory of one
+        text = cache(as_text)  # so equal cells also take the memory of one
         rows = self.rows()
         while batch := list(islice(rows, 500)):
             for column, at in zip(columns, places, strict=True):
-                cells = [""] * len(batch) if at is None else as_texts(map(itemgetter(at), batch))
-                column += map(shared.setdefault, cells, cells)
+                column += [""] * len(batch) if at is None else map(text, map(itemgetter(at), batch))
         return columns
 
     def numbers(

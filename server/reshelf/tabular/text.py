@@ -10,7 +10,6 @@ from reshelf.errors import BadInput
 
 _FORMULA = re.compile(r"[\s']*[-=+@＝＋－＠]|'*[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
-_MARKS = ("\0", "\n'", "\n=")  # what `as_text` removes, in cells that are joined by line feeds
 
 # No language of Windows-1252 has such runs, but Cyrillic or Japanese read as it does.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{3}|[^\x00-\x7f]{5}|Ã[\x80-¿]")
@@ -47,14 +46,6 @@ def as_text(cell: str) -> str:
     if cell.startswith("'") and _FORMULA.match(cell, 1):
         return cell[1:]
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
-
-
-def as_texts(cells: Iterable[str]) -> list[str]:
-    """`as_text` of each cell, with no call for each unless one of them has a mark."""
-    cells = list(cells)
-    stripped = list(map(str.strip, cells))
-    joined = "\n" + "\n".join(stripped)
-    return list(map(as_text, cells)) if any(mark in joined for mark in _MARKS) else stripped
 
 
 def _guarded(row: Sequence[object]) -> list[object]:
