@@ -20,7 +20,7 @@ class BadEncoding(BadInput):
 
 
 def decode(data: bytes, name: str) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, and refuse any other encoding."""
+    """Read UTF-8, UTF-16 or Windows-1252. Other Latin code pages pass for the last."""
     from bs4.dammit import UnicodeDammit  # slow to import
 
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
