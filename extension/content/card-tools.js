@@ -47,8 +47,7 @@ export class CardTools {
     const options = { capture: true, passive: true, signal };
     addEventListener("pointerover", (event) => this.#pointAt(event), options);
     addEventListener("focusin", ({ target }) => this.#focusOn(target), options);
-    addEventListener("scroll", () => this.#follow(), options);
-    feeds.events.addEventListener("change", () => this.#follow(), { signal });
+    feeds.events.addEventListener("change", this.#follow, { signal });
     signal.addEventListener("abort", () => this.#hide());
   }
 
@@ -101,10 +100,11 @@ export class CardTools {
     this.#bar.ariaLabel = card.item ? `Reshelf: ${titleOf(card.item)}` : "";
     matchPage(this.#bar);
     this.#bar.togglePopover(true);
+    addEventListener("scroll", this.#follow, { capture: true, passive: true });
     this.#follow();
   }
 
-  #follow() {
+  #follow = () => {
     if (!this.#card) return;
     if (!this.#isOffered(this.#card)) return this.#hide();
     const { left, right, top, width, height } = this.#card.node.getBoundingClientRect();
@@ -112,11 +112,12 @@ export class CardTools {
     const start = width < offsetWidth + 2 * INSET ? (left + right - offsetWidth) / 2 : left + INSET;
     style.left = `${height < LOW_CARD ? right - offsetWidth : start}px`;
     style.top = `${height < LOW_CARD ? top : top + INSET}px`;
-  }
+  };
 
   #hide() {
     this.#card = undefined;
     this.#host.remove();
+    removeEventListener("scroll", this.#follow, { capture: true });
   }
 
   /** @param {"block" | "seen" | "why"} tool */

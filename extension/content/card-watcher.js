@@ -1,3 +1,5 @@
+import { STATE } from "./marks.js";
+
 /**
  * Reports the elements that match a selector, as they arrive or change, before they are painted.
  * It looks only at what changed, so its cost does not grow with the page.
@@ -15,8 +17,10 @@ export class CardWatcher {
     this.#report = report;
     // An element can also come to match through a change of class. The veil then starts on it.
     const veiled = (/** @type {AnimationEvent} */ { animationName, target }) => {
-      const isCard = animationName === "reshelf-veil" && target instanceof Element;
-      if (isCard && this.#selector && target.matches(this.#selector)) report([target], new Set());
+      if (animationName !== "reshelf-veil" || !(target instanceof Element)) return;
+      const isUnmarkedCard =
+        !target.hasAttribute(STATE) && this.#selector && target.matches(this.#selector);
+      if (isUnmarkedCard) report([target], new Set());
     };
     addEventListener("animationstart", veiled, { capture: true, signal });
     signal.addEventListener("abort", () => this.#observer.disconnect());
@@ -42,28 +46,29 @@ export class CardWatcher {
     const arrived = new Set();
     /** @type {Set<Element>} */
     const searched = new Set();
-    /** @type {Set<Element | null>} */
+    /** @type {Set<Element>} */
     const changed = new Set();
-    for (const { target, addedNodes } of records) {
-      changed.add(target instanceof Element ? target : target.parentElement);
-      for (const node of addedNodes) {
+    for (const record of records) {
+      const { target } = record;
+      const parent = target instanceof Element ? target : target.parentElement;
+      if (parent) changed.add(parent);
+      // Most changes on a busy page are to text alone, and `addedNodes` is slow to read.
+      if (parent && !parent.firstElementChild) continue;
+      for (const node of record.addedNodes) {
         if (!(node instanceof Element) || !node.isConnected) continue;
         searched.add(node);
         // The parser reports each element as well as its parent.
-        if (target instanceof Element && searched.has(target)) continue;
+        if (parent && searched.has(parent)) continue;
         if (node.matches(selector)) arrived.add(node);
         for (const inner of node.querySelectorAll(selector)) arrived.add(inner);
       }
     }
     const found = new Set(arrived);
     for (const element of changed) {
-      if (!element?.isConnected || searched.has(element)) continue;
-      for (
-        let at = element.closest(selector);
-        at;
-        at = at.parentElement?.closest(selector) ?? null
-      ) {
-        found.add(at);
+      let card = searched.has(element) ? null : element.closest(selector);
+      while (card?.isConnected) {
+        found.add(card);
+        card = card.parentElement?.closest(selector) ?? null;
       }
     }
     if (found.size) this.#report(found, arrived);

@@ -1,5 +1,4 @@
-import { catalogueOffer } from "../shared/catalogue.js";
-import { h } from "../shared/dom.js";
+import { disclosure } from "../shared/dom.js";
 import { askWorker, tryWorker } from "./messages.js";
 
 /**
@@ -7,11 +6,12 @@ import { askWorker, tryWorker } from "./messages.js";
  * @param {() => unknown} restock
  */
 export function offerCatalogue(restock) {
-  const details = h("details", {}, h("summary", {}, "Fill this from the films catalogue…"));
+  const details = disclosure("Fill this from the films catalogue…");
   const open = async () => {
     const found = await tryWorker("siteCatalogue");
     if (!found) return;
     if (found.items) restock(); // it was added elsewhere
+    const { catalogueOffer } = await import("../shared/catalogue.js");
     const read = async () => (await askWorker("siteCatalogue")) ?? found;
     details.append(
       catalogueOffer(found, { read, add: () => askWorker("addCatalogue"), changed: restock }),

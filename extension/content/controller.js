@@ -1,7 +1,6 @@
 // Runs one page: finds the site's shelf, watches its cards, and requests a list when they change.
 
 import { CodedError, codeOf } from "../shared/errors.js";
-import { findLostShelf } from "./lost-shelf.js";
 import { cardsIn, currentUrl, findShelf, linkOf } from "./page.js";
 import { followShelf, previewShelf } from "./restock.js";
 import { ThrottledObserver } from "./throttled-observer.js";
@@ -40,7 +39,7 @@ export class PageController {
   #knownLinks = new Set();
   /** @type {Element | undefined} */
   #shelf;
-  /** @type {Awaited<ReturnType<typeof findLostShelf>>} */
+  /** @type {{shelf: Element, cards: Element[]} | undefined} */
   #lost;
   #lostTimer = 0;
 
@@ -126,14 +125,19 @@ export class PageController {
   async #reportIfLost() {
     const isMissing = () =>
       !this.#lifetime.signal.aborted && !this.#requests && !findShelf(this.#located);
-    const lost = isMissing() ? await findLostShelf(this.#located) : undefined;
+    if (!isMissing()) return;
+    const { findLostShelf } = await import("./lost-shelf.js");
+    const lost = await findLostShelf(this.#located);
     if (!lost || !isMissing()) return;
     this.#lost = lost;
     this.#view.attach(lost.shelf, lost.cards);
     this.#view.fail(new CodedError("no_shelf", LOST));
   }
 
-  /** @param {string[]} links */
+  /**
+   * Whether these are still the previous item's cards.
+   * @param {string[]} links
+   */
   #isLeftOver(links) {
     const shared = links.slice(0, lastRead.links.length);
     return (
@@ -160,7 +164,8 @@ export class PageController {
     if (failure) return this.#view.fail(new CodedError(failure.code, failure.message));
     if (!this.#view.status()) await this.#showPreview(widget, signal);
     if (signal.aborted) return;
-    this.#needsRequest = currentUrl() !== this.#address; // if so, wait for `resume` to give the new address
+    // If the address has changed meanwhile, `resume` will bring the new one and request again.
+    this.#needsRequest = currentUrl() !== this.#address;
     if (this.#needsRequest) return;
     try {
       for await (const shelf of followShelf(this.#address, signal)) {

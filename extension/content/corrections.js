@@ -1,6 +1,6 @@
 // The panel's buttons for correcting what was estimated from an item's title.
 
-import { button, h } from "../shared/dom.js";
+import { button, disclosure } from "../shared/dom.js";
 
 /** @import { Item } from "reshelf-api" */
 
@@ -20,7 +20,5 @@ export function correctionButtons(attributes = {}, correct) {
       return button(`This is ${claim}`, () => correct(name, !holds, `Noted: it is ${claim}.`));
     });
   const more = buttons.splice(MOST_SHOWN);
-  return more.length
-    ? [...buttons, h("details", {}, h("summary", {}, "Other topics…"), ...more)]
-    : buttons;
+  return more.length ? [...buttons, disclosure("Other topics…", ...more)] : buttons;
 }

@@ -1,6 +1,6 @@
 // The cards of one feed, in the order that they are shown.
 
-import { isOrdered, orderableLayout, orderChildren } from "./marks.js";
+import { hasOurOrder, orderableLayout, orderChildren } from "./marks.js";
 
 /** @import { FeedBatch, FeedPlace, Item, JudgedFeed } from "reshelf-api" */
 /** @import { SiteCard } from "./site-card.js" */
@@ -75,7 +75,7 @@ export class FeedList {
     if (!this.feed.shelf) this.#showInOrder(this.cards());
   }
 
-  /** Whether the elements that lend the cards their values have changed since last asked. */
+  /** Whether the page's elements that all cards take values from have changed since last asked. */
   hasNewContext() {
     const before = this.#contextText;
     this.#contextText = this.#context()
@@ -85,21 +85,23 @@ export class FeedList {
   }
 
   /**
-   * The request for some of the cards that wait, with the shown items that share a run with them.
+   * The request for the next cards that wait for a verdict. A cap holds within any `run` cards in a
+   * row, so the shown items that are that near to them are sent too.
    * @param {(card: SiteCard) => boolean} isWaiting
    * @param {number} run
    */
   nextBatch(isWaiting, run) {
+    if (![...this.#cards].some(isWaiting)) return null;
     const all = this.cards();
     const isPlaced = Boolean(all.find(isWaiting)?.placed);
     const cards = all.filter((card) => Boolean(card.placed) === isPlaced);
     const fresh = new Set(cards.filter(isWaiting).slice(0, LARGEST_BATCH));
     if (!fresh.size) return null;
 
-    const counts = this.feed.kind === "recommended" && !isPlaced;
-    const isShown = (/** @type {SiteCard} */ card) => counts && card.verdict?.hidden === false;
+    const capsApply = this.feed.kind === "recommended" && !isPlaced;
+    const isShown = (/** @type {SiteCard} */ card) => capsApply && card.verdict?.hidden === false;
     const members = cards.filter((card) => fresh.has(card) || (isShown(card) && !isWaiting(card)));
-    const entries = [...(counts ? (this.head ?? []) : []), ...members];
+    const entries = [...(capsApply ? (this.head ?? []) : []), ...members];
     const isFresh = (/** @type {Item | SiteCard | undefined} */ entry) =>
       entry !== undefined && "node" in entry && fresh.has(entry);
     const [first, last] = [entries.findIndex(isFresh), entries.findLastIndex(isFresh)];
@@ -109,7 +111,7 @@ export class FeedList {
     const request = {
       feed: this.feed.name,
       context: this.#contextHtml(),
-      reorder: counts && this.#canOrder([...fresh]),
+      reorder: capsApply && this.#canOrder([...fresh]),
       cards: sent.map((entry) => {
         if (!("node" in entry)) return asShown(entry);
         return fresh.has(entry) || !entry.verdict ? { html: entry.html() } : asShown(entry.verdict);
@@ -154,11 +156,11 @@ export class FeedList {
     if (!reorder) return;
     const rank = (/** @type {SiteCard} */ card) =>
       (card.verdict?.position ?? 0) + (card.state === "gap" ? LARGEST_BATCH : 0);
-    const moving = new Set(judged.filter((card) => card.verdict));
-    const ranked = [...moving].sort((first, second) => rank(first) - rank(second)).values();
-    const cards = this.cards();
-    const ordered = cards.map((card) => (moving.has(card) && ranked.next().value) || card);
-    if (ordered.every((card, place) => card === cards[place])) return;
+    const unranked = judged.filter((card) => card.verdict);
+    const ranked = unranked.toSorted((first, second) => rank(first) - rank(second));
+    if (ranked.every((card, place) => card === unranked[place])) return;
+    const replacements = new Map(unranked.map((card, place) => [card, ranked[place]]));
+    const ordered = this.cards().map((card) => replacements.get(card) ?? card);
     this.#cards = new Set(ordered);
     this.#showInOrder(ordered, judged[0].slot().parentElement);
   }
@@ -200,7 +202,7 @@ export class FeedList {
     const parent = slots[0].parentElement;
     if (!parent || slots.some((slot) => slot.parentElement !== parent)) return false;
     const { position, order } = getComputedStyle(slots[slots.length - 1]);
-    const isFree = position !== "absolute" && (order === "0" || isOrdered(parent));
+    const isFree = position !== "absolute" && (order === "0" || hasOurOrder(parent));
     return isFree && Boolean(orderableLayout(parent));
   }
 
@@ -212,7 +214,7 @@ export class FeedList {
     const blocks = cards.flatMap((card) => card.block());
     const parents = new Set(only ? [only] : blocks.map((block) => block.parentElement));
     for (const parent of parents) {
-      if (parent && (only || isOrdered(parent))) orderChildren(parent, blocks);
+      if (parent && (only || hasOurOrder(parent))) orderChildren(parent, blocks);
     }
   }
 }

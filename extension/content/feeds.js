@@ -7,17 +7,10 @@ import { mark, SHELF, STATE } from "./marks.js";
 import { askWorker } from "./messages.js";
 import { currentUrl } from "./page.js";
 import { SiteCard } from "./site-card.js";
+import { VeiledCards } from "./veiled-cards.js";
 
 /** @import { FeedPlace } from "reshelf-api" */
-
-/**
- * @typedef {object} Veil from loader.js
- * @property {(cards: string) => void} set
- * @property {string} cards the selector that it has now
- * @property {Element} style
- * @property {number} firstDue when the cards that are veiled already must be shown
- * @property {number} ms the longest that a card waits for its verdict
- */
+/** @import { Veil } from "./veiled-cards.js" */
 
 const IDLE_MS = 1_000; // cards that are sent only as candidates can wait
 const MINOR_CHANGE_MS = 200;
@@ -44,19 +37,15 @@ export class Feeds {
   #here = null;
   /** The cards of the restocked shelf, as a selector. */
   #shelfCards = "";
-  /** @type {Map<SiteCard, number>} cards behind the veil, and when each must be shown even so */
-  #veiled = new Map();
-  /** Cards that are shown although they have no verdict. @type {Set<SiteCard>} */
-  #unjudged = new Set();
-  /** @type {Set<SiteCard>} */
-  #refused = new Set();
+  #veiled;
+  /** Not sent again until the service is back, or they change. @type {Set<SiteCard>} */
+  #failed = new Set();
   /** @type {unknown} */
   #error;
   #latestOpen = 0;
   #isAnnouncing = false;
   #needsNewVerdicts = false;
   #firstDue;
-  #deadlineTimer = 0;
   #send = { timer: 0, at: Infinity };
 
   /**
@@ -66,7 +55,8 @@ export class Feeds {
   constructor(veil, signal) {
     this.#veil = veil;
     this.#signal = signal;
-    this.#watcher = new CardWatcher((...found) => this.#see(...found), signal);
+    this.#veiled = new VeiledCards(() => this.announce(), signal);
+    this.#watcher = new CardWatcher((...found) => this.#onFound(...found), signal);
     this.#firstDue = veil.firstDue;
     veil.set(veil.cards);
     this.#watch();
@@ -86,13 +76,13 @@ export class Feeds {
       const all = feeds.some(({ shelf }) => shelf) ? feeds : [UNREAD_SHELF, ...feeds];
       this.#here = { url, run, lists: all.map((feed) => this.#listOf(feed)) };
       this.#error = undefined;
-      this.#refused.clear();
+      this.#failed.clear();
       this.#veil.set((this.#veil.cards = cards));
       if (this.#needsNewVerdicts) this.#voidVerdicts();
       this.#watch();
       this.#sendIn(0);
     } catch (error) {
-      if (thisOpen === this.#latestOpen) this.#fail(error, [...this.#veiled.keys()]);
+      if (thisOpen === this.#latestOpen) this.#fail(error);
     }
     this.announce();
   }
@@ -104,7 +94,7 @@ export class Feeds {
 
   /** The feeds at this address whose cards we show or hide. */
   activeLists() {
-    return this.#here?.lists.filter((list) => this.#acts(list)) ?? [];
+    return this.#here?.lists.filter((list) => this.#isActive(list)) ?? [];
   }
 
   shelfCards() {
@@ -120,7 +110,7 @@ export class Feeds {
 
   /** Why some cards on the page are shown with no verdict, and which; null if none is. */
   trouble() {
-    const cards = [...this.#unjudged].filter(({ node }) => node.isConnected);
+    const cards = this.#veiled.unjudged();
     if (!cards.length) return null;
     const slow = new CodedError("slow", "The Reshelf service has not answered yet.");
     return { error: this.#error ?? slow, cards };
@@ -155,13 +145,13 @@ export class Feeds {
   }
 
   /** @param {FeedList} list */
-  #acts({ feed }) {
+  #isActive({ feed }) {
     return feed.active || (feed.shelf && Boolean(this.#shelfCards));
   }
 
-  /** @param {FeedList} list */
+  /** Whether its cards go to the service, if only as candidates. @param {FeedList} list */
   #isWanted(list) {
-    return this.#acts(list) || (list.feed.collect && !chrome.extension.inIncognitoContext);
+    return this.#isActive(list) || (list.feed.collect && !chrome.extension.inIncognitoContext);
   }
 
   #watch() {
@@ -173,18 +163,18 @@ export class Feeds {
   #voidVerdicts() {
     this.#needsNewVerdicts = false;
     for (const list of this.#lists.values()) {
-      const acts = this.activeLists().includes(list);
+      const isActive = this.activeLists().includes(list);
       list.restoreOrder();
       for (const card of list.cards()) {
         card.mayMove = true;
         this.#queue(card);
-        if (acts) continue;
+        if (isActive) continue;
         // If the page that has this card comes back, the card is veiled again.
         this.#known.delete(card.node);
         card.verdict = card.placed = undefined;
         card.paint(null);
         card.list = undefined;
-        this.#stopWaiting(card);
+        this.#veiled.remove(card);
       }
     }
   }
@@ -193,17 +183,17 @@ export class Feeds {
    * @param {Iterable<Element>} nodes
    * @param {Set<Element>} arrived those that are new to the page, or have been moved
    */
-  #see(nodes, arrived) {
+  #onFound(nodes, arrived) {
     const lists = this.#here?.lists;
     const anyCard = `:is(${lists?.map(({ feed }) => feed.card).join(", ")})`;
     for (const node of nodes) {
       const list = lists && this.#ownerOf(node, lists, anyCard);
       if (!lists || (list && this.#isWanted(list))) this.#track(node, list, arrived.has(node));
       else this.#release(node);
-      for (const lent of lists ?? []) {
-        const { context } = lent.feed;
-        if (!context || !node.matches(`:is(${context})`) || !lent.hasNewContext()) continue;
-        for (const card of lent.cards()) this.#queue(card, this.#acts(lent));
+      for (const other of lists ?? []) {
+        const { context } = other.feed;
+        if (!context || !node.matches(`:is(${context})`) || !other.hasNewContext()) continue;
+        for (const card of other.cards()) this.#queue(card, this.#isActive(other));
         this.#sendIn(0);
       }
     }
@@ -245,12 +235,12 @@ export class Feeds {
     const isVeiled = list ? list.feed.active : node.matches(`:is(${this.#veil.cards})`);
     if (change || changesList) this.#queue(card, isVeiled && change === "major");
     if (list && !isVeiled && (change || changesList)) {
-      this.#stopWaiting(card);
-      if (this.#acts(list)) card.settle();
+      this.#veiled.remove(card);
+      if (this.#isActive(list)) card.settle();
       else card.paint(node.matches(`:is(${this.#veil.cards})`) ? "shown" : null);
     }
     if (!list || !card.needsVerdict) return;
-    this.#sendIn(!this.#acts(list) ? IDLE_MS : change === "minor" ? MINOR_CHANGE_MS : 0);
+    this.#sendIn(!this.#isActive(list) ? IDLE_MS : change === "minor" ? MINOR_CHANGE_MS : 0);
   }
 
   /**
@@ -260,14 +250,10 @@ export class Feeds {
   #queue(card, veiled = false) {
     card.version++;
     card.needsVerdict = true;
-    this.#refused.delete(card);
+    this.#failed.delete(card);
     if (!veiled) return;
-    if (this.#error && !this.#here) return this.#giveUpOn(card);
-    if (!card.isHidden) card.paint("waiting");
-    card.isVeiled = true;
-    this.#veiled.delete(card); // so that the map stays in order of time
-    this.#veiled.set(card, Math.min(performance.now() + this.#veil.ms, this.#firstDue));
-    if (!this.#deadlineTimer) this.#awaitDeadline();
+    if (this.#error && !this.#here) this.#veiled.giveUpOn([card]);
+    else this.#veiled.add(card, Math.min(performance.now() + this.#veil.ms, this.#firstDue));
   }
 
   /**
@@ -283,32 +269,7 @@ export class Feeds {
     card.paint(isVeiled ? "shown" : null);
     card.list = undefined;
     this.#known.delete(node);
-    this.#stopWaiting(card);
-  }
-
-  /** @param {SiteCard} card */
-  #stopWaiting(card) {
-    card.isVeiled = false;
-    this.#veiled.delete(card);
-    this.#unjudged.delete(card);
-  }
-
-  #awaitDeadline() {
-    const [earliest] = this.#veiled.values();
-    const showLateCards = () => {
-      for (const [card, due] of this.#veiled) if (due <= performance.now()) this.#giveUpOn(card);
-      this.#awaitDeadline();
-    };
-    this.#deadlineTimer = earliest ? setTimeout(showLateCards, earliest - performance.now()) : 0;
-  }
-
-  /** Shows a card whose verdict has not come. @param {SiteCard} card */
-  #giveUpOn(card) {
-    if (this.#signal.aborted) return;
-    this.#stopWaiting(card);
-    this.#unjudged.add(card);
-    card.settle();
-    this.announce();
+    this.#veiled.remove(card);
   }
 
   /** @param {number} ms */
@@ -326,7 +287,7 @@ export class Feeds {
   /** @param {FeedList} list */
   async #judge(list) {
     const isWaiting = (/** @type {SiteCard} */ card) =>
-      card.needsVerdict && !this.#refused.has(card);
+      card.needsVerdict && !this.#failed.has(card);
     list.isBusy = true;
     while (list.feed.name && this.#here?.lists.includes(list) && !this.#signal.aborted) {
       const { url, run } = this.#here;
@@ -340,14 +301,14 @@ export class Feeds {
         });
         if (this.#signal.aborted) break;
         const judged = list.record(batch, reply);
-        for (const card of judged) this.#stopWaiting(card);
-        if (this.#acts(list)) list.apply(judged, Boolean(batch.request.reorder));
+        for (const card of judged) this.#veiled.remove(card);
+        if (this.#isActive(list)) list.apply(judged, Boolean(batch.request.reorder));
         // The service is back, so those that failed get one more try.
-        if (this.#error) this.#refused.clear();
+        if (this.#error) this.#failed.clear();
         this.#error = undefined;
       } catch (error) {
         const cards = batch.asked.map(({ card }) => card);
-        for (const card of cards) this.#refused.add(card);
+        for (const card of cards) this.#failed.add(card);
         if (list.feed.active) this.#fail(error, cards);
       }
       this.announce();
@@ -357,13 +318,14 @@ export class Feeds {
 
   /**
    * @param {unknown} error
-   * @param {SiteCard[]} cards
+   * @param {SiteCard[]} [cards] by default, all that are veiled
    */
   #fail(error, cards) {
     this.#error = error;
-    for (const card of cards) this.#giveUpOn(card);
+    this.#veiled.giveUpOn(cards);
   }
 
+  /** Fires "change" once, however often this is called in one task. */
   announce() {
     if (this.#isAnnouncing) return;
     this.#isAnnouncing = true;

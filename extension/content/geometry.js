@@ -49,9 +49,7 @@ function couldBePicture(element) {
  */
 export function findPicture(card) {
   const area = (/** @type {Element} */ element) => boxOf(element).width * boxOf(element).height;
-
   return [...card.querySelectorAll("img")]
-
     .flatMap((image) => upTo(image, card).slice(0, -1).find(couldBePicture) ?? [])
     .filter((frame) => (frame.textContent?.trim().length ?? 0) <= LONGEST_BADGE)
     .sort((a, b) => area(b) - area(a))

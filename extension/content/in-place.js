@@ -3,7 +3,7 @@
 
 import { cardFor } from "./cards.js";
 import { boxOf, flowOf } from "./geometry.js";
-import { FLOW, isOrdered, mark, orderableLayout, orderChildren } from "./marks.js";
+import { FLOW, hasOurOrder, mark, orderableLayout, orderChildren } from "./marks.js";
 import { Evictions } from "./mount.js";
 import { shadowHost } from "./shadow.js";
 import { applyStyle, isBoxed } from "./site-style.js";
@@ -46,7 +46,7 @@ function isFlowing(slots) {
     !/table|contents/.test(getComputedStyle(parent).display) &&
     !["absolute", "fixed"].includes(position) &&
     /^(auto|span)/.test(gridColumnStart) &&
-    (order === "0" || isOrdered(parent))
+    (order === "0" || hasOurOrder(parent))
   );
 }
 
@@ -102,7 +102,7 @@ export class InPlaceShelf {
     const items = [...shelf.original, ...shelf.items];
     const shownOn = new Map(cards.map((card) => [card, itemOn(card, items)]));
     const originals = new Set(shelf.original.map(({ url }) => url));
-    /** @type {Map<string, SiteCard>} */
+    /** The site's own card for each item of its list, by address. @type {Map<string, SiteCard>} */
     const own = new Map();
     for (const [card, item] of shownOn) {
       if (item && originals.has(item.url) && !own.has(item.url)) own.set(item.url, card);
@@ -112,17 +112,18 @@ export class InPlaceShelf {
       return canWait && unread[0].list?.feed.name ? "waiting" : "impossible";
     }
 
+    const ownCards = [...own.values()];
     const picks = shelf.items.map(({ url }) => own.get(url));
     const kept = new Set(picks);
-    const isSame = [...own.values()].filter((card) => kept.has(card));
-    const isRearranged = picks.some((card, place) => !card || card !== isSame[place]);
-    const slots = [...own.values()].map((card) => card.slot());
+    const keptInPageOrder = ownCards.filter((card) => kept.has(card));
+    const isRearranged = picks.some((card, place) => !card || card !== keptInPageOrder[place]);
+    const slots = ownCards.map((card) => card.slot());
     const parent = isFlowing(slots) ? slots[0].parentElement : null;
     if ([...this.#added.values()].some(({ host }) => !host.isConnected)) this.#evictions.note();
     if (!own.size || this.#evictions.areTooMany || (isRearranged && !parent)) return "impossible";
 
     this.#place(shelf, shownOn);
-    if (parent && parent !== this.#row?.parent) this.measure([...own.values()]);
+    if (parent && parent !== this.#row?.parent) this.measure(ownCards);
     const elements = shelf.items.map(
       (item, place) => picks[place]?.slot() ?? this.#hostFor(item, shelf, style),
     );
@@ -132,10 +133,10 @@ export class InPlaceShelf {
       host.remove();
       this.#added.delete(url);
     }
-    const [{ list }] = own.values();
+    const [{ list }] = ownCards;
     if (list) list.head = shelf.items;
-    list?.leaveGaps([...own.values()], this.#added.size);
-    if (parent) this.#arrange(parent, elements, [...own.values()]);
+    list?.leaveGaps(ownCards, this.#added.size);
+    if (parent) this.#arrange(parent, elements, ownCards);
     return "done";
   }
 

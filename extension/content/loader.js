@@ -10,7 +10,7 @@
 
   /**
    * Keeps these cards invisible until they are judged. An animation ends by itself, so they appear
-   * even if the extension stops. Once a card is marked as waiting, feeds.js keeps its time.
+   * even if the extension stops. Once a card is marked as waiting, veiled-cards.js keeps its time.
    * @param {string} cards a selector
    * @param {number} ms
    */
@@ -35,12 +35,10 @@
     since = performance.now();
     setTimeout(resolve, VEIL_MS);
   });
-  const held = Promise.race([
-    chrome.runtime
-      .sendMessage({ type: "cardsToVeil", details: { url: location.href.split("#")[0] } })
-      .catch(() => null),
-    timeUp,
-  ]).then((reply) => {
+  const url = location.href.split("#")[0];
+  const ask = (/** @type {string} */ type) =>
+    chrome.runtime.sendMessage({ type, details: { url } });
+  const held = Promise.race([ask("cardsToVeil").catch(() => null), timeUp]).then((reply) => {
     const cards = reply?.value ?? "";
     const haveWaited = cards && document.querySelector(`:is(${cards})`);
     const msLeft = Math.max(0, VEIL_MS - Math.max(0, haveWaited ? performance.now() - since : 0));
@@ -48,13 +46,16 @@
     return { cards, msLeft };
   });
 
+  // Every page begins with these requests, so they are answered while the modules load.
+  const replies = ["findFeeds", "locate"].map((type) => [`${type} ${url}`, ask(type)]);
+
   Promise.all([import(chrome.runtime.getURL("content/main.js")), held]).then(
     ([main, { cards, msLeft }]) => {
       const running = document.getAnimations().find((one) => {
         return one instanceof CSSAnimation && one.animationName === "reshelf-veil";
       });
       const firstDue = performance.now() + msLeft - Number(running?.currentTime ?? 0);
-      main.start({ set: veil, cards, style, firstDue, ms: VEIL_MS });
+      main.start({ set: veil, cards, style, firstDue, ms: VEIL_MS }, replies);
     },
   );
 })();

@@ -7,10 +7,10 @@ import { PageController } from "./controller.js";
 import { FeedLine } from "./feed-line.js";
 import { Feeds } from "./feeds.js";
 import { clearPage, pageStyle } from "./marks.js";
-import { askWorker, tryWorker } from "./messages.js";
+import { earlyReplies, tryWorker } from "./messages.js";
 import { currentUrl, isSelector, onNavigation, pageHtml } from "./page.js";
 
-/** @import { Veil } from "./feeds.js" */
+/** @import { Veil } from "./veiled-cards.js" */
 
 const STALE_AFTER_MS = 200; // how long the previous page's shelf may stay after navigation
 const STARTED = "reshelf-started";
@@ -38,7 +38,7 @@ async function openPage(why = {}) {
   address = currentUrl();
   feeds.open(why.asked);
   const timer = moved ? setTimeout(closePage, STALE_AFTER_MS) : 0;
-  const page = await askWorker("locate", { url: address }).catch(() => null);
+  const page = await tryWorker("locate", { url: address });
   clearTimeout(timer);
   if (thisRequest !== latestRequest) return;
   if (page && controller?.isAt(page)) return controller.resume(address, why);
@@ -57,8 +57,8 @@ async function syncSite() {
   if (selectors.length) document.documentElement.append(hiding);
   else hiding.remove();
   if (!site) return false;
-  const { teach } = site;
-  if (teach) import("./shelf-picker.js").then(({ openPicker }) => openPicker(teach, refresh));
+  const { picker } = site;
+  if (picker) import("./shelf-picker.js").then(({ openPicker }) => openPicker(picker, refresh));
   const changed = revision !== site.revision;
   ({ revision, unchecked } = site);
   return changed;
@@ -118,12 +118,17 @@ function run(veil) {
   });
 }
 
-/** @param {Veil} veil */
-export function start(veil) {
+/**
+ * @param {Veil} veil
+ * @param {[string, Promise<unknown>][]} replies for `earlyReplies`
+ */
+export function start(veil, replies) {
   // A prerendered page does not count as visited until the reader opens it.
   if ("prerendering" in document && document.prerendering) {
     document.addEventListener("prerenderingchange", () => run(veil), { once: true });
   } else {
+    for (const [request, reply] of replies) earlyReplies.set(request, reply);
     run(veil);
+    earlyReplies.clear();
   }
 }

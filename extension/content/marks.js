@@ -22,8 +22,9 @@ const STYLE = "data-reshelf-style";
 // Ours are negative, so that cards which the site adds later, and its loader, stay last.
 const FIRST_ORDER = -1_000_000;
 
-const IN_ORIGINAL = `[${SHELF}="original"] *`;
-const EXPOSED = `${IN_ORIGINAL}, [${REVEAL}] *`;
+// With `*` in place of the state, marking a shelf would restyle every element in it.
+const IN_ORIGINAL = `[${SHELF}="original"] [${STATE}]`;
+const EXPOSED = `${IN_ORIGINAL}, [${REVEAL}] [${STATE}]`;
 const style = pageStyle(`
   :is([${STATE}="hidden"], [${STATE}="empty"]):not(${EXPOSED}),
   ${HOST_TAG}[covering] ~ [${COVERED}] { display: none !important }
@@ -70,7 +71,7 @@ export function orderableLayout(parent) {
 }
 
 /** @param {Element} parent */
-export function isOrdered(parent) {
+export function hasOurOrder(parent) {
   return parent.hasAttribute(ORDERED);
 }
 
@@ -85,7 +86,7 @@ export function orderChildren(parent, sequence) {
   const children = [...parent.children];
   const wanted = children.map((child) => (members.has(child) && waiting.next().value) || child);
   const lastMoved = wanted.findLastIndex((child, place) => child !== children[place]);
-  if (lastMoved < 0 && !isOrdered(parent)) return;
+  if (lastMoved < 0 && !hasOurOrder(parent)) return;
   mark(parent, ORDERED, lastMoved < 0 ? null : orderableLayout(parent));
   wanted.forEach((child, place) => {
     const order = place <= lastMoved ? String(FIRST_ORDER + place) : "";

@@ -1,7 +1,7 @@
 // "Why this?": an item's reason and facts, and what the reader can do about it.
 
 import { MAKERS } from "../shared/attributes.js";
-import { button, fill, h, quiet, submitForm } from "../shared/dom.js";
+import { button, disclosure, fill, h, paragraph, quiet, submitForm } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
 import { describeFacts, titleOf } from "../shared/facts.js";
 import { many } from "../shared/words.js";
@@ -50,7 +50,7 @@ export class Panel {
     fill(
       this.#dialog,
       h("strong", { dir: "auto" }, titleOf(item)),
-      h("p", { className: "reason" }, item.why.text),
+      paragraph(item.why.text),
       quiet(facts.join(" · ")),
       chrome.extension.inIncognitoContext
         ? quiet("This is a private window, so nothing is recorded.")
@@ -108,7 +108,7 @@ export class Panel {
       ...correctionButtons(item.attributes, (name, value, done) =>
         this.act(askWorker("correct", { ...target, name, value, title: item.title }), done),
       ),
-      h("details", {}, h("summary", {}, "Label…"), this.#labelForm(item, makers)),
+      disclosure("Label…", this.#labelForm(item, makers)),
     );
   }
 

@@ -27,13 +27,10 @@ export async function refineOffScreen(drawn, better, isInView) {
   });
   if (items.every((item, place) => item === drawn.items[place])) return null;
   // Two lists that each keep a cap may break it when they are mixed.
-  const isSound = await tryWorker("meetsRules", { items, seed: drawn.seed ?? null });
-  return isSound &&
-    items.every(
-      ({ url }, place) => url === drawn.items[place].url || !isInView(drawn.items[place].url),
-    )
-    ? { ...drawn, items }
-    : null;
+  if (!(await tryWorker("meetsRules", { items, seed: drawn.seed ?? null }))) return null;
+  // The reader may have scrolled while that was checked.
+  const replaced = drawn.items.filter((item, place) => item !== items[place]);
+  return replaced.some(({ url }) => isInView(url)) ? null : { ...drawn, items };
 }
 
 /** @param {Element | undefined} element */

@@ -60,7 +60,7 @@ async function fetchAsReader(url, signal) {
  */
 export async function previewShelf(url, widget) {
   if (document.getElementsByTagName("*").length < LARGE_PAGE_ELEMENTS) return null;
-  const shelf = await tryWorker("sketch", { url, html: shelfHtml(widget) });
+  const shelf = await tryWorker("preview", { url, html: shelfHtml(widget) });
   const isUsable = shelf?.original.length && shelf.items.length && !shelf.unmet.length;
   return isUsable ? { ...shelf, complete: false } : null;
 }

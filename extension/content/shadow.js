@@ -2,8 +2,9 @@ import { h } from "../shared/dom.js";
 import { pageStyle } from "./marks.js";
 import { HOST_TAG } from "./page.js";
 
-const sheets = ["shelf.css", "cards.css", "panel.css", "feeds.css"].map(async (name) =>
-  (await fetch(chrome.runtime.getURL(`content/${name}`))).text(),
+const SHEETS = ["shelf", "cards", "panel", "feeds", "../shared/catalogue"];
+const sheets = SHEETS.map(async (name) =>
+  (await fetch(chrome.runtime.getURL(`content/${name}.css`))).text(),
 );
 const styles = (await Promise.all(sheets)).join("\n");
 

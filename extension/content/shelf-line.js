@@ -58,7 +58,8 @@ export class ShelfLine {
    * @param {{hasUpdate: boolean, isRestocked: boolean, isOriginal: boolean}} state
    */
   drawBar({ line, failed }, { hasUpdate, isRestocked, isOriginal }) {
-    if (this.#text.textContent !== line) this.#text.textContent = this.#text.title = line;
+    const text = isRestocked && isOriginal ? "The site's own list" : line;
+    if (this.#text.textContent !== text) this.#text.textContent = this.#text.title = text;
     this.#update.hidden = !hasUpdate;
     this.#retry.hidden = !failed;
     this.#toggle.hidden = !isRestocked;

@@ -11,14 +11,14 @@ import { shadowHost } from "./shadow.js";
 /** @import { PageToDraft } from "reshelf-api" */
 
 const EXAMPLES = 3;
-const dialog = h("div", { className: "panel lesson", role: "dialog", popover: "manual" });
+const dialog = h("div", { className: "panel picker", role: "dialog", popover: "manual" });
 const host = shadowHost("open", dialog);
 const outlines = pageStyle("");
 let pointing = new AbortController();
 let lifetime = new AbortController();
 /** @type {boolean | undefined} whether a feed is wanted, or a shelf; by default, what the page has */
 let feed;
-let saved = () => {};
+let onSaved = () => {};
 
 /**
  * A selector for one element, from the nearest ancestor with an id of its own.
@@ -62,7 +62,7 @@ async function close() {
   lifetime.abort();
   host.remove();
   outlines.remove();
-  await tryWorker("endLesson");
+  await tryWorker("closePicker");
 }
 
 function point() {
@@ -94,7 +94,7 @@ async function save(request) {
     return showStep("You have a scraper for this site already.", messageOf(error), replace);
   }
   await close();
-  saved();
+  onSaved();
 }
 
 /** @param {string} [card] */
@@ -114,7 +114,6 @@ async function guess(card) {
     outline(...cardsIn(shelf, selectors).map(pathTo));
     (answer.feed ? cardsIn(shelf, selectors)[0] : shelf).scrollIntoView({ block: "center" });
   }
-
   showStep(
     `Are these ${answer.related.length} ${answer.feed ? "the feed's cards" : "the related items"}?`,
     `${answer.related.slice(0, EXAMPLES).map(titleOf).join(" · ")} …`,
@@ -125,11 +124,11 @@ async function guess(card) {
 
 /**
  * @param {{feed?: boolean}} wanted
- * @param {() => void} onSaved
+ * @param {() => void} saved
  */
-export function openPicker(wanted, onSaved) {
+export function openPicker(wanted, saved) {
   if (host.isConnected) return;
-  [feed, saved] = [wanted.feed, onSaved];
+  [feed, onSaved] = [wanted.feed, saved];
   const { signal } = (lifetime = new AbortController());
   addEventListener("keydown", ({ key }) => key === "Escape" && close(), { capture: true, signal });
   addEventListener("pagehide", close, { signal });

@@ -14,12 +14,15 @@ const FILLING_MS = 2_000; // a site may give a card its link first, and its text
 /** @param {string} text */
 const withoutNumbers = (text) => text.replace(/[\d\s]+/g, "");
 
+/** Unlike `childElementCount`, this is quick in a long list. @param {Element} element */
+const isOnlyChild = (element) => !element.previousElementSibling && !element.nextElementSibling;
+
 export class SiteCard {
   /** @type {FeedList | undefined} */
   list;
   /** @type {FeedItem | undefined} */
   verdict;
-  /** @type {{hidden: boolean, item: ShelfItem} | undefined} the shelf's say, which comes first */
+  /** @type {{hidden: boolean, item: ShelfItem} | undefined} set by a shelf; overrides `verdict` */
   placed;
   /** @type {string[]} */
   notes = [];
@@ -54,12 +57,10 @@ export class SiteCard {
    * @returns {"major" | "minor" | null} a major change should not be seen before it is judged
    */
   readChange() {
-    const [link, text] = [
-      linkOf(this.node),
-      this.#parts()
-        .map((part) => part.textContent)
-        .join(),
-    ];
+    const link = linkOf(this.node);
+    const text = this.#parts()
+      .map((part) => part.textContent)
+      .join();
     // Under the pointer, sites play previews and add tracking to links.
     const isInUse = () => this.node.matches("*:is(:hover, :focus-within)");
     const isSameLink =
@@ -91,7 +92,7 @@ export class SiteCard {
   /** What holds the card's place in its list: the card, or a wrapper that holds nothing else. */
   slot() {
     let slot = this.node;
-    for (let depth = 0; depth < 3 && slot.parentElement?.childElementCount === 1; depth++) {
+    for (let depth = 0; depth < 3 && slot.parentElement && isOnlyChild(slot); depth++) {
       slot = slot.parentElement;
       const { localName, previousElementSibling: before, nextElementSibling: after } = slot;
       const isAlike = (/** @type {Element | null} */ other) =>

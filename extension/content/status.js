@@ -59,13 +59,15 @@ function lineFor(shelf) {
   if (unmet.length) return `${unmet.length} ${unmet.length > 1 ? "rules" : "rule"} not met`;
   if (shelf.notices.some(({ code }) => code === "no_model")) return "A rule needs the model";
   if (!items.length) return "Nothing passes your rules";
-  const sites = new Set(original.map(({ url }) => url));
-  const added = items.filter(({ url }) => !sites.has(url)).length;
+  const originals = new Set(original.map(({ url }) => url));
+  const added = items.filter(({ url }) => !originals.has(url)).length;
   const removed = original.length - (items.length - added);
   const changes = [added && `${added} added`, removed && `${removed} left out`].filter(Boolean);
   const unchecked = shelf.notices.some(({ code }) => code === "left_out");
-  const isIdle = shelf.notices.some(({ code }) => ["unknown_attribute", "topics"].includes(code));
-  const unchanged = isIdle ? "A rule does not apply" : "Meets your rules";
+  const hasUnusedRule = shelf.notices.some(({ code }) =>
+    ["unknown_attribute", "topics"].includes(code),
+  );
+  const unchanged = hasUnusedRule ? "A rule does not apply" : "Meets your rules";
   return (changes.join(", ") || unchanged) + (unchecked ? " (some unchecked)" : "");
 }
 
@@ -76,9 +78,12 @@ function lineFor(shelf) {
  */
 export function shelfStatus(shelf, unchecked) {
   // Why the search ended is shown only if there is no other note, as those already say it.
-  const news = [...shelf.unmet, ...shelf.notices.filter(({ code }) => !STOP_CODES.includes(code))];
-  const told = !shelf.complete ? [] : news.length ? news : shelf.notices;
-  const notes = new Set(told.map(({ text }) => text));
+  const problems = [
+    ...shelf.unmet,
+    ...shelf.notices.filter(({ code }) => !STOP_CODES.includes(code)),
+  ];
+  const shown = !shelf.complete ? [] : problems.length ? problems : shelf.notices;
+  const notes = new Set(shown.map(({ text }) => text));
   if (unchecked) notes.add("This site's scraper has not been checked against a saved page.");
   return {
     line: lineFor(shelf),

@@ -12,7 +12,7 @@ import { shadowHost } from "./shadow.js";
 import { ShelfLine } from "./shelf-line.js";
 import { applyStyle, measure } from "./site-style.js";
 import { errorStatus, shelfStatus } from "./status.js";
-import { ThrottledObserver } from "./throttled-observer.js";
+import { watchSiteStyle } from "./style-watcher.js";
 
 /** @import { Shelf, ShelfItem } from "reshelf-api" */
 /** @import { Feeds } from "./feeds.js" */
@@ -21,15 +21,14 @@ import { ThrottledObserver } from "./throttled-observer.js";
 
 /** @typedef {{feeds: Feeds, retry: () => void, isUnchecked: () => boolean}} PageContext */
 
-const RESTYLE_MS = 100;
-
 /** @param {Shelf | undefined} shelf */
 const cardsKey = (shelf) => JSON.stringify([shelf?.active, shelf?.items.map(({ url }) => url)]);
 
 export class View {
   #page;
   #cardSelector;
-  #theme;
+  #signal;
+  #isWatchingStyle = false;
   #heading = h("h2", { dir: "auto" });
   #list = h("div", { className: "cards", role: "list" });
   #line = new ShelfLine({
@@ -84,19 +83,11 @@ export class View {
   constructor(page, cardSelector, signal) {
     this.#page = page;
     this.#cardSelector = cardSelector;
-    this.#theme = new ThrottledObserver(() => this.#followTheme(), signal);
+    this.#signal = signal;
     const catchUp = () => this.#drawn !== this.#latest && setTimeout(() => this.#drawIfIdle());
     for (const type of ["pointerout", "focusout", "scrollend"]) {
       addEventListener(type, catchUp, { capture: true, signal });
     }
-    let timer = 0;
-    const restyle = () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => this.#restyle(), RESTYLE_MS);
-    };
-    addEventListener("resize", restyle, { signal });
-    addEventListener("load", restyle, { signal });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
     page.feeds.events.addEventListener("change", () => this.#render(), { signal });
     signal.addEventListener("abort", () => this.detach());
   }
@@ -244,12 +235,6 @@ export class View {
     fill(this.#list, ...(cards ?? []));
   }
 
-  #restyle() {
-    if (!this.#style) return;
-    this.#style = undefined;
-    this.#render();
-  }
-
   /** @param {{shelf: Element, cards: Element[]}} native */
   #measure({ shelf, cards }) {
     const state = shelf.getAttribute(SHELF);
@@ -264,22 +249,16 @@ export class View {
     applyStyle(this.#section, style);
     this.#list.className = `cards ${style.classes}`;
     this.#heading.textContent = style.heading;
-    this.#watchTheme();
+    if (!this.#isWatchingStyle) this.#watchStyle();
     return style;
   }
 
-  /** Sites switch between light and dark with an attribute at the top of the page. */
-  #watchTheme() {
-    const tops = [document.documentElement, document.body];
-    const pace = { settle: 400, pause: 1000 };
-    this.#theme.watch(
-      tops.map((top) => [top, { attributes: true }]),
-      pace,
-    );
-  }
-
-  #followTheme() {
-    if (this.#style?.hasChanged()) this.#restyle();
-    this.#watchTheme();
+  #watchStyle() {
+    this.#isWatchingStyle = true;
+    const restyle = () => {
+      this.#style = undefined;
+      this.#render();
+    };
+    watchSiteStyle(restyle, () => Boolean(this.#style?.hasChanged()), this.#signal);
   }
 }

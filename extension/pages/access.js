@@ -18,13 +18,18 @@ export async function accessControls(host, readRobots, changed) {
   const access = await get(path);
   const line = quiet(access.text);
   // The site may be slow to answer, so the line is completed afterwards.
-  if (readRobots) get(path, { robots: true }).then(({ text }) => (line.textContent = text), ignore);
+  if (readRobots) {
+    get(path, { robots: true })
+      .then(({ text }) => (line.textContent = text))
+      .catch(() => {});
+  }
   const choose = async (/** @type {boolean} */ on) => {
     await send("PUT", path, { only_opened: on });
     changed();
-    return true;
   };
-  return [line, toggle("Only pages that I open", access.only_opened, choose)];
+  return [
+    line,
+    toggle("Only pages that I open", access.only_opened, choose),
+    quiet("With this on, Reshelf fetches no page of the site by itself."),
+  ];
 }
-
-function ignore() {}

@@ -1,4 +1,5 @@
 import { catalogueOffer } from "../shared/catalogue.js";
+import { h } from "../shared/dom.js";
 import { addCatalogue, siteCatalogue } from "../worker/catalogues.js";
 import { refreshTabs } from "../worker/permissions.js";
 
@@ -9,9 +10,15 @@ import { refreshTabs } from "../worker/permissions.js";
 export async function offerCatalogue(host) {
   const found = await siteCatalogue({ host });
   if (!found || found.state === "ready") return null;
-  return catalogueOffer(found, {
+  const offer = catalogueOffer(found, {
     read: async () => (await siteCatalogue({ host })) ?? found,
     add: () => addCatalogue({ host }),
     changed: refreshTabs,
   });
+  return h(
+    "div",
+    { className: "offer" },
+    h("strong", {}, `Optional: the ${found.name} catalogue`),
+    offer,
+  );
 }

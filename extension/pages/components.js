@@ -24,17 +24,17 @@ export function problem(error) {
 }
 
 /**
- * A switch. It flips back unless `change` resolves to true.
+ * A switch. It flips back if `change` fails, or resolves to false.
  * @param {string} label
  * @param {boolean} checked
- * @param {(on: boolean) => Promise<boolean>} change
+ * @param {(on: boolean) => Promise<boolean | void>} change
  */
 export function toggle(label, checked, change) {
   const input = h("input", { type: "checkbox", role: "switch", checked });
   // Browsers show a permission prompt only in direct response to a click.
   input.onclick = async () => {
     const on = input.checked;
-    if (!(await change(on).catch(() => false))) input.checked = !on;
+    if ((await change(on).catch(() => false)) === false) input.checked = !on;
   };
   return h("label", { className: "switch" }, h("span", {}, label), input);
 }

@@ -1,11 +1,11 @@
 // The toolbar popup: the current site's switch, state and rules.
 
 import { sitePath } from "../shared/client.js";
-import { button, fill, h, paragraph, quiet } from "../shared/dom.js";
+import { button, disclosure, fill, h, paragraph, quiet } from "../shared/dom.js";
 import { createScopedEditor } from "../shared/editor/editor.js";
 import { codeOf, messageOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
-import { get, send, serviceAddress, siteAt } from "../worker/api.js";
+import { get, isServiceOrigin, send, siteAt } from "../worker/api.js";
 import { isLocal, isSwitchedOn, messageTab, refreshTabs } from "../worker/permissions.js";
 import { setTabValue } from "../worker/tab-storage.js";
 import { accessControls } from "./access.js";
@@ -27,14 +27,15 @@ import {
 const STATUS_MS = 400;
 
 // Where the browser will not open a popup from the shelf, this page opens in a tab instead.
-const named = new URLSearchParams(location.search).get("tab");
-const [tab] = named
-  ? [await chrome.tabs.get(Number(named))]
+const tabInQuery = new URLSearchParams(location.search).get("tab");
+const [tab] = tabInQuery
+  ? [await chrome.tabs.get(Number(tabInQuery))]
   : await chrome.tabs.query({ active: true, currentWindow: true });
 const tabId = tab.id ?? chrome.tabs.TAB_ID_NONE;
 const url = new URL(tab.url || "about:blank");
 const state = h("p", { className: "state", role: "status" });
 const notes = h("div", { className: "notes" });
+const refreshTab = () => messageTab(tabId, "refresh");
 
 async function followState() {
   for await (const reply of poll(() => messageTab(tabId, "status"), { everyMs: STATUS_MS })) {
@@ -50,11 +51,11 @@ async function followState() {
 /** @param {boolean} [feed] whether to learn a feed or a shelf; by default, what the page has */
 async function startPicker(feed) {
   // The permission prompt may close the popup, so record the reader's intent first.
-  const noted = setTabValue(tabId, "teach", { origin: url.origin, feed });
+  const noted = setTabValue(tabId, "pickerRequest", { origin: url.origin, feed });
   const granted = await switchSite([url.host], true);
   await noted;
   if (!granted) return;
-  await messageTab(tabId, "refresh");
+  await refreshTab();
   window.close();
 }
 
@@ -80,12 +81,11 @@ async function feedSwitches(site) {
   const switches = feeds.map(({ name, title, on }) =>
     toggle(title, on, async (wanted) => {
       await send("PUT", `${path}/${encodeURIComponent(name)}`, { on: wanted });
-      messageTab(tabId, "refresh");
-      return true;
+      refreshTab();
     }),
   );
   const about = quiet("Your rules act on these lists too. One that is off is left untouched.");
-  return feeds.length > 0 && h("details", {}, h("summary", {}, "Feeds"), about, ...switches);
+  return feeds.length > 0 && disclosure("Feeds", about, ...switches);
 }
 
 /** @param {Site} site */
@@ -93,13 +93,10 @@ function siteSettings(site) {
   const setFetching = async (/** @type {boolean} */ on) => {
     const path = `${sitePath(site.site)}/settings`;
     await send("PUT", path, { fetch_in_browser: on });
-    messageTab(tabId, "refresh");
-    return true;
+    refreshTab();
   };
-  return h(
-    "details",
-    {},
-    h("summary", {}, "This site"),
+  return disclosure(
+    "This site",
     toggle("Fetch pages in my browser", site.fetch_in_browser, setFetching),
     quiet(
       "For lists that depend on your sign-in or region. The site may count those pages as visits.",
@@ -126,11 +123,10 @@ async function contents(justSwitchedOn) {
     const text = "Nothing is recorded in a private window. Change your rules in an ordinary one.";
     return [state, notes, quiet(text)];
   }
-  const address = await serviceAddress();
   const sites = h("a", { href: "welcome.html", target: "_blank" }, "All sites");
   const links = h("nav", {}, sites, dashboardLink("Dashboard"));
-  if (!/^https?:$/.test(url.protocol) || url.origin === address) {
-    await get("/v1/pairings");
+  if (!/^https?:$/.test(url.protocol) || (await isServiceOrigin(url.origin))) {
+    await get("/v1/pairings"); // throws if the service is down, or this browser is not paired
     return [paragraph("Open a page that has related items, then come back here."), links];
   }
   const [site, on] = await Promise.all([siteAt(url.host, true), isSwitchedOn(url.host)]);
@@ -147,7 +143,7 @@ async function contents(justSwitchedOn) {
     return [
       h("h2", {}, url.host),
       paragraph("Reshelf is off on this site. ", site.bundled && !site.checked && UNCHECKED),
-      // Before the button too, as the browser's question may close the popup.
+      // Shown before switching on too, as the permission prompt may close the popup.
       ...(await accessControls(url.host, false, () => {})),
       primary("Switch on", () => switchSite(hosts, true).then((on) => show(on))),
       links,
@@ -159,7 +155,7 @@ async function contents(justSwitchedOn) {
     ...(justSwitchedOn ? await accessControls(url.host, true, show) : []),
     justSwitchedOn && (await offerCatalogue(url.host)),
     state,
-    await createScopedEditor(send, site, () => messageTab(tabId, "refresh"), url.href),
+    await createScopedEditor(send, site, refreshTab, url.href),
     await feedSwitches(site),
     siteSettings(site),
     notes,
@@ -175,7 +171,7 @@ async function recoveryButtons(error) {
   return h(
     "div",
     { className: "buttons" },
-    primary("Try again", () => messageTab(tabId, "refresh").then(() => show())),
+    primary("Try again", () => refreshTab().then(() => show())),
     button("Set up", () => chrome.runtime.openOptionsPage()),
   );
 }

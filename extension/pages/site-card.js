@@ -1,7 +1,7 @@
 // The welcome page's card for a site that is on: its terms, a first rule, and its shelf's state.
 
 import { rulesPath } from "../shared/client.js";
-import { div, fill, h, quiet } from "../shared/dom.js";
+import { command, div, externalLink, fill, h, quiet, suggestionsFor } from "../shared/dom.js";
 import { poll } from "../shared/poll.js";
 import { get, send, siteAt } from "../worker/api.js";
 import { accessTo, isLocal, messageTab, refreshTabs } from "../worker/permissions.js";
@@ -21,7 +21,11 @@ const STATUS_MS = 1000;
 const concrete = (host) => host.replace("*", navigator.language.split("-")[0]);
 
 /** @param {Scraper} scraper */
-export const siteName = ({ hosts }) => hosts[0].replace(/^(www|\*)\./, "");
+const isDemo = ({ name }) => name === "reshelf-demo";
+
+/** @param {Scraper} scraper */
+export const siteName = (scraper) =>
+  isDemo(scraper) ? "The demo" : scraper.hosts[0].replace(/^(www|\*)\./, "");
 
 /**
  * The site's first preset that needs neither labels nor a history.
@@ -38,7 +42,6 @@ async function suggestion(scraper, site) {
   const change = async (/** @type {boolean} */ on) => {
     await send("POST", `${path}/presets`, { name: preset.name, on });
     refreshTabs();
-    return true;
   };
   const label = `Suggested rule: ${preset.name}`;
   /** @type {Review} */
@@ -76,8 +79,7 @@ export function siteCard(scraper, isNew) {
   const body = div();
   const picker = h("input", { value: concrete(scraper.hosts[0]), required: true });
   const choices = scraper.hosts.filter((host) => !host.includes("*"));
-  const list = h("datalist", { id: `hosts-${scraper.name}` }, ...choices.map((c) => new Option(c)));
-  picker.setAttribute("list", list.id);
+  const list = suggestionsFor(picker, choices);
   const pickerRow = h("label", { hidden: true }, "Your address for it ", picker, list);
 
   /** @param {boolean} readRobots */
@@ -88,13 +90,15 @@ export function siteCard(scraper, isNew) {
     // Each country's or language's host of some sites has its own rules.
     if (site.hosts.join() !== scraper.hosts.join()) pickerRow.hidden = false;
     const href = `${isLocal(host) ? "http" : "https"}://${host}/`;
+    const link = externalLink(href, `Open ${isDemo(scraper) ? "the demo" : host}`);
     const state = h("span", { role: "status" });
     fill(
       body,
-      ...(isLocal(host) ? [] : await accessControls(host, readRobots, refreshTabs)),
-      await offerCatalogue(host),
+      isDemo(scraper) && quiet("It is there only while ", command("reshelf demo"), " runs."),
       ...(await suggestion(scraper, site)),
-      h("p", { className: "buttons" }, h("a", { href, target: "_blank" }, `Open ${host}`), state),
+      ...(isLocal(host) ? [] : await accessControls(host, readRobots, refreshTabs)),
+      h("p", { className: "buttons" }, link, state),
+      await offerCatalogue(host),
     );
     followShelf(state, host);
   }

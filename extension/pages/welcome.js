@@ -1,12 +1,27 @@
-// The first-run page, and later the list of sites: connect, choose sites, take a rule.
+// The first-run page, and later the list of sites: connect, choose sites, choose a rule.
 
-import { button, div, fill, h, paragraph, quiet, submitForm } from "../shared/dom.js";
+import {
+  button,
+  command,
+  disclosure,
+  div,
+  fill,
+  h,
+  paragraph,
+  quiet,
+  submitForm,
+} from "../shared/dom.js";
 import { codeOf } from "../shared/errors.js";
 import { poll } from "../shared/poll.js";
-import { get, resetServiceAddress, serviceAddress, setServiceAddress } from "../worker/api.js";
+import {
+  get,
+  resetServiceAddress,
+  serviceAddress,
+  setServiceAddress,
+  typedAddress,
+} from "../worker/api.js";
 import { lastAnswer } from "../worker/host.js";
 import { isLocal, isSwitchedOn, refreshTabs } from "../worker/permissions.js";
-import { getStored } from "../worker/private-storage.js";
 import {
   dashboardLink,
   grantButton,
@@ -24,10 +39,7 @@ import { siteCard, siteName } from "./site-card.js";
 /** @import { Child } from "../shared/dom.js" */
 
 const RETRY_MS = 1500;
-const STEPS = ["Connect to Reshelf", "Choose your sites", "Take a rule, and open a page"];
-
-/** @param {string} text */
-const code = (text) => h("code", {}, text);
+const STEPS = ["Connect to Reshelf", "Choose your sites", "Choose a rule, and open a page"];
 
 /** @param {Child[][]} contents of each step; those before the first with any are done */
 function showSteps(...contents) {
@@ -53,22 +65,22 @@ async function addressForm() {
   const save = () =>
     setServiceAddress(input.value.trim()).then(show, (error) => fill(result, problem(error)));
   const reset =
-    Boolean(await getStored("address")) && button("Reset", () => resetServiceAddress().then(show));
+    Boolean(await typedAddress()) && button("Reset", () => resetServiceAddress().then(show));
   const form = submitForm("buttons", save, label, h("button", {}, "Use it"), reset, result);
-  return h("details", {}, h("summary", {}, "It runs on another port"), form);
+  return disclosure("It runs on another port", form);
 }
 
 async function awaitService() {
   const step = paragraph(
     "In a terminal, run ",
-    code("reshelf setup"),
+    command("reshelf setup"),
     " once, and this browser will start Reshelf by itself. This page then goes on.",
   );
   const otherwise = quiet(
     "A Snap or Flatpak browser may be unable to, and none can start it in Docker. Then run ",
-    code("reshelf setup --at-login"),
+    command("reshelf setup --at-login"),
     " or ",
-    code("reshelf serve"),
+    command("reshelf serve"),
     ", and pair.",
   );
   showSteps([step, otherwise, await addressForm()]);
@@ -85,7 +97,7 @@ async function offerPairing(error) {
     showSteps([
       paragraph("Approve the request in the tab that just opened, if it shows this code:"),
       h("p", { className: "code" }, text),
-      quiet("Or run ", code("reshelf pair"), " in a terminal."),
+      quiet("Or run ", command("reshelf pair"), " in a terminal."),
     ]);
   showSteps([
     paragraph(
@@ -93,7 +105,11 @@ async function offerPairing(error) {
     ),
     Boolean(error) && problem(error),
     primary("Pair", () => pair(showCode).then(refreshTabs).then(show, offerPairing)),
-    quiet("Most browsers need no pairing: run ", code("reshelf setup"), " and reload this page."),
+    quiet(
+      "Most browsers need no pairing: run ",
+      command("reshelf setup"),
+      " and reload this page.",
+    ),
     await addressForm(),
   ]);
 }
@@ -108,13 +124,16 @@ async function siteRow(scraper, cards) {
   const isOn = isLocal(hosts[0]) || (await isSwitchedOn(hosts[0]));
   let card = isOn ? cards.appendChild(siteCard(scraper, false)) : null;
   if (isLocal(hosts[0])) {
-    return h("li", {}, h("span", { className: "switch" }, h("span", {}, hosts[0]), "always on"));
+    return h(
+      "li",
+      {},
+      h("span", { className: "switch" }, h("span", {}, siteName(scraper)), "always on"),
+    );
   }
   const change = async (/** @type {boolean} */ on) => {
     if (!(await switchSite(hosts, on))) return false;
     card?.remove();
     card = on ? cards.appendChild(siteCard(scraper, true)) : null;
-    return true;
   };
   return h(
     "li",
@@ -122,7 +141,7 @@ async function siteRow(scraper, cards) {
     toggle(siteName(scraper), isOn, change),
     source === "bundled" &&
       !checked &&
-      h("small", { className: "quiet", title: UNCHECKED }, "unchecked"),
+      h("small", { className: "quiet", title: UNCHECKED }, "untested"),
   );
 }
 
@@ -141,13 +160,13 @@ async function offerSites(scrapers) {
     [
       cards,
       quiet(
-        "Rules, above each shelf, has more. Your history and settings are in the ",
+        "For more rules, press Rules above any shelf. Your history and settings are in the ",
         dashboardLink("dashboard"),
         ".",
       ),
     ],
   );
-  if (await getStored("address")) main.append(await addressForm());
+  if (await typedAddress()) main.append(await addressForm());
 }
 
 async function show() {
@@ -157,7 +176,7 @@ async function show() {
   } catch (error) {
     const why = codeOf(error);
     // With no host the last answer is false. A host that could not start the service says why.
-    const hasNoHost = (await lastAnswer()) === false || (await getStored("address"));
+    const hasNoHost = (await lastAnswer()) === false || (await typedAddress());
     if (why === "unpaired") await offerPairing();
     else if (why === "no_access") showSteps([problem(error), await grantButton(show)]);
     else if (hasNoHost && (why === "offline" || why === "slow")) awaitService();

@@ -1,6 +1,6 @@
 // The offer of a catalogue: its terms, one button, and then its progress.
 
-import { button, fill, h, paragraph, quiet } from "./dom.js";
+import { bullets, button, externalLink, fill, h, paragraph, quiet } from "./dom.js";
 import { messageOf } from "./errors.js";
 import { poll } from "./poll.js";
 
@@ -11,8 +11,7 @@ const PROGRESS_MS = 1000;
 /** @param {string} term a sentence, which may end with an address */
 function termOf(term) {
   const [text, href] = term.split(/ (?=https:)/);
-  const link = href && h("a", { href, target: "_blank", rel: "noreferrer" }, "Full terms");
-  return h("li", {}, `${text} `, link);
+  return h("span", {}, `${text} `, href && externalLink(href, "Full terms"));
 }
 
 /** @param {Catalogue} catalogue */
@@ -45,7 +44,7 @@ export function catalogueOffer(first, { read, add, changed }) {
     const contents = {
       absent: () => [
         paragraph(summary),
-        h("ul", { className: "quiet" }, ...terms.map(termOf)),
+        bullets(terms.map(termOf), "quiet"),
         start(`Get the ${name} catalogue`),
       ],
       growing: () => [inUse, ...progressOf(catalogue)],

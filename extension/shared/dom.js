@@ -39,6 +39,47 @@ export const stack = boxes("div", "stack");
 export const paragraph = boxes("p");
 export const quiet = boxes("p", "quiet");
 
+/** @param {string} text */
+export function command(text) {
+  return h("code", {}, text);
+}
+
+/**
+ * @param {Child[]} items
+ * @param {string} [className]
+ */
+export function bullets(items, className = "") {
+  return h("ul", { className }, ...items.map((item) => h("li", {}, item)));
+}
+
+/**
+ * @param {string} summary
+ * @param {Child[]} children
+ */
+export function disclosure(summary, ...children) {
+  return h("details", {}, h("summary", {}, summary), ...children);
+}
+
+/**
+ * A link that opens in a new tab.
+ * @param {string} href
+ * @param {string} text
+ */
+export function externalLink(href, text) {
+  return h("a", { href, target: "_blank", rel: "noreferrer" }, text);
+}
+
+/**
+ * The values that an input suggests. The caller adds the list to the page.
+ * @param {HTMLInputElement} input
+ * @param {string[]} values
+ */
+export function suggestionsFor(input, values = []) {
+  const id = `suggestions-${crypto.randomUUID()}`;
+  input.setAttribute("list", id);
+  return h("datalist", { id }, ...values.map((value) => new Option(value)));
+}
+
 /**
  * A form that calls `submit` instead of navigating.
  * @param {string} className

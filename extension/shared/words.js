@@ -1,4 +1,5 @@
-// Names and values, in plain words.
+// Names and values, in plain words. Every page loads this, so it makes no Intl formatter until one
+// is needed: they are slow to set up.
 
 /** @import { Value } from "./types.js" */
 
@@ -21,16 +22,10 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export const MOST_NAMED = 4;
-const COMPACT = new Intl.NumberFormat(undefined, { notation: "compact" });
-const DECIMAL = new Intl.NumberFormat(undefined, {
-  minimumFractionDigits: 1,
-  maximumFractionDigits: 1,
-});
-const MONEY = new Intl.NumberFormat(undefined, { minimumFractionDigits: 2 });
-const AGE = new Intl.RelativeTimeFormat();
+const MOST_NAMED = 4;
+const DAY = /** @type {const} */ ({ dateStyle: "medium", timeZone: "UTC" });
+const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 const DAYS_IN = { week: 7, month: 30, year: 365 };
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
 /** @param {number} seconds */
 function clock(seconds) {
@@ -51,7 +46,7 @@ export function describeRoughDate(day, precision) {
   if (!(precision in DAYS_IN) || Number.isNaN(Date.parse(day))) return day;
   const unit = /** @type {keyof DAYS_IN} */ (precision);
   const days = (Date.now() - Date.parse(day)) / 86_400_000;
-  return AGE.format(-Math.max(1, Math.round(days / DAYS_IN[unit])), unit);
+  return new Intl.RelativeTimeFormat().format(-Math.max(1, Math.round(days / DAYS_IN[unit])), unit);
 }
 
 /**
@@ -82,13 +77,13 @@ export function describeFact(name, value) {
   if (typeof value === "boolean") return value ? nameOf(name) : "";
   if (typeof value === "string") {
     const day = /^\d{4}-\d\d-\d\d$/.test(value) ? Date.parse(value) : NaN;
-    return Number.isNaN(day) ? value : DAY.format(day);
+    return Number.isNaN(day) ? value : new Date(day).toLocaleDateString(undefined, DAY);
   }
   if (name === "year") return String(value);
-  if (name === "rating") return `★ ${DECIMAL.format(value)}`;
-  if (name === "price") return MONEY.format(value);
+  if (name === "rating") return `★ ${value.toLocaleString(undefined, ONE_DECIMAL)}`;
+  if (name === "price") return value.toLocaleString(undefined, { minimumFractionDigits: 2 });
   if (name === "duration") return clock(value);
   if (name === "runtime") return `${value} min`;
-  const number = COMPACT.format(value);
+  const number = value.toLocaleString(undefined, { notation: "compact" });
   return name.endsWith("s") ? `${number} ${nameOf(name)}` : `${nameOf(name)} ${number}`;
 }

@@ -1,6 +1,6 @@
 // Block, label and "seen it", on an item of the tab's own page. Each can be undone.
 
-import { rulesPath, sitePath, withQuery } from "../shared/client.js";
+import { ALL_SITES, rulesPath, sitePath, withQuery } from "../shared/client.js";
 import { many } from "../shared/words.js";
 import { get, send, siteAt } from "./api.js";
 import { forbidden, requireNotPrivate, requireOwnShelf, sentTo } from "./sender.js";
@@ -115,7 +115,7 @@ export async function allowUnknown(sender, { shelf, quota }) {
   await send("POST", `${path}/quotas/${Number(quota)}/allow-unknown`);
   // The quotas for all sites are numbered after the site's own.
   const { quotas: own = [] } = await get(path);
-  const changed = quota < own.length ? path : rulesPath("*");
+  const changed = quota < own.length ? path : rulesPath(ALL_SITES);
   await offerUndo(sender, ["POST", `${changed}/undo`]);
 }
 

@@ -1,29 +1,46 @@
 // The extension's connection to the service. Content scripts never load this: it holds the token.
 
-import { createClient, sitePath } from "../shared/client.js";
+import { createClient, rulesPath, sitePath } from "../shared/client.js";
 import { CodedError, codeOf } from "../shared/errors.js";
 import { askHost, lastAnswer } from "./host.js";
 import { deleteStored, getStored, setStored } from "./private-storage.js";
 
+/** @import { Rules } from "reshelf-api" */
 /** @import { Site } from "../shared/types.js" */
 
 const TIMEOUT_MS = 20_000; // Firefox drops a reply that takes 30 seconds
+const SERVICE_FILE_MS = 2_000; // the requests of one page load share one reading of it
+
+/** @type {Promise<{address: string, revision?: string}> | undefined} */
+let serviceFile;
 
 /** @returns {Promise<{address: string, revision?: string}>} */
 export async function readServiceFile() {
   return (await fetch("/service.json", { cache: "no-store" })).json();
 }
 
-/** @returns {Promise<string>} the one that the reader typed, else the host's, else service.json's */
-export async function serviceAddress() {
-  return (
-    (await getStored("address")) ?? ((await lastAnswer()) || (await readServiceFile())).address
-  );
+async function addressInServiceFile() {
+  if (!serviceFile) {
+    serviceFile = readServiceFile();
+    setTimeout(() => (serviceFile = undefined), SERVICE_FILE_MS);
+  }
+  return (await serviceFile).address;
 }
 
-/** False if there is no host, or if the reader chose another service by typing its address. */
-async function hostConnection() {
-  return !(await getStored("address")) && ((await lastAnswer()) ?? askHost());
+/** @returns {Promise<string | undefined>} */
+export function typedAddress() {
+  return getStored("address");
+}
+
+/** @returns {Promise<string>} the one that the reader typed, else the host's, else service.json's */
+export async function serviceAddress() {
+  const [typed, fromHost] = await Promise.all([typedAddress(), lastAnswer()]);
+  return typed ?? (fromHost ? fromHost.address : addressInServiceFile());
+}
+
+/** The service's own pages, such as the dashboard, are left alone. @param {string} origin */
+export async function isServiceOrigin(origin) {
+  return URL.parse(await serviceAddress())?.origin === origin;
 }
 
 /** @param {string} typed */
@@ -67,20 +84,27 @@ async function networkError(error) {
 const unpaired = () =>
   new CodedError("unpaired", "This browser is not paired with the Reshelf service.");
 
+/**
+ * The host's service if there is a host, unless the reader has typed another's address.
+ * @param {string} path
+ */
+async function connection(path) {
+  const [typed, token, answer] = await Promise.all([
+    typedAddress(),
+    getStored("token"),
+    lastAnswer(),
+  ]);
+  const fromHost = !typed && (answer ?? (await askHost()));
+  if (fromHost) return fromHost;
+  const needsToken = path.startsWith("/v1/");
+  if (needsToken && !token) throw unpaired();
+  return { address: typed ?? (await addressInServiceFile()), token: needsToken ? token : null };
+}
+
 const client = createClient({
   timeoutMs: TIMEOUT_MS,
   networkError,
-  async connection(path) {
-    const fromHost = await hostConnection();
-    if (fromHost) return fromHost;
-    const needsToken = path.startsWith("/v1/");
-    const [address, token] = await Promise.all([
-      serviceAddress(),
-      needsToken && getStored("token"),
-    ]);
-    if (needsToken && !token) throw unpaired();
-    return { address, token };
-  },
+  connection,
   httpError({ status, code, detail, title }) {
     if (status === 401) return unpaired();
     return new CodedError(status === 404 ? "not_found" : code, detail ?? title);
@@ -95,12 +119,13 @@ const client = createClient({
  */
 function reconnecting(call) {
   return async (...given) => {
-    const used = await hostConnection();
+    const earlier = lastAnswer();
     try {
       return await call(...given);
     } catch (error) {
       const lost = ["offline", "unpaired"].includes(codeOf(error));
-      const fresh = lost && !(await getStored("address")) && (await askHost());
+      const fresh = lost && !(await typedAddress()) && (await askHost());
+      const used = await earlier;
       if (!fresh || (used && used.token === fresh.token)) throw error;
       return call(...given);
     }
@@ -124,4 +149,13 @@ export function nullIfNotFound(error) {
  */
 export function siteAt(host, attributes = false) {
   return get(sitePath(host), { attributes }).catch(nullIfNotFound);
+}
+
+/**
+ * The site's own rules, with those for all sites and those of packs.
+ * @param {string} host
+ * @returns {Promise<Rules>}
+ */
+export function rulesInForce(host) {
+  return get(`${rulesPath(host)}/in-force`);
 }

@@ -1,6 +1,6 @@
 // Requests about a tab's feeds: which there are, and what the rules make of their cards.
 
-import { get, send, serviceAddress } from "./api.js";
+import { get, isServiceOrigin, send } from "./api.js";
 import { getStored, setStored } from "./private-storage.js";
 import { recordSent, requireOwnUrl } from "./sender.js";
 
@@ -16,8 +16,7 @@ import { recordSent, requireOwnUrl } from "./sender.js";
  * @returns {Promise<Pick<FeedsAt, "feeds" | "run" | "cards">>}
  */
 export async function findFeeds(sender, { url }) {
-  const isDashboard = URL.parse(await serviceAddress())?.origin === sender.origin;
-  if (isDashboard) return { feeds: [], run: 1, cards: "" };
+  if (await isServiceOrigin(sender.origin)) return { feeds: [], run: 1, cards: "" };
   const key = `cards/${sender.host}`;
   const [found, last = ""] = await Promise.all([
     get("/v1/feeds", { url: requireOwnUrl(sender, url) }),

@@ -1,24 +1,39 @@
 // Persistent storage that content scripts cannot read. They can read `storage.local`, but their
 // IndexedDB is the page's, not the extension's.
 
+const STORE = "vault";
+
+/** @type {Promise<IDBDatabase> | undefined} kept open, as every request reads from it */
+let database;
+
+/** @returns {Promise<IDBDatabase>} */
+function open() {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("reshelf");
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    opening.onsuccess = () => {
+      opening.result.onclose = () => (database = undefined); // the browser's data was cleared
+      resolve(opening.result);
+    };
+    opening.onerror = () => {
+      database = undefined;
+      reject(opening.error);
+    };
+  });
+}
+
 /**
  * @template Result
  * @param {IDBTransactionMode} mode
  * @param {(store: IDBObjectStore) => IDBRequest<Result>} work
  * @returns {Promise<Result>}
  */
-function transact(mode, work) {
+async function transact(mode, work) {
+  const transaction = (await (database ??= open())).transaction(STORE, mode);
+  const request = work(transaction.objectStore(STORE));
   return new Promise((resolve, reject) => {
-    const opening = indexedDB.open("reshelf");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("vault");
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("vault", mode);
-      const request = work(transaction.objectStore("vault"));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
   });
 }
 

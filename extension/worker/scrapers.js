@@ -13,7 +13,7 @@ import { deleteTabValues, getTabValue } from "./tab-storage.js";
  */
 async function checkRequest(sender, { url, html, card, feed }) {
   requireNotPrivate(sender);
-  if ((await getTabValue(sender.tabId, "lesson")) !== sender.origin) {
+  if ((await getTabValue(sender.tabId, "pickerOpen")) !== sender.origin) {
     throw forbidden("Start this from Reshelf's toolbar button.");
   }
   if ((await get("/v1/feeds", { url: requireOwnUrl(sender, url) })).private) {
@@ -41,6 +41,6 @@ export async function saveScraper(sender, request) {
 }
 
 /** @param {Sender} sender */
-export function endLesson(sender) {
-  return deleteTabValues(sender.tabId, "lesson");
+export function closePicker(sender) {
+  return deleteTabValues(sender.tabId, "pickerOpen");
 }

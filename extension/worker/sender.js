@@ -52,28 +52,36 @@ export function requireOwnUrl(sender, url) {
  * @param {Sender} sender
  * @returns {Promise<SentToTab>}
  */
-export async function sentTo({ tabId, origin }) {
-  const given = await getTabValue(tabId, "given");
-  return given?.origin === origin ? given : { origin, items: [], shelves: [], wanted: [] };
+async function readSent({ tabId, origin }) {
+  const sent = await getTabValue(tabId, "sent");
+  return sent?.origin === origin ? sent : { origin, items: [], shelves: [], wanted: [] };
+}
+
+/**
+ * What the tab has been sent, once any `recordSent` that is under way has ended.
+ * @param {Sender} sender
+ */
+export async function sentTo(sender) {
+  return navigator.locks.request(`sent/${sender.tabId}`, () => readSent(sender));
 }
 
 /**
  * Records what is sent to the tab. Earlier items are kept, as they may still be displayed.
  * @param {Sender} sender
- * @param {{items: Item[], shelves?: string[], wanted?: string[]}} sent
+ * @param {{items: Item[], shelves?: string[], wanted?: string[]}} reply
  */
 export function recordSent(sender, { items, shelves = [], wanted = [] }) {
-  return navigator.locks.request(`given/${sender.tabId}`, async () => {
-    const earlier = await sentTo(sender);
+  return navigator.locks.request(`sent/${sender.tabId}`, async () => {
+    const earlier = await readSent(sender);
     const brief = items.map(({ site, id, url, attributes }) => ({ site, id, url, attributes }));
     /** @type {SentToTab} */
-    const given = {
+    const sent = {
       origin: sender.origin,
       shelves: latest([...earlier.shelves, ...shelves], String, SHELVES_KEPT),
       items: latest([...earlier.items, ...brief], ({ url }) => url, items.length + ITEMS_KEPT),
       wanted: latest([...earlier.wanted, ...wanted], String, WANTED_KEPT),
     };
-    await setTabValue(sender.tabId, "given", given);
+    await setTabValue(sender.tabId, "sent", sent);
   });
 }
 
@@ -97,9 +105,9 @@ function latest(entries, keyOf, most) {
  * @param {string} id
  */
 export async function requireOwnShelf(sender, id) {
-  const given = await sentTo(sender);
-  if (!given.shelves.includes(id)) throw forbidden("That is not this tab's shelf.");
-  return given;
+  const sent = await sentTo(sender);
+  if (!sent.shelves.includes(id)) throw forbidden("That is not this tab's shelf.");
+  return sent;
 }
 
 /** @param {Sender} sender */

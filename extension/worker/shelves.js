@@ -1,18 +1,19 @@
 // Requests about a tab's shelf: start a search, poll it, cancel it, and post pages fetched for it.
 
-import { rulesPath, shelfPath } from "../shared/client.js";
-import { get, remove, send } from "./api.js";
+import { shelfPath } from "../shared/client.js";
+import { get, remove, rulesInForce, send } from "./api.js";
 import { forbidden, recordSent, requireOwnShelf, requireOwnUrl } from "./sender.js";
 
-/** @import { Found, Item, PostedPage, Rules, Shelf } from "reshelf-api" */
+/** @import { Found, Item, PostedPage, Shelf } from "reshelf-api" */
 /** @import { Sender } from "./sender.js" */
 
 /**
  * @param {Sender} sender
  * @param {Shelf} shelf
  */
-async function recordShelf(sender, shelf) {
-  await recordSent(sender, { items: shelf.items, shelves: [shelf.id], wanted: shelf.wanted });
+function recordShelf(sender, shelf) {
+  // The reply need not wait for this, because whatever reads the record does.
+  recordSent(sender, { items: shelf.items, shelves: [shelf.id], wanted: shelf.wanted });
   return shelf;
 }
 
@@ -30,10 +31,10 @@ export async function restock(sender, { url, html }) {
  * @param {Sender} sender
  * @param {{url: string, html: string}} details
  */
-export async function sketch(sender, { url, html }) {
-  const stored = await get(rulesPath(sender.host));
-  if (!Object.keys(stored).length) return null;
-  const rules = { ...stored, budget: 0 };
+export async function preview(sender, { url, html }) {
+  const inForce = await rulesInForce(sender.host);
+  if (!Object.keys(inForce).length) return null;
+  const rules = { ...inForce, budget: 0 };
   const request = { url: requireOwnUrl(sender, url), html, rules, wait: false, remember: false };
   return recordShelf(sender, await send("POST", "/v1/recommend", request));
 }
@@ -82,15 +83,14 @@ export function findLostShelf(sender, { url, html }) {
  * @param {{items: Item[], seed: Item | null}} details
  */
 export async function meetsRules(sender, { items, seed }) {
-  /** @type {Rules[]} */
-  const stored = await Promise.all([sender.host, "*"].map((site) => get(rulesPath(site))));
+  const { quotas } = await rulesInForce(sender.host);
   const valuesOf = (/** @type {Item} */ { id, title, attributes }) => ({
     ...attributes,
     id,
     title,
   });
   const reply = await send("POST", "/v1/rerank", {
-    rules: { k: items.length, quotas: stored.flatMap(({ quotas = [] }) => quotas) },
+    rules: { k: items.length, quotas },
     candidates: items.map((item) => ({ id: item.url, score: 1, attributes: valuesOf(item) })),
     seed: seed && valuesOf(seed),
   });

@@ -1,8 +1,8 @@
 // What the service knows of a tab's address and site.
 
-import { rulesPath, sitePath, withQuery } from "../shared/client.js";
+import { sitePath, withQuery } from "../shared/client.js";
 import { codeOf, messageOf } from "../shared/errors.js";
-import { get, nullIfNotFound, send, serviceAddress, siteAt } from "./api.js";
+import { get, isServiceOrigin, nullIfNotFound, rulesInForce, send, siteAt } from "./api.js";
 import { getStored, setStored } from "./private-storage.js";
 import { requireOwnUrl } from "./sender.js";
 import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
@@ -22,7 +22,7 @@ import { deleteTabValues, getTabValue, setTabValue } from "./tab-storage.js";
  */
 export async function locate(sender, { url }) {
   const path = withQuery("/v1/locate", { url: requireOwnUrl(sender, url) });
-  if (URL.parse(await serviceAddress())?.origin === sender.origin) return null;
+  if (await isServiceOrigin(sender.origin)) return null;
   // Selectors are stored so that, if the service is down, we can still find the shelf and say so.
   const key = `selectors/${sender.host}`;
   try {
@@ -38,19 +38,20 @@ export async function locate(sender, { url }) {
 }
 
 /**
+ * `revision` changes whenever the site's rules or settings do.
  * @param {Sender} sender
  */
 export async function describeSite(sender) {
   const site = await siteAt(sender.host);
-  const paths = site ? [rulesPath(site.site), rulesPath("*"), `${sitePath(site.site)}/feeds`] : [];
-  const rules = await Promise.all(paths.map((path) => get(path)));
+  const rules =
+    site && (await Promise.all([rulesInForce(site.site), get(`${sitePath(site.site)}/feeds`)]));
   const text = new TextEncoder().encode(JSON.stringify([rules, site?.fetch_in_browser]));
   const revision = new Uint8Array(await crypto.subtle.digest("SHA-256", text)).join();
   return {
     hide: site?.hide ?? [],
     unchecked: Boolean(site?.bundled && !site.checked),
     revision,
-    teach: await beginLesson(sender),
+    picker: await takePickerRequest(sender),
   };
 }
 
@@ -60,11 +61,11 @@ export async function describeSite(sender) {
  * @param {Sender} sender
  * @returns {Promise<{feed?: boolean} | null>}
  */
-async function beginLesson({ tabId, origin }) {
-  const asked = await getTabValue(tabId, "teach");
+async function takePickerRequest({ tabId, origin }) {
+  const asked = await getTabValue(tabId, "pickerRequest");
   if (asked?.origin !== origin) return null;
-  await deleteTabValues(tabId, "teach");
-  await setTabValue(tabId, "lesson", origin);
+  await deleteTabValues(tabId, "pickerRequest");
+  await setTabValue(tabId, "pickerOpen", origin);
   return { feed: asked.feed };
 }
 

@@ -1,5 +1,6 @@
 """The system's Chromium, which can reach loopback only, and axe's accessibility checks."""
 
+import os
 import shutil
 import tempfile
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,9 @@ from playwright.sync_api import Error, sync_playwright
 from tests.browser.tab import PATIENCE_SECONDS, PRELUDE, Tab, eventually
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
+
+# Otherwise Playwright is sent a copy of every page that the extension posts, which slows it.
+os.environ["PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK"] = "1"
 
 _drivers = []  # a thread can run only one Playwright
 

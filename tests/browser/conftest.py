@@ -6,6 +6,7 @@ from tests.browser.chromium import Chromium
 from tests.browser.firefox import Firefox
 from tests.browser.rig import paired_rig
 from tests.browser.sites import Films
+from tests.packs.publisher import pack
 
 
 @pytest.fixture(scope="package")
@@ -34,3 +35,15 @@ def films(rig):
     site = Films(rig)
     yield site
     site.remove()
+
+
+@pytest.fixture
+def add_pack(rig, films):
+    """Adds a pack with these rules for the test's site."""
+
+    def add_pack(rules):
+        text = pack("quiet", {films.host: rules})
+        rig.client.post("/v1/packs", json={"text": text}).raise_for_status()
+
+    yield add_pack
+    rig.client.delete("/v1/packs/quiet")

@@ -75,7 +75,10 @@ class Rig:
         self.browser.agree_to(self.extension_id, patterns)
         self.welcome.front()
         self.welcome.go(f"{self.origin}/pages/welcome.html")
-        self.welcome.click(hosts[0].removeprefix("www.").removeprefix("*."))
+        name = hosts[0].removeprefix("www.").removeprefix("*.")
+        self.welcome.element(switch := f"named('{name}')?.control")
+        if not self.welcome.run(f"{switch}.checked"):  # an earlier test may have left it on
+            self.welcome.click(name)
         pattern = json.dumps(patterns[0])
         scripts = "chrome.scripting.getRegisteredContentScripts()"
         self.welcome.wait(f"{scripts}.then((all) => all[0]?.matches.includes({pattern}))")

@@ -85,7 +85,7 @@ def test_a_word_typed_without_enter_is_kept_and_the_next_click_counts(rig, films
     popup = popup_with(rig, films, {"quotas": [words("one")]})
     open_rule(popup)
     type_into(popup, "Word or phrase", 'Speed, Stargate, "Me, Myself"')
-    popup.click("the opposite")
+    popup.click("Invert this condition")
     block = words("one", "Speed", "Stargate", "Me, Myself") | {"negate": True}
     saved(rig, films, {"quotas": [block]})
 

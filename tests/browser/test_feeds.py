@@ -270,10 +270,10 @@ def test_use_reshelf_here_learns_a_feed(rig, films):
     popup = rig.popup(tab)
     popup.click("This site")
     popup.click("Learn a feed here")
-    tab.wait("one('.lesson strong')?.textContent === `Are these 24 the feed's cards?`")
+    tab.wait("one('.picker strong')?.textContent === `Are these 24 the feed's cards?`")
     tab.front()
     tab.click("Yes, use these")
-    tab.wait("named('Replace it') || !one('.lesson')")
+    tab.wait("named('Replace it') || !one('.picker')")
     if tab.run("Boolean(named('Replace it'))"):
         tab.click("Replace it")
     tab.wait("feedLine() === '1 hidden'")
@@ -286,5 +286,5 @@ def test_an_order_page_is_never_sent(rig, films):
     tab = rig.browser.open(listing(films, "/orders"))
     rig.calls.clear()
     rig.popup(tab).click("Use Reshelf here")
-    tab.wait("one('.lesson')?.textContent.includes('cart, order or account')")
+    tab.wait("one('.picker')?.textContent.includes('cart, order or account')")
     assert "POST" not in {method for method, _ in rig.calls}

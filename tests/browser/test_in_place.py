@@ -127,9 +127,12 @@ def test_a_card_in_view_waits_for_update(script):
     assert tab.ids() == ["2", "20", "3", "30"]
 
 
-def test_two_lists_are_not_mixed_where_that_would_break_a_cap(script):
+@pytest.mark.parametrize("owner", ["the reader", "a pack"])
+def test_two_lists_are_not_mixed_where_that_would_break_a_cap(script, add_pack, owner):
     cap = {"attribute": "director", "is": "Director 1", "at_most": 1}  # films 10, 25 and 40
-    tab = script([2, 10, 3, 15], [2, 25, 3, 30], [cap])
+    if owner == "a pack":
+        add_pack({"quotas": [cap]})
+    tab = script([2, 10, 3, 15], [2, 25, 3, 30], [] if owner == "a pack" else [cap])
     tab.element("named('Update')")
     tab.run("new Promise((resolve) => setTimeout(resolve, 500))")
     assert tab.ids() == ["2", "10", "3", "15"]

@@ -43,9 +43,18 @@ def test_a_rule_change_ends_show_original(rig, films):
     tab.settled()
     tab.click("Show original")
     assert original_is_shown(tab)
+    assert tab.run("line()") == "The site's own list"
     rig.set_rules(films.host, NO_OLD | {"k": 2})
     rig.welcome.run("import('/worker/permissions.js').then((tabs) => tabs.refreshTabs())")
     eventually(lambda: tab.ids() == ["2", "3"])
+
+
+def test_a_tab_catches_up_with_a_pack_that_was_added_elsewhere(films, add_pack):
+    tab = films.open(1, {"k": 3, "budget": 0})
+    tab.settled()
+    add_pack({"quotas": [{"attribute": "id", "is": ["3"], "at_most": 0}]})
+    tab.run("document.dispatchEvent(new Event('visibilitychange'))")
+    eventually(lambda: tab.ids() == ["2", "4", "5"])
 
 
 def test_items_left_out_unchecked_can_be_let_in(rig, films):
@@ -66,16 +75,16 @@ def test_the_teaching_dialog_closes_and_does_not_follow(rig, films, leaving):
     films.forget()
     tab = films.open(1)
     rig.popup(tab).click("Use Reshelf here")
-    tab.element("one('.lesson')")
+    tab.element("one('.picker')")
     tab.front()
     if leaving == "Escape":
         tab.press("Escape")
     elif leaving == "in the page":
         tab.run("history.pushState(null, '', '/film/2')")
     if leaving != "a link":
-        tab.wait("!one('.lesson')")
+        tab.wait("!one('.picker')")
 
     films.teach()
     tab.go(films.url(3))
     assert tab.settled() == "No rules here yet"
-    assert not tab.run("one('.lesson')")
+    assert not tab.run("one('.picker')")

@@ -194,11 +194,11 @@ def test_use_reshelf_here_then_correct_its_guess(rig, films):
     films.serve(1, blocks)
     tab = films.open(1)
     rig.popup(tab).click("Use Reshelf here")
-    tab.wait("one('.lesson strong')?.textContent === 'Are these 6 the related items?'")
+    tab.wait("one('.picker strong')?.textContent === 'Are these 6 the related items?'")
     tab.front()
     tab.click("No, let me point")
     tab.element("one('#b a')").click()
-    tab.wait("one('.lesson strong').textContent === 'Are these 4 the related items?'")
+    tab.wait("one('.picker strong').textContent === 'Are these 4 the related items?'")
     assert tab.run("location.pathname") == "/film/1"
 
     tab.click("Yes, use these")

@@ -164,7 +164,7 @@ def test_reasons_and_labels_reach_the_reader_but_not_the_sites_scripts(rig, film
 
 
 @chromium_only
-def test_estimates_and_unchecked_scrapers_are_marked(rig):
+def test_estimates_and_untested_scrapers_are_marked(rig):
     item = {"attributes": {"topic": "cooking", "mood": "calm", "estimated": ["topic"]}}
     describe = f"({{ describeFacts }}) => describeFacts({json.dumps(item)}, ['topic', 'mood'])"
     facts = rig.welcome.run(f"import('/shared/facts.js').then({describe})")
@@ -209,17 +209,32 @@ def test_a_shelf_that_loads_on_scroll_and_then_grows(films):
 
 def test_a_large_pages_shelf_is_drawn_before_the_whole_page_is_answered(rig, films):
     films.serve(1, "<p>Filler</p>" * 4000 + shelf_of(*map(card, range(2, 9))))
-    sketch = rig.hold("/v1/recommend")
+    preview = rig.hold("/v1/recommend")
     rig.calls.clear()
     tab = films.open(1, NO_OLD)
     eventually(lambda: ("POST", "/v1/recommend") in rig.calls)
     whole = rig.hold("/v1/recommend")
-    sketch.release()
+    preview.release()
     eventually(lambda: tab.ids() == ["2", "3", "4", "5", "6"])
     assert tab.run("line()") == "Searching…"
     whole.release()
     assert tab.settled() == "2 left out"
     assert rig.get("/v1/related", url=films.url(1))["item"]["title"] == "Film 1"
+
+
+def test_a_large_pages_first_list_obeys_the_rules_for_all_sites(rig, films):
+    films.serve(1, "<p>Filler</p>" * 4000 + shelf_of(*map(card, range(2, 9))))
+    rig.set_rules("*", {"quotas": [{"attribute": "title", "is": "Film 3", "at_most": 0}]})
+    try:
+        preview = rig.hold("/v1/recommend")
+        rig.calls.clear()
+        tab = films.open(1, {"k": 3, "budget": 0})
+        eventually(lambda: ("POST", "/v1/recommend") in rig.calls)
+        rig.hold("/v1/recommend")
+        preview.release()
+        assert eventually(tab.ids) == ["2", "4", "5"]
+    finally:
+        rig.client.delete("/v1/rules/*")
 
 
 def test_a_shelf_known_by_the_heading_before_it(rig, films):

@@ -231,7 +231,7 @@ export function conditionEditor(form, condition, bare = false) {
     row(
       button("+ and", add("all"), { className: "plain" }),
       button("+ unless", add("unless"), { className: "plain" }),
-      (!bare || condition.negate) && checkbox("the opposite", condition.negate, negate),
+      (!bare || condition.negate) && checkbox("Invert this condition", condition.negate, negate),
     ),
   );
 }

@@ -2,7 +2,7 @@
 
 import { attributesOf } from "../attributes.js";
 import { ALL_SITES, rulesPath } from "../client.js";
-import { button, fill, h, stack } from "../dom.js";
+import { button, disclosure, fill, h, stack } from "../dom.js";
 import { capital } from "../words.js";
 import { balanceEditor } from "./balance.js";
 import { hint } from "./controls.js";
@@ -53,8 +53,7 @@ function followWindow(element, fields, session) {
   const leave = () => {
     const input = document.activeElement;
     if (input instanceof HTMLInputElement && fields.contains(input) && input.validity.valid) {
-      if (input.type === "text" || input.type === "number")
-        input.dispatchEvent(new Event("change"));
+      if (["text", "number"].includes(input.type)) input.dispatchEvent(new Event("change"));
     }
     session.saveWhileLeaving();
   };
@@ -79,7 +78,7 @@ export async function createEditor(send, site, onChange, url) {
   const problem = h("p", { className: "problem", role: "alert" });
   const presets = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
   const [rules, shared, settings] = [stack(), stack(), stack()];
-  const more = h("details", { className: "more" }, h("summary", {}, "More settings"), settings);
+  const more = disclosure("More settings", settings);
   const undo = button("Undo last change", () => session.act("undo"), { className: "plain undo" });
   const fields = stack(presets, rules, shared, h("div", { className: "foot" }, more, undo));
   const offer = modelOffer(send, () => {

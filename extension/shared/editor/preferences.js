@@ -26,9 +26,8 @@ export function preferenceControls(form, preference) {
     for (const key of /** @type {const} */ (["toward", "negate", "all", "unless"])) {
       delete preference[key];
     }
-    if (next === "where") Object.assign(preference, blankCondition());
-    else
-      Object.assign(preference, { attribute: isOrdered(current) ? attribute : "", toward: next });
+    const scaled = { attribute: isOrdered(current) ? attribute : "", toward: next };
+    Object.assign(preference, next === "where" ? blankCondition() : scaled);
     form.redraw();
   });
   const scale = attributeChoice("Attribute", ordered, attribute, ({ name }) => {

@@ -96,11 +96,11 @@ export function rulesList(form, rules) {
   const items = LISTS.flatMap((key) =>
     (rules[key] ?? []).map((rule) => ruleItem(form, rules, key, rule)),
   );
-  const three = Math.min(3, rules.k ?? 3);
+  const fewest = Math.min(3, rules.k ?? 3);
   return [
     items.length > 0 && h("ul", { className: "rules" }, ...items),
     row(
-      adder("+ Quota", "quotas", { ...blankCondition(ordered), at_least: three }),
+      adder("+ Quota", "quotas", { ...blankCondition(ordered), at_least: fewest }),
       adder("+ Limit repeats", "quotas", { attribute: maker?.name, each: true, at_most: 2 }),
       adder("+ Block", "quotas", { attribute: "title", contains: [], at_most: 0 }),
       adder("+ Prefer", "prefer", { ...blankCondition(), weight: 0.5 }),

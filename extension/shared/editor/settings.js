@@ -59,7 +59,7 @@ export function settingsEditor(form, rules, site) {
     setting("Most pages to read for one shelf", (label) =>
       count(label, rules.budget, setter("budget"), { placeholder: "12" }),
     ),
-    setting("Of those, for better items once the rules are met", (label) =>
+    setting("Of those, for better items", (label) =>
       count(label, rules.refine, setter("refine"), { placeholder: "auto" }),
     ),
     setting("Search", (label) =>

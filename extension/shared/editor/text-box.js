@@ -1,7 +1,7 @@
 // The box for rules in the reader's own words. The service reads them; this shows what it read.
 
 import { MAKERS } from "../attributes.js";
-import { button, fill, h, submitForm } from "../dom.js";
+import { button, div, fill, h, submitForm } from "../dom.js";
 import { messageOf } from "../errors.js";
 import { capital } from "../words.js";
 import { hint } from "./controls.js";
@@ -103,8 +103,8 @@ export function textBox(send, session, attributes, url) {
     oninput: () => read(),
   });
   const completions = completionList(input, setText);
-  const reading = h("ul", { className: "reading" });
-  const effect = h("div", { className: "effect" });
+  const reading = h("ul");
+  const effect = div();
   const add = button("Add", submit, { className: "add" });
   let adding = false;
 
