@@ -19,6 +19,7 @@ VIEWS = [
     "Map",
     "Sites",
     "Catalogues",
+    "Packs",
     "Cache",
     "Settings",
 ]

@@ -45,6 +45,7 @@ def test_a_pairing_is_approved_from_any_view_in_one_click_and_revoked(dashboard,
     assert live.client.get("/v1/sites", headers=headers).status_code == 200
 
     dashboard.open("Settings")
+    expect(dashboard.panel("Get your list in the page itself")).to_have_count(0)
     dashboard.page.get_by_label("Disconnect <b>Mine</b>").click()
     dashboard.confirm("Disconnect")
     dashboard.shows("Disconnected")

@@ -67,6 +67,8 @@ def test_the_maps_legend_counts_the_dots_of_each_colour(dashboard, live, demo):
     page = dashboard.page
     page.evaluate(COUNT_COLOURS)
     dashboard.open("Map")
+    expect(page.get_by_label("Colour by")).to_have_value("year")
+    page.get_by_label("Colour by").select_option("genres")
     key = page.get_by_role("group", name="Colours").get_by_role("button").first
     drawn, members = map(int, re.search(r"\((\d+) of (\d+)\)", key.text_content()).groups())
     dots = f"window.fills?.['{key.evaluate('key => key.style.getPropertyValue(`--colour`)')}'] ?? 0"
@@ -75,7 +77,7 @@ def test_the_maps_legend_counts_the_dots_of_each_colour(dashboard, live, demo):
     eventually(lambda: page.evaluate(dots) == members)
 
     leaks = dashboard.panel("What the lists give away").get_by_role("listitem")
-    expect(leaks.first).to_contain_text("going by")
+    expect(leaks.first).to_contain_text("given away")
     assert not re.search(r"AUC|correlation|chance|0\.\d", " ".join(leaks.all_text_contents()))
 
 

@@ -1,8 +1,14 @@
+import { ALL_SITES } from "/shared/client.js";
 import { capital } from "/shared/words.js";
 
 const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string} site */
+export function siteName(site) {
+  return site === ALL_SITES ? "all sites" : site;
+}
 
 /** @param {number} share */
 export function percent(share) {

@@ -1,14 +1,14 @@
 // Importing sites' exports. Reports are kept when the reader switches to another view.
 
 import { withQuery } from "/shared/client.js";
-import { button, div, fill, h, quiet, row, stack } from "/shared/dom.js";
+import { bullets, button, div, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { codeOf, messageOf } from "/shared/errors.js";
 import { poll } from "/shared/poll.js";
 import { capital } from "/shared/words.js";
 import { get, send } from "./api.js";
 import { action, attempt, dismiss, failure, showToast } from "./feedback.js";
 import { counted, percent, sentence } from "./format.js";
-import { form, labelled } from "./layout.js";
+import { form, labelled, liveStack, note } from "./layout.js";
 import { currentRoute, go, refresh } from "./route.js";
 
 /** @import { Query } from "/shared/client.js" */
@@ -30,7 +30,7 @@ import { currentRoute, go, refresh } from "./route.js";
 const IMPORT = "/v1/history/import";
 const POLL_MS = 300;
 
-export const importReports = h("div", { className: "stack", ariaLive: "polite" });
+export const importReports = liveStack();
 
 /** @param {ImportSummary} summary */
 function report(summary) {
@@ -40,13 +40,12 @@ function report(summary) {
     updated && `${updated.toLocaleString()} updated`,
     unchanged && `${unchanged.toLocaleString()} already there`,
   ].filter(Boolean);
-  const reasons = Object.entries(skipped).map(([reason, count]) =>
-    h("li", {}, `${capital(reason)}: ${count.toLocaleString()}`),
+  const reasons = Object.entries(skipped).map(
+    ([reason, count]) => `${capital(reason)}: ${count.toLocaleString()}`,
   );
   return stack(
-    h(
-      "p",
-      { className: "note good" },
+    note(
+      "good",
       kinds.join(", ") + (rows ? `: ${counted(rows, "row")}, ${outcomes.join(", ")}.` : "."),
     ),
     watchlist > 0 &&
@@ -56,7 +55,7 @@ function report(summary) {
     ...Object.entries(summary.unread).map(([name, count]) =>
       quiet(`Left out ${counted(count, "value")} of ${name} that could not be read.`),
     ),
-    reasons.length > 0 && div("Skipped:", h("ul", {}, ...reasons)),
+    reasons.length > 0 && div("Skipped:", bullets(reasons)),
   );
 }
 
@@ -66,7 +65,7 @@ function report(summary) {
  * @param {(answer: Query) => Promise<void>} answer
  */
 function question(error, answer) {
-  const asked = h("p", { className: "note warn" }, sentence(messageOf(error)));
+  const asked = note("warn", sentence(messageOf(error)));
   if (codeOf(error) === "choose_dates") {
     const dayFirst = action("Day first (31/01)", () => answer({ dates: "day-first" }));
     const monthFirst = action("Month first (01/31)", () => answer({ dates: "month-first" }));
@@ -114,17 +113,14 @@ async function importFile(file, box, answers, otherwise) {
   } catch (error) {
     if (otherwise) {
       dismiss();
-      if (codeOf(error) !== "unknown_export") go("history");
-      else {
+      if (codeOf(error) === "unknown_export") {
         box.remove();
         return attempt(() => otherwise(file));
       }
+      go("history");
     }
-    fill(
-      box,
-      top,
-      question(error, (answer) => importFile(file, box, { ...answers, ...answer })),
-    );
+    const asked = question(error, (answer) => importFile(file, box, { ...answers, ...answer }));
+    fill(box, top, asked);
     return;
   } finally {
     finished.abort();

@@ -1,6 +1,6 @@
 // Items as the dashboard prints them. Their text stays text, and their links are http or https.
 
-import { div, h, webAddress } from "/shared/dom.js";
+import { div, externalLink, h, webAddress } from "/shared/dom.js";
 import { describeFacts, titleOf } from "/shared/facts.js";
 import { viewLink } from "./route.js";
 
@@ -12,8 +12,8 @@ import { viewLink } from "./route.js";
 /** @param {Named} item */
 export function itemLink(item) {
   const href = webAddress(item.url);
-  const link = href ? h("a", { href, target: "_blank", rel: "noreferrer" }) : h("span");
-  return Object.assign(link, { className: "title", textContent: titleOf(item) });
+  const link = href ? externalLink(href, titleOf(item)) : h("span", {}, titleOf(item));
+  return Object.assign(link, { className: "title" });
 }
 
 /** @param {Named} item */

@@ -27,9 +27,17 @@ export const withAside = boxes("div", "with-aside");
 export const caption = boxes("p", "quiet small");
 export const empty = boxes("p", "empty");
 
-/** @param {string} text */
-export function command(text) {
-  return h("code", {}, text);
+/** An empty stack whose changes are read out by screen readers. */
+export function liveStack() {
+  return h("div", { className: "stack", ariaLive: "polite" });
+}
+
+/**
+ * @param {"" | "good" | "warn" | "bad"} tone
+ * @param {Child[]} children
+ */
+export function note(tone, ...children) {
+  return h("p", { className: `note ${tone}` }, ...children);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Choosing the site and the attribute that a view is about.
 
-import { sitePath } from "/shared/client.js";
+import { ALL_SITES, sitePath } from "/shared/client.js";
 import { attributeChoice, choice } from "/shared/editor/controls.js";
 import { get } from "./api.js";
 import { empty, labelled } from "./layout.js";
@@ -33,12 +33,15 @@ export function preferredSite(names) {
 
 /**
  * @param {Route} route
- * @param {string[]} sites
- * @param {string} chosen "" for all of them
+ * @param {string[]} sites "" or "*" stands for all of them
+ * @param {string} chosen
  */
-function siteChoice(route, sites, chosen) {
+export function sitePicker(route, sites, chosen) {
   /** @type {[string, string][]} */
-  const options = [...new Set([...sites, chosen])].map((site) => [site, site || "All sites"]);
+  const options = [...new Set([...sites, chosen])].map((site) => [
+    site,
+    site && site !== ALL_SITES ? site : "All sites",
+  ]);
   const select = choice("Site", options, chosen, (site) => go(route.view, { site }));
   return labelled("Site", Object.assign(select, { id: "site" }));
 }
@@ -54,7 +57,7 @@ export async function oneSite(route) {
   const name = route.query.site ?? preferredSite(names);
   if (!name) return { site: null, picker: null };
   const site = await openSite(name);
-  return { site, picker: siteChoice(route, names, site.site) };
+  return { site, picker: sitePicker(route, names, site.site) };
 }
 
 /**
@@ -66,7 +69,7 @@ export async function anySite(route) {
   const used = await get("/v1/sites");
   const site = route.query.site ?? "";
   const chosen = used.filter((each) => !site || each.site === site);
-  return { site, chosen, picker: siteChoice(route, ["", ...used.map((each) => each.site)], site) };
+  return { site, chosen, picker: sitePicker(route, ["", ...used.map((each) => each.site)], site) };
 }
 
 export function noSiteYet() {

@@ -8,9 +8,9 @@ import { caption } from "../layout.js";
 
 /** @param {number} gain from 0, for blind guessing, to 1 */
 function verdict(gain) {
-  if (gain >= 0.6) return "The lists mostly give it away";
-  if (gain >= 0.25) return "The lists partly give it away";
-  return "The map says little about it";
+  if (gain >= 0.6) return "Mostly given away";
+  if (gain >= 0.25) return "Partly given away";
+  return "Hardly given away";
 }
 
 /** @param {Leak[]} leaks */
@@ -18,7 +18,7 @@ export function leakReport(leaks) {
   if (!leaks.length) return [quiet("Too few items are known to tell.")];
   const rows = leaks.map(({ attribute, score, chance, items }) => {
     const gain = Math.max(0, (score - chance) / (1 - chance));
-    const figures = `${verdict(gain)}, going by ${counted(items, "item")}.`;
+    const figures = `${verdict(gain)} (${counted(items, "item")})`;
     return h(
       "li",
       {},
@@ -29,7 +29,7 @@ export function leakReport(leaks) {
   });
   return [
     quiet(
-      "How well each fact can be guessed from an item's neighbours on the map. 0% is no better than guessing blind, and 100% is always right.",
+      "How well each attribute can be guessed from an item's neighbours on the map. 0% is no better than guessing blind, and 100% is always right.",
     ),
     h("ul", { className: "leaks" }, ...rows),
   ];

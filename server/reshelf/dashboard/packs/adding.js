@@ -3,15 +3,11 @@
 import { button, fill, h, paragraph, row } from "/shared/dom.js";
 import { send } from "../api.js";
 import { action, dismiss, showToast } from "../feedback.js";
-import { caption, form, labelled } from "../layout.js";
+import { caption, form, labelled, note } from "../layout.js";
 import { go, refresh } from "../route.js";
 import { contents } from "./contents.js";
 
 /** @import { PackSource, PackPreview } from "reshelf-api" */
-
-export function previewBox() {
-  return h("div", { ariaLive: "polite" });
-}
 
 /**
  * @param {HTMLElement} box
@@ -35,7 +31,7 @@ export async function showPreview(box, source) {
       { className: "pack-preview stack", ariaLabel: "Preview" },
       h("h3", { className: "title" }, `Preview of “${pack.name}”`),
       contents(pack, ({ text }) => paragraph(text)),
-      pack.replaces && h("p", { className: "note warn" }, "It replaces your pack of this name."),
+      pack.replaces && note("warn", "It replaces your pack of this name."),
       caption(
         source.address
           ? "It is refreshed daily. An update that reaches further asks you first."

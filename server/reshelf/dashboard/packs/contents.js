@@ -1,19 +1,15 @@
 // What a pack holds, as both its preview and its panel show it.
 
-import { div, h, paragraph, stack } from "/shared/dom.js";
+import { bullets, div, h, paragraph, stack } from "/shared/dom.js";
+import { siteName } from "../format.js";
 import { caption } from "../layout.js";
 
 /** @import { PackRuleInfo, PackPreview, Reach } from "reshelf-api" */
 /** @import { Child } from "/shared/dom.js" */
 
-/** @param {string} site */
-export function siteName(site) {
-  return site === "*" ? "all sites" : site;
-}
-
 /** @param {Reach[]} reach */
 export function reachList(reach) {
-  return h("ul", {}, ...reach.map(({ text }) => h("li", {}, text)));
+  return bullets(reach.map(({ text }) => text));
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { paragraph, quiet } from "/shared/dom.js";
 import { get } from "../api.js";
-import { panel } from "../layout.js";
+import { liveStack, panel } from "../layout.js";
 import { viewLink } from "../route.js";
-import { addressForm, previewBox } from "./adding.js";
+import { addressForm } from "./adding.js";
 
 /** @import { PackInfo } from "reshelf-api" */
 
@@ -12,7 +12,7 @@ export async function scraperUpdatesPanel() {
   /** @type {PackInfo[]} */
   const packs = await get("/v1/packs");
   const pack = packs.find((each) => each.for_bundled);
-  const box = previewBox();
+  const box = liveStack();
   return panel(
     "Scraper updates",
     quiet("When a site changes, a pack can mend the bundled scrapers with no new release."),

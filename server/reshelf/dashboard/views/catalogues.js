@@ -1,6 +1,6 @@
 import { catalogueOffer } from "/shared/catalogue.js";
 import { withQuery } from "/shared/client.js";
-import { h, quiet, row, stack } from "/shared/dom.js";
+import { externalLink, h, quiet, row, stack } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
 import { action, confirmed, showToast } from "../feedback.js";
 import { importButton } from "../files.js";
@@ -49,7 +49,7 @@ function filmsPanel(films) {
 function tablesPanel(tables, scrapers) {
   const hosts = scrapers.flatMap(({ hosts }) => hosts.slice(0, 1)).filter((one) => one[0] !== "*");
   const choices = hosts.map((host) => new Option(host));
-  const site = h("select", {}, new Option("As its addresses say", ""), ...choices);
+  const site = h("select", {}, new Option("Detect from its addresses", ""), ...choices);
   const take = async (/** @type {File} */ file) => {
     const letters = file.name
       .toLowerCase()
@@ -85,12 +85,11 @@ function tablesPanel(tables, scrapers) {
 function postersPanel({ enabled, notice }) {
   const key = h("input", { type: "password", required: true, autocomplete: "off" });
   const save = () => send("PUT", "/v1/posters/key", { key: key.value }).then(refresh);
-  const href = "https://www.themoviedb.org/settings/api";
   return panel(
     "Posters",
     quiet(
       "A film gets its poster once you have met it on the site, or from ",
-      h("a", { href, target: "_blank", rel: "noreferrer" }, "TMDB"),
+      externalLink("https://www.themoviedb.org/settings/api", "TMDB"),
       ` with your own key. ${notice}`,
     ),
     enabled

@@ -10,10 +10,10 @@ import { get, remove, send } from "../api.js";
 import { failure } from "../feedback.js";
 import { moment } from "../format.js";
 import { itemLink } from "../items.js";
-import { form, heading, panel, table, withAside } from "../layout.js";
+import { form, heading, note, panel, table, withAside } from "../layout.js";
 import { openSite } from "../pickers.js";
 import { go, viewLink } from "../route.js";
-import { extensionSteps, isExtensionPaired } from "./extension.js";
+import { connections, extensionSteps } from "./extension.js";
 import { lists, mixCharts, stateOf, warnings } from "./shelf.js";
 
 /** @import { CacheEntry, Shelf } from "reshelf-api" */
@@ -30,9 +30,8 @@ const RECENT_PAGES = 8;
 function workaround(error, url) {
   if (codeOf(error) !== "robots" && codeOf(error) !== "blocked") return null;
   const page = itemLink({ id: null, title: "the page", url });
-  return h(
-    "p",
-    { className: "note" },
+  return note(
+    "",
     "Open ",
     page,
     " yourself with the extension on, then compare again: it needs no fetch then.",
@@ -167,7 +166,7 @@ async function recentPages() {
 
 /** @type {View} */
 export async function compareView({ query: { url = "" }, chosen }, signal) {
-  const invitation = !(await isExtensionPaired()) && extensionSteps();
+  const invitation = !(await connections()).hasExtension && extensionSteps();
   let trouble = null;
   // An outside link only fills in the form. Otherwise any web page could make the service fetch.
   if (url && chosen) {

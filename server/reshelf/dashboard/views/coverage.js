@@ -7,7 +7,7 @@ import { get, send } from "../api.js";
 import { shareChart } from "../chart.js";
 import { action, attempt, showToast } from "../feedback.js";
 import { counted } from "../format.js";
-import { panel } from "../layout.js";
+import { note, panel } from "../layout.js";
 
 /** @import { Coverage, Summary as UsedSite } from "reshelf-api" */
 
@@ -37,9 +37,9 @@ function siteCoverage(first, signal) {
             [{ name: "Known", whose: "reader", shares }],
             1,
           )
-        : quiet(`${entries}, with no facts so far.`),
+        : quiet(`${entries}, with no attributes so far.`),
       lookingUp && h("progress", { ariaLabel: "Looking up" }),
-      stopped && h("p", { className: "note warn" }, `Look-ups stopped: ${stopped}`),
+      stopped && note("warn", `Look-ups stopped: ${stopped}`),
     );
   }
 
@@ -86,7 +86,7 @@ export async function coveragePanels(sites, signal) {
     panel(
       "What is known about it",
       quiet(
-        "“Like my history” needs facts such as genres. Looking up reads a sample of the items' pages, if the site allows.",
+        "“Like my history” needs attributes such as genres. Looking up reads a sample of the items' pages, if the site allows.",
       ),
       ...withHistory.map((coverage) => siteCoverage(coverage, signal)),
     )

@@ -1,15 +1,17 @@
-import { h } from "/shared/dom.js";
+import { command, h } from "/shared/dom.js";
 import { get } from "../api.js";
-import { command, panel } from "../layout.js";
+import { panel } from "../layout.js";
 
 /** @import { Client } from "reshelf-api" */
 
-export const DASHBOARD_CLIENT = "Dashboard";
+const DASHBOARD_CLIENT = "Dashboard";
 
-export async function isExtensionPaired() {
+/** `clients` are paired, and `browsers` connect through the native-messaging host. */
+export async function connections() {
   /** @type {[Client[], string[]]} */
   const [clients, browsers] = await Promise.all([get("/v1/clients"), get("/v1/browsers")]);
-  return browsers.length > 0 || clients.some(({ name }) => !name.startsWith(DASHBOARD_CLIENT));
+  const isPaired = clients.some(({ name }) => !name.startsWith(DASHBOARD_CLIENT));
+  return { clients, browsers, hasExtension: isPaired || browsers.length > 0 };
 }
 
 export function extensionSteps() {

@@ -1,6 +1,6 @@
 // One question, asked of each unlabelled item in turn.
 
-import { fill, h, quiet, row, stack } from "/shared/dom.js";
+import { fill, h, quiet, row, stack, suggestionsFor } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
 import { attempt } from "../feedback.js";
 import { itemList, itemRow } from "../items.js";
@@ -95,14 +95,9 @@ async function questions(site, name, changed) {
  * @param {() => Promise<void>} changed
  */
 export function labelQueue({ site, attributes }, changed) {
-  const flags = attributes.filter(({ kind }) => kind === "flag");
-  const known = h(
-    "datalist",
-    { id: "label-names" },
-    ...flags.map(({ name }) => h("option", { value: name })),
-  );
+  const flags = attributes.filter(({ kind }) => kind === "flag").map(({ name }) => name);
   const name = h("input", { required: true, placeholder: "calm", autocomplete: "off" });
-  name.setAttribute("list", known.id);
+  const known = suggestionsFor(name, flags);
   const box = stack(
     quiet("Name a label, then say yes or no to the items that you are offered most."),
   );

@@ -1,5 +1,5 @@
 import { withQuery } from "/shared/client.js";
-import { fill, h, quiet, row, stack } from "/shared/dom.js";
+import { fill, h, quiet, row, stack, suggestionsFor } from "/shared/dom.js";
 import { choice } from "/shared/editor/controls.js";
 import { many, nameOf } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
@@ -30,12 +30,11 @@ function addForm(site, changed) {
   const groups = site.attributes.filter(({ kind, name }) => kind === "text" && name !== "domain");
   /** @type {[string, string][]} */
   const targets = groups.map(({ name }) => [name, `Every item of one ${nameOf(name)}`]);
-  const seen = h("datalist", { id: "label-keys" });
   const key = h("input", { required: true, autocomplete: "off" });
-  key.setAttribute("list", seen.id);
+  const seen = suggestionsFor(key);
   const suggest = (/** @type {string} */ chosen) => {
     const values = groups.find(({ name }) => name === chosen)?.values ?? [];
-    fill(seen, ...values.map(({ value }) => h("option", { value: String(value) })));
+    fill(seen, ...values.map(({ value }) => new Option(String(value))));
     key.placeholder = { id: "Its address or title", domain: "example.com" }[chosen] ?? "Its name";
   };
   const on = choice(
@@ -45,7 +44,7 @@ function addForm(site, changed) {
     suggest,
   );
   suggest(on.value);
-  const name = h("input", { required: true, placeholder: "clickbait" });
+  const name = h("input", { required: true, placeholder: "calm" });
   const value = h("input", { placeholder: "yes" });
   const add = async () => {
     const label = { site: site.site, on: on.value, key: key.value, name: name.value };
@@ -140,7 +139,7 @@ export async function labelsView(route) {
   const { site, picker } = await oneSite(route);
   const top = heading(
     "Labels",
-    "Your own words for items, such as “calm” or “clickbait”. Rules can use them like any fact.",
+    "Your own words for items, such as “calm” or “for children”. Rules can use them like any attribute.",
     picker,
   );
   if (!site) return [top, noSiteYet(), files("")];

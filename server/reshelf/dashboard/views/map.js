@@ -1,13 +1,13 @@
 // A map of a site's items, laid out from its related lists alone.
 
 import { find } from "/shared/attributes.js";
-import { button, fill, h, quiet, row, stack } from "/shared/dom.js";
+import { button, command, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { codeOf } from "/shared/errors.js";
 import { get } from "../api.js";
 import { failure } from "../feedback.js";
 import { counted } from "../format.js";
 import { itemList, itemRow } from "../items.js";
-import { command, empty, form, heading, panel, withAside } from "../layout.js";
+import { empty, form, heading, liveStack, panel, withAside } from "../layout.js";
 import { colouring } from "../map/colours.js";
 import { leakReport } from "../map/leaks.js";
 import { withPanZoom } from "../map/pan-zoom.js";
@@ -74,7 +74,7 @@ function partsInWords({ parts }) {
  * @param {(words: string) => Promise<string[]>} idsMatching
  */
 function finder(site, points, plot, idsMatching) {
-  const found = h("div", { className: "stack", ariaLive: "polite" });
+  const found = liveStack();
   const rowOf = (/** @type {Point} */ point) =>
     itemRow(
       { ...point, site, image: null },
@@ -157,7 +157,7 @@ async function drawnMap(site, attribute, controls, signal) {
   plot.canvas.ariaLabel = `Map of ${counted(points.length, "item")}. Arrow keys move it; plus and minus zoom.`;
   const legend = h("div", { className: "legend", role: "group", ariaLabel: "Colours" });
   const overlap = quiet(
-    "An item in several groups has the colour of the smallest, so “3 of 200” means that 3 of a group's 200 items have its colour. Press it to see them all.",
+    "An item with several values takes the colour of its rarest. “3 of 200” means that 200 items have the value, and 3 have its colour.",
   );
   const attributes = chartable(site);
 
@@ -168,7 +168,9 @@ async function drawnMap(site, attribute, controls, signal) {
     fill(legend, ...legendKeys(groups, points, colours, plot));
     overlap.hidden = !points.some((point) => groups.filter(({ has }) => has(point)).length > 1);
   }
-  const first = attribute ?? attributes.at(0)?.name;
+  // A list, such as genres, makes a poor first view, as a point can have only one colour.
+  const single = attributes.find(({ kind }) => kind !== "list");
+  const first = attribute ?? (single ?? attributes.at(0))?.name;
   colourBy(first ?? "");
   const change = (/** @type {string} */ name) => {
     replaceRoute("map", { site: site.site, attribute: name });

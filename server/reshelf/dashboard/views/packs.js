@@ -1,12 +1,22 @@
-import { h, paragraph, quiet, row, stack } from "/shared/dom.js";
+import { disclosure, div, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { checkbox } from "/shared/editor/controls.js";
 import { get, remove, send } from "../api.js";
 import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
-import { moment, sentence } from "../format.js";
-import { caption, empty, form, heading, labelled, panel, withAside } from "../layout.js";
-import { addressForm, previewBox, showPreview } from "../packs/adding.js";
-import { contents, reachList, siteName } from "../packs/contents.js";
+import { moment, sentence, siteName } from "../format.js";
+import {
+  caption,
+  empty,
+  form,
+  heading,
+  labelled,
+  liveStack,
+  note,
+  panel,
+  withAside,
+} from "../layout.js";
+import { addressForm, showPreview } from "../packs/adding.js";
+import { contents, reachList } from "../packs/contents.js";
 import { refresh } from "../route.js";
 
 /** @import { Exported, Listed, PackInfo, PackRuleInfo, PackUpdate, WaitingUpdate } from "reshelf-api" */
@@ -76,7 +86,7 @@ function packPanel(pack) {
       source && pack.checked_at && ` Checked ${moment(pack.checked_at)}.`,
       pack.for_bundled && " It updates the bundled scrapers.",
     ),
-    error && h("p", { className: "note bad" }, `The last check failed. ${sentence(error)}`),
+    error && note("bad", `The last check failed. ${sentence(error)}`),
     waiting && waitingNote(pack, waiting),
     contents(pack, (rule) => ruleSwitch(pack, rule)),
     row(
@@ -89,7 +99,7 @@ function packPanel(pack) {
 }
 
 function addPanel() {
-  const box = previewBox();
+  const box = liveStack();
   const take = async (/** @type {File} */ file) => showPreview(box, { text: await file.text() });
   return panel(
     "Add a pack",
@@ -107,7 +117,7 @@ function addPanel() {
 function exportPanel(sites, scrapers) {
   const name = h("input", { required: true, value: "my-pack", maxLength: 64 });
   const chosen = { sites: new Set(), scrapers: new Set() };
-  const notes = h("div", { className: "stack", ariaLive: "polite" });
+  const notes = liveStack();
   /** @type {(label: string, value: string, among: Set<string>) => HTMLElement} */
   const tick = (label, value, among) =>
     checkbox(label, false, (on) => (on ? among.add(value) : among.delete(value)));
@@ -119,7 +129,7 @@ function exportPanel(sites, scrapers) {
     /** @type {Exported} */
     const pack = await send("POST", "/v1/packs/export", parts);
     saveFile(`${name.value}.toml`, new Blob([pack.text]));
-    notes.replaceChildren(...pack.notes.map((text) => h("p", { className: "note" }, text)));
+    notes.replaceChildren(...pack.notes.map((text) => note("", text)));
   };
   const working = scrapers.filter(({ hosts }) => hosts.length);
   const { own = [], others = [] } = Object.groupBy(working, ({ source }) =>
@@ -128,12 +138,10 @@ function exportPanel(sites, scrapers) {
   return panel(
     "Make a pack",
     quiet("Share your rules or a scraper as one file."),
-    h(
-      "div",
-      {},
+    div(
       ...sites.map((site) => tick(`Rules for ${siteName(site)}`, site, chosen.sites)),
       ...ticks(own),
-      h("details", {}, h("summary", {}, "Other scrapers"), ...ticks(others)),
+      disclosure("Other scrapers", ...ticks(others)),
     ),
     form(save, labelled("Its name", name), h("button", {}, "Export")),
     notes,

@@ -1,16 +1,15 @@
 import { ALL_SITES, rulesPath } from "/shared/client.js";
-import { div, fill, h, quiet, row, stack } from "/shared/dom.js";
-import { choice } from "/shared/editor/controls.js";
+import { bullets, div, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { createEditor } from "/shared/editor/editor.js";
 import { codeOf } from "/shared/errors.js";
 import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
 import { action, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
-import { moment } from "../format.js";
-import { heading, labelled, panel, withAside } from "../layout.js";
-import { openSite, preferredSite } from "../pickers.js";
-import { go, refresh, viewLink } from "../route.js";
+import { moment, siteName } from "../format.js";
+import { heading, note, panel, withAside } from "../layout.js";
+import { openSite, preferredSite, sitePicker } from "../pickers.js";
+import { refresh, viewLink } from "../route.js";
 
 /** @import { CacheEntry, RuleChange, Listed as Scraper, Summary as UsedSite } from "reshelf-api" */
 /** @import { EditedSite } from "/shared/editor/editor.js" */
@@ -27,9 +26,6 @@ const EXAMPLES = [
 
 /** What the last import left behind, until the view has shown it. @type {string[]} */
 let notImported = [];
-
-/** @param {string} site */
-const nameOf = (site) => (site === ALL_SITES ? "all sites" : site);
 
 /**
  * Draws the view again after a change, and offers to undo that change and no other.
@@ -61,8 +57,8 @@ function importFile(site, file) {
 }
 
 function importReport() {
-  const lines = notImported.splice(0).map((line) => h("li", {}, line));
-  return lines.length > 0 && panel("Not carried over from BlockTube", h("ul", {}, ...lines));
+  const lines = notImported.splice(0);
+  return lines.length > 0 && panel("Not carried over from BlockTube", bullets(lines));
 }
 
 /** @param {string} site */
@@ -70,13 +66,13 @@ function sharePanel(site) {
   const path = rulesPath(site);
   const save = async () => {
     const text = JSON.stringify(await get(path), null, 2);
-    const name = `reshelf-rules-${nameOf(site).replace(" ", "-")}.json`;
+    const name = `reshelf-rules-${siteName(site).replace(" ", "-")}.json`;
     saveFile(name, new Blob([text], { type: "application/json" }));
   };
   const clear = async () => {
     // After a double click there is nothing left, and the first click's Undo must stay.
     if (!Object.keys(await get(path)).length) return;
-    const told = () => `Removed the rules for ${nameOf(site)}.`;
+    const told = () => `Removed the rules for ${siteName(site)}.`;
     await withUndo(site, () => remove(path), told);
   };
   return panel(
@@ -140,20 +136,6 @@ function everySite(scrapers) {
   return { site: ALL_SITES, attributes };
 }
 
-/**
- * @param {string[]} names
- * @param {string} chosen
- */
-function sitePicker(names, chosen) {
-  /** @type {[string, string][]} */
-  const options = [...new Set([ALL_SITES, ...names, chosen])].map((name) => [
-    name,
-    name === ALL_SITES ? "All sites" : name,
-  ]);
-  const select = choice("Site", options, chosen, (site) => go("rules", { site }));
-  return labelled("Site", Object.assign(select, { id: "site" }));
-}
-
 /** @type {View} */
 export async function rulesView(route) {
   /** @type {[Scraper[], UsedSite[]]} */
@@ -180,10 +162,10 @@ export async function rulesView(route) {
       : "What this site's lists must and must not hold. Changes are saved as you make them.";
   const orphaned = "No scraper reads this site now, so its rules are kept but do nothing.";
   return [
-    heading("Rules", lead, sitePicker(names, site.site)),
-    !known && h("p", { className: "note warn" }, orphaned),
+    heading("Rules", lead, sitePicker(route, [ALL_SITES, ...names], site.site)),
+    !known && note("warn", orphaned),
     withAside(
-      stack(importReport(), panel(`Rules for ${nameOf(site.site)}`, editor), examples()),
+      stack(importReport(), panel(`Rules for ${siteName(site.site)}`, editor), examples()),
       stack(known && tryPanel(page), sharePanel(site.site), changes),
     ),
   ];

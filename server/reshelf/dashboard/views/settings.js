@@ -1,13 +1,14 @@
 import { withQuery } from "/shared/client.js";
-import { fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
-import { get, remove, send } from "../api.js";
+import { bullets, command, fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
+import { capital } from "/shared/words.js";
+import { remove, send } from "../api.js";
 import { action, confirmed, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { moment } from "../format.js";
-import { command, heading, panel, table, withAside } from "../layout.js";
+import { heading, liveStack, note, panel, table, withAside } from "../layout.js";
 import { scraperUpdatesPanel } from "../packs/scraper-updates.js";
 import { refresh, viewLink } from "../route.js";
-import { extensionSteps } from "./extension.js";
+import { connections, extensionSteps } from "./extension.js";
 
 /** @import { Client, Restored } from "reshelf-api" */
 /** @import { View } from "../route.js" */
@@ -44,8 +45,8 @@ async function restore(file, box, python = false) {
   const restored = await send("POST", withQuery("/v1/restore", { python }), file);
   fill(
     box,
-    h("p", { className: "note good" }, `Restored ${file.name}.`),
-    h("ul", {}, ...restored.report.map((line) => h("li", {}, line))),
+    note("good", `Restored ${file.name}.`),
+    bullets(restored.report),
     restored.python_left_out.length > 0 &&
       row(action("Install its Python scrapers…", () => restore(file, box, true))),
   );
@@ -53,15 +54,23 @@ async function restore(file, box, python = false) {
 
 /** @type {View} */
 export async function settingsView() {
-  /** @type {Client[]} */
-  const clients = await get("/v1/clients");
+  const { clients, browsers, hasExtension } = await connections();
   const today = new Date().toLocaleDateString("sv"); // Swedish dates are year-month-day
-  const report = h("div", { className: "stack", ariaLive: "polite" });
+  const report = liveStack();
   return [
     heading("Settings", "Who may use Reshelf, and a copy of all that you made."),
     withAside(
       stack(
-        panel("Connected", table(["Name", "Since", "Actions"], clients.toReversed().map(cells))),
+        panel(
+          "Connected",
+          table(["Name", "Since", "Actions"], clients.toReversed().map(cells)),
+          browsers.length > 0 &&
+            quiet(
+              `The extension in ${browsers.map(capital).join(" and ")} is connected too. `,
+              command("reshelf setup --remove"),
+              " disconnects it.",
+            ),
+        ),
         panel(
           "Backup",
           quiet("One file with your history, rules, labels, packs, scrapers and rating models."),
@@ -74,7 +83,7 @@ export async function settingsView() {
         await scraperUpdatesPanel(),
       ),
       stack(
-        extensionSteps(),
+        !hasExtension && extensionSteps(),
         panel(
           "For programs",
           quiet(

@@ -1,6 +1,6 @@
 // The parts of a comparison.
 
-import { button, h, paragraph, quiet, row } from "/shared/dom.js";
+import { bullets, button, h, paragraph, quiet, row } from "/shared/dom.js";
 import { titleOf } from "/shared/facts.js";
 import { capital, nameOf } from "/shared/words.js";
 import { shareChart } from "../chart.js";
@@ -38,15 +38,14 @@ export function warnings({ unmet, notices, open_next: next, complete }) {
   if (notices.some(({ code }) => code === "no_catalogue")) {
     lines.push(paragraph(viewLink("Get the films catalogue…", "catalogues")));
   }
-  const links = next.map((item) => h("li", {}, itemLink(item)));
   return [
     lines.length > 0 && h("div", { className: "note warn" }, ...lines),
     complete &&
-      links.length > 0 &&
+      next.length > 0 &&
       panel(
         "Worth opening next",
         quiet("Open these with the extension on: they are the likeliest to list what is missing."),
-        h("ul", { className: "links" }, ...links),
+        bullets(next.map(itemLink), "links"),
       ),
   ];
 }

@@ -1,6 +1,5 @@
-import { h, paragraph, quiet } from "/shared/dom.js";
+import { command, h, paragraph, quiet } from "/shared/dom.js";
 import { failure } from "../feedback.js";
-import { command } from "../layout.js";
 import { currentRoute } from "../route.js";
 
 /** @param {unknown} refused why the address's code did not work, if it had one */

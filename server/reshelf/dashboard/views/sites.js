@@ -1,13 +1,13 @@
 // Each site's health, and the scrapers that read them.
 
 import { sitePath } from "/shared/client.js";
-import { div, h, quiet } from "/shared/dom.js";
+import { command, div, h, quiet } from "/shared/dom.js";
 import { checkbox } from "/shared/editor/controls.js";
 import { nameOf } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
 import { action, attempt, confirmed, showToast } from "../feedback.js";
 import { sentence } from "../format.js";
-import { badge, caption, command, heading, panel, table } from "../layout.js";
+import { badge, caption, heading, panel, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
 
@@ -78,7 +78,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
     health.state === "broken"
       ? healthOf(health)
       : small(Object.keys(attributes).map(nameOf).join(", ")),
-    bundled ? (checked ? small(checked) : badge("Unchecked", "warn")) : badge(origin),
+    bundled ? (checked ? small(checked) : badge("Untested", "warn")) : badge(origin),
     source.endsWith(".toml") &&
       action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${name}` }),
   ];
@@ -110,10 +110,7 @@ export async function sitesView() {
         command("reshelf scrapers new"),
         ".",
       ),
-      table(
-        ["Scraper", "Facts for rules", "Checked on a page saved", "Actions"],
-        ownFirst.map(scraperCells),
-      ),
+      table(["Scraper", "Attributes", "Last checked", "Actions"], ownFirst.map(scraperCells)),
     ),
   ];
 }
