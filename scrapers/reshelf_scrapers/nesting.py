@@ -8,9 +8,14 @@ what is read from the page.
 import re
 from collections import Counter, defaultdict
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from reshelf_scrapers.errors import PastLimit
 from reshelf_scrapers.limits import MAX_DEPTH, MAX_REOPENED, MAX_TAG_ATTRIBUTES, MAX_TAGS
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 VOID_TAGS = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
 VOID_TAGS |= {"source", "track", "wbr"}
@@ -26,6 +31,7 @@ _CLOSES |= {name: {"td", "th", "p"} for name in ("td", "th")} | {"tr": {"tr", "t
 
 _SMALL_PAGE = 30_000  # bytes
 _MAX_COUNTED_TAGS = 30_000  # counting can be misled, which does little harm with this few
+_MAX_LONG_TAGS, _LONGEST_TAG = 1_000, 100_000  # beyond these, every tag is checked
 _LETTERS = [code % 32 if bytes([code]).isalpha() else 0 for code in range(256)]  # a and A are 1
 
 _SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
@@ -49,7 +55,7 @@ def check_nesting(markup: bytes) -> None:
 
 
 def _is_ordinary(markup: bytes) -> bool:
-    """Whether nearly all tags pair up, and no long tag has too many attributes."""
+    """Whether nearly all tags pair up, and none has too many attributes."""
     import numpy as np
 
     codes = np.frombuffer(markup, np.uint8)
@@ -75,9 +81,26 @@ def _is_ordinary(markup: bytes) -> bool:
     if depths.max() + unpaired > MAX_DEPTH or reopened > MAX_REOPENED:
         return False
 
-    edges = np.append(starts[is_tag], len(markup))
-    long = np.flatnonzero(np.diff(edges) > 2 * MAX_TAG_ATTRIBUTES)
-    return all(_WHOLE_TAG.match(markup, edges[at], edges[at + 1]) for at in long)
+    return _has_few_attributes(markup, starts[is_tag])
+
+
+def _has_few_attributes(markup: bytes, tags: "NDArray[np.intp]") -> bool:
+    """Whether the tags at these offsets are all within the limit. A short one must be."""
+    import numpy as np
+
+    codes = np.frombuffer(markup, np.uint8)
+    closers = np.append(np.flatnonzero(codes == ord(">")), len(markup))
+    ends = closers[closers.searchsorted(tags)]
+    may_be_long = ends - tags > 2 * MAX_TAG_ATTRIBUTES
+    for quote in b"\"'":
+        # A ">" does not end the tag if the last quote before it opens a value.
+        if len(quotes := np.flatnonzero(codes == quote)):
+            last = quotes[quotes.searchsorted(ends) - 1]
+            before = codes[last - 1]
+            may_be_long |= (last > tags) & ((before == ord("=")) | (before <= ord(" ")))
+    return may_be_long.sum() <= _MAX_LONG_TAGS and all(
+        _WHOLE_TAG.match(markup, at, at + _LONGEST_TAG) for at in tags[may_be_long].tolist()
+    )
 
 
 def _name_number(name: str) -> int:

@@ -50,11 +50,15 @@ PIECES = [
         '<ul id="related">' + "<li><ul>" * 400,
         "<div " + " ".join(f'a{n}=">"' for n in range(100_000)),
         "<div " + " ".join(f'a{n}="<"' for n in range(10_000)) + ">",
+        *(
+            "<div " + " ".join(f"a{n}" + value * (n % 50 == 0) for n in range(10_000)) + ">"
+            for value in ('="<br>"', "= '\"><br>'", " <br")
+        ),
         "<script>a<b</script><div " + " ".join(f"a{n}" for n in range(10_000)) + ">",
         "".join(f"<p><b id={n}>each reopens all the earlier ones</p>" for n in range(900)),
         "x" * (MAX_PAGE_SIZE + 1),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_pathological_pages_are_refused(markup):
     with pytest.raises(PastLimit):
