@@ -6,7 +6,7 @@ what is read from the page.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -30,21 +30,27 @@ _CLOSES |= {name: {"dd", "dt", "p"} for name in ("dd", "dt")}
 _CLOSES |= {name: {"td", "th", "p"} for name in ("td", "th")} | {"tr": {"tr", "td", "th", "p"}}
 
 _SMALL_PAGE = 30_000  # bytes
-_MAX_COUNTED_TAGS = 30_000  # counting can be misled, which does little harm with this few
+_MAX_COUNTED_TAGS = 30_000  # counting can miss deep nesting, which is slow only with more
 _MAX_LONG_TAGS, _LONGEST_TAG = 1_000, 100_000  # beyond these, every tag is checked
 _LETTERS = [code % 32 if bytes([code]).isalpha() else 0 for code in range(256)]  # a and A are 1
 
-_SCRIPT = r"(?i:script)[\s>][^<]*+(?:<(?!/(?i:script))[^<]*+)*+"
+# Elements whose content is text, whatever it looks like.
+_RAW_TEXT = "|".join(
+    rf"(?i:{name})[\s>][^<]*+(?:<(?!/(?i:{name}))[^<]*+)*+"
+    for name in ("script", "style", "textarea", "title", "iframe", "noembed", "noframes", "xmp")
+)
+_COMMENT = r"!(?=--)[^>]*+(?:(?<!--)(?<!--!)>[^>]*+)*+|[!?][^>]*+"
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _ATTRIBUTES = rf"(?:{_ATTRIBUTE}){{0,{MAX_TAG_ATTRIBUTES}}}+[\s/]*?"
 _PLAIN_ATTRIBUTES = rf'(?: [a-z-]++="[^"]*+"){{0,{MAX_TAG_ATTRIBUTES}}}+'  # faster to match
 # Captures a tag's name, then either its end or the start of the first attribute over the limit.
 _TAG = re.compile(
-    rf"<(?:{_SCRIPT}|(/?[a-zA-Z][^\s/>]*+)(?:{_PLAIN_ATTRIBUTES}>|{_ATTRIBUTES}(/?>|[^\s/>]|\Z)))",
+    rf"<(?:{_COMMENT}|{_RAW_TEXT}"
+    rf"|(/?[a-zA-Z][^\s/>]*+)(?:{_PLAIN_ATTRIBUTES}>|{_ATTRIBUTES}(/?>|[^\s/>]|\Z)))",
     re.ASCII,
 )
 _WHOLE_TAG = re.compile(rf"<[^\s/>]*+(?:{_PLAIN_ATTRIBUTES}|{_ATTRIBUTES})>".encode())
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(_FORMATTING)})[\s/][^<>]*", re.IGNORECASE)
+_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(_FORMATTING)})(?=[\s/]){_ATTRIBUTES}>", re.IGNORECASE)
 
 
 def check_nesting(markup: bytes) -> None:
@@ -77,7 +83,8 @@ def _is_ordinary(markup: bytes) -> bool:
     depths = steps.cumsum() + is_end
     # A start tag and an end tag cancel out if they have the same name and depth.
     unpaired = np.abs(np.bincount((names + 1009 * depths) % 4096, steps)).sum()
-    reopened = steps[is_formatting[names]].sum() * len(starts)
+    # An upper bound, as an end tag may be misspelt or hidden, and so must not lower it.
+    reopened = (is_formatting[names] & ~is_end).sum() * len(starts)
     if depths.max() + unpaired > MAX_DEPTH or reopened > MAX_REOPENED:
         return False
 
@@ -119,21 +126,21 @@ def _check_each_tag(markup: str) -> None:
         raise PastLimit(f"The page has more than {MAX_TAGS:,} tags.")
     if not {"", ">", "/>"}.issuperset(map(itemgetter(1), tags)):
         raise PastLimit(f"A tag on the page has more than {MAX_TAG_ATTRIBUTES} attributes.")
-    _check_depth(tags)
-    counts = Counter(map(str.lower, map(itemgetter(0), tags)))
-    unclosed = sum(max(0, counts[name] - counts[f"/{name}"]) for name in _FORMATTING)
+    unclosed = _check_depth(tags)
     most = MAX_REOPENED / (len(tags) or 1)
     # Of identical tags, the parser reopens only three.
     if unclosed > most and len(set(_FORMATTING_TAG.findall(markup))) > most:
         raise PastLimit("The page leaves too many formatting tags, such as <b>, unclosed.")
 
 
-def _check_depth(tags: list[tuple[str, str]]) -> None:
+def _check_depth(tags: list[tuple[str, str]]) -> int:
+    """Returns the number of formatting elements that no end tag of their own has closed."""
     stack = [""]
+    unclosed = 0
     in_stack: defaultdict[str, int] = defaultdict(int)
     names = {tag: tag.lower().removeprefix("/") for tag in set(map(itemgetter(0), tags))}
     for tag, end in tags:
-        name = names[tag]  # a script has none
+        name = names[tag]  # a comment or raw text has none
         if not name or name in VOID_TAGS or (end == "/>" and in_stack["svg"]):
             continue
         if tag[0] != "/":
@@ -141,10 +148,13 @@ def _check_depth(tags: list[tuple[str, str]]) -> None:
                 in_stack[stack.pop()] -= 1
             stack.append(name)
             in_stack[name] += 1
+            unclosed += name in _FORMATTING
             if len(stack) > MAX_DEPTH:
                 raise PastLimit(f"The page's elements are nested more than {MAX_DEPTH:,} deep.")
         elif in_stack[name]:
             while name in _BLOCKS or stack[-1] not in _BLOCKS:
                 in_stack[closed := stack.pop()] -= 1
                 if closed == name:
+                    unclosed -= name in _FORMATTING
                     break
+    return unclosed

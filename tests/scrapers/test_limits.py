@@ -56,9 +56,15 @@ PIECES = [
         ),
         "<script>a<b</script><div " + " ".join(f"a{n}" for n in range(10_000)) + ">",
         "".join(f"<p><b id={n}>each reopens all the earlier ones</p>" for n in range(900)),
+        *(
+            "<p>" + "".join(f'<font a=">" b={n}>{end}' for n in range(900)) + "<p>x</p>" * 1_500
+            for end in ("</fonz>", "<!--</font>-->", "<style></font></style>", '<br a="</font>">')
+        ),
+        "</b>" * 900 + "".join(f"<p><b id={n}></p>" for n in range(900)),
+        "<div><!--</div>-->" * 20_000,
         "x" * (MAX_PAGE_SIZE + 1),
     ],
-    ids=range(17),
+    ids=range(23),
 )
 def test_pathological_pages_are_refused(markup):
     with pytest.raises(PastLimit):
@@ -78,10 +84,12 @@ def test_pathological_pages_are_refused(markup):
         "<p><font size=2>never closed</p>" * 5_000,
         "<select>" + "<option selected>a</option>" * 10_000 + "</select>",
         "<br>" * 40_000,
+        "".join(f"<i id={n}>closed</i>" for n in range(5_000)),
+        "<!--" + "<div>" * 5_000 + "-->",
         "<script>a<b" + " c" * 50_000 + "</script>",
         "no tags " * 5_000 + "<",
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_long_and_sloppy_pages_are_read(markup):
     assert ids(read(page_of('<a href="/film/2">Two</a>') + markup)) == ["2"]
