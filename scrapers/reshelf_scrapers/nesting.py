@@ -83,8 +83,9 @@ def _is_ordinary(markup: bytes) -> bool:
     depths = steps.cumsum() + is_end
     # A start tag and an end tag cancel out if they have the same name and depth.
     unpaired = np.abs(np.bincount((names + 1009 * depths) % 4096, steps)).sum()
-    # An upper bound, as an end tag may be misspelt or hidden, and so must not lower it.
-    reopened = (is_formatting[names] & ~is_end).sum() * len(starts)
+    is_bare = codes.take(starts + 2, mode="clip") == ord(">")  # the parser reopens only three <b>
+    # An end tag may be misspelt or hidden, so none may lower this bound.
+    reopened = (is_formatting[names] & ~is_end & ~is_bare).sum() * len(starts)
     if depths.max() + unpaired > MAX_DEPTH or reopened > MAX_REOPENED:
         return False
 
