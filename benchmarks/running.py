@@ -31,7 +31,8 @@ with Service.open(transport=LoopbackOnly()) as service:
 
 
 def environment(home):
-    return os.environ | {"RESHELF_HOME": str(home)}
+    # Without cached bytecode, which a user has, every command takes twice as long.
+    return os.environ | {"RESHELF_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def run(home, *arguments):

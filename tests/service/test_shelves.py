@@ -214,3 +214,10 @@ def test_robots_txt_binds_the_browser_too(live, site):
     shelf = live.poll_until(in_browser(live, site), wanted_or_complete)
     assert (shelf["wanted"], shelf["fetches"]) == ([], 0)
     assert "robots" in codes(shelf)
+
+
+def test_a_budget_of_nothing_is_not_said_to_be_spent(live, site):
+    rules = {"budget": 0, "quotas": [{"attribute": "year", "max": 1989, "at_least": 9}], "k": 9}
+    shelf = live.recommend(site.url(1), rules, html=site.html(1))
+    assert [each["reason"] for each in shelf["unmet"]] == ["budget"]
+    assert all("allow no fetch" in each["text"] for each in (*shelf["unmet"], *shelf["notices"]))

@@ -243,7 +243,9 @@ class Restock:
     def _report(self, error: ReshelfError) -> None:
         text = str(error)
         if isinstance(error, OutOfBudget):
-            text = f"The search used up its budget of {self.session.budget} fetches."
+            budget = self.session.budget
+            spent = f"The search used up its budget of {budget} fetches."
+            text = spent if budget else "Only cached pages were used, as your rules allow no fetch."
         self._notices.setdefault(error.code, Notice(error.code, text))
 
 

@@ -53,8 +53,14 @@ def _reason(context: Context, result: Result, stopped: StopReason | None) -> Sto
     return StopReason.UNREACHABLE if context.graph.failed else StopReason.EXHAUSTED
 
 
+def _cause(context: Context, reason: StopReason) -> str:
+    if reason is StopReason.BUDGET and not context.query.rules.budget:
+        return "your rules allow no fetch"
+    return reason.cause
+
+
 def _unmet(context: Context, draft: Draft, unmet: Unmet, reason: StopReason) -> Unmet:
-    reason, cause = obstacle(context, draft, unmet.quota) or (reason, reason.cause)
+    reason, cause = obstacle(context, draft, unmet.quota) or (reason, _cause(context, reason))
     query = context.query
     items = query.wording.items(query.rules.quotas[unmet.quota], unmet.needed)
     value = "" if unmet.value is None else f" for {unmet.value}"
@@ -83,7 +89,7 @@ def _notices(context: Context, draft: Draft, reason: StopReason) -> Iterator[Not
     for name in filter(policy.site_lacks, rules.attributes()):
         yield Notice("unknown_attribute", f"No page of this site gives {name}.")
     if (count := len(draft.selection.indices)) < query.k:
-        cause = reason.cause
+        cause = _cause(context, reason)
         if blocks_everything(context):
             cause = StopReason.CONFLICT.cause
         elif reason is StopReason.EXHAUSTED:
