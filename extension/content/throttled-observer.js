@@ -8,6 +8,7 @@ export class ThrottledObserver {
   #observer = new MutationObserver(() => this.#changed());
   #callback;
   #timer = 0;
+  #frame = 0;
   #lastRun = 0;
   #lastCost = 0;
   #pace = { settle: 0, pause: 0, eagerUntil: 0 };
@@ -35,6 +36,7 @@ export class ThrottledObserver {
   #stop() {
     this.#observer.disconnect();
     clearTimeout(this.#timer);
+    cancelAnimationFrame(this.#frame);
   }
 
   #changed() {
@@ -45,13 +47,16 @@ export class ThrottledObserver {
       now < eagerUntil
         ? this.#lastCost * 10
         : Math.max(pause, Math.min(this.#lastCost / SHARE_OF_MAIN_THREAD, pause * 10));
-    this.#timer = setTimeout(
-      () => {
-        this.#lastRun = performance.now();
-        this.#callback();
-        this.#lastCost = performance.now() - this.#lastRun;
-      },
-      Math.max(settle, this.#lastRun + rest - now),
-    );
+    const delay = Math.max(settle, this.#lastRun + rest - now);
+    this.#timer = setTimeout(() => this.#run(), delay);
+    // A frame may come before the timer. Running first lets the service work during its layout.
+    if (!delay) this.#frame = requestAnimationFrame(() => this.#run());
+  }
+
+  #run() {
+    this.#stop();
+    this.#lastRun = performance.now();
+    this.#callback();
+    this.#lastCost = performance.now() - this.#lastRun;
   }
 }
