@@ -70,6 +70,10 @@ export class Feeds {
     const [thisOpen, url] = [++this.#latestOpen, currentUrl()];
     if (this.#here?.url !== url) this.#here = null;
     this.#needsNewVerdicts ||= again;
+    // At once, as the reader may go back to an earlier page before the service has answered.
+    for (const list of again ? this.#lists.values() : []) {
+      if (this.#here?.lists.includes(list) === false) this.#forgetCards(list);
+    }
     try {
       const { feeds, run, cards } = await findFeeds(url);
       if (thisOpen !== this.#latestOpen || this.#signal.aborted) return;
@@ -163,19 +167,25 @@ export class Feeds {
   #voidVerdicts() {
     this.#needsNewVerdicts = false;
     for (const list of this.#lists.values()) {
-      const isActive = this.activeLists().includes(list);
+      if (!this.activeLists().includes(list)) this.#forgetCards(list);
       list.restoreOrder();
       for (const card of list.cards()) {
         card.mayMove = true;
         this.#queue(card);
-        if (isActive) continue;
-        // If the page that has this card comes back, the card is veiled again.
-        this.#known.delete(card.node);
-        card.verdict = card.placed = undefined;
-        card.paint(null);
-        card.list = undefined;
-        this.#veiled.remove(card);
       }
+    }
+  }
+
+  /** If the page that has these cards comes back, they are veiled again. @param {FeedList} list */
+  #forgetCards(list) {
+    list.restoreOrder();
+    for (const card of list.cards()) {
+      card.version++;
+      card.verdict = card.placed = undefined;
+      card.paint(null);
+      card.list = undefined;
+      this.#known.delete(card.node);
+      this.#veiled.remove(card);
     }
   }
 

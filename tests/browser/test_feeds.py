@@ -73,6 +73,16 @@ def test_a_block_made_on_another_page_holds_on_the_page_that_was_kept(rig, tube)
     assert flashes(tab) == []
 
 
+def test_a_kept_page_is_veiled_again_while_the_new_rules_are_on_their_way(rig, tube):
+    tab = tube.open("/", {"quotas": [{"attribute": "id", "is": ["v0000000001"], "at_most": 0}]})
+    tab.wait("feedLine() === '1 hidden'")
+    tab.run(f"tube.go('{video(200)}')")
+    tab.settled()
+    rig.hold("/v1/feeds")
+    rig.welcome.run("import('/worker/permissions.js').then((tabs) => tabs.refreshTabs())")
+    tab.wait(f"{GRID}.every((card) => !card.dataset.reshelf)")
+
+
 @pytest.mark.parametrize("path", ["/", video(9)], ids=["feed", "shelf"])
 def test_the_sites_own_handlers_still_fire(tube, path):
     tab = tube.open(path, BLOCK)
