@@ -30,6 +30,6 @@ export async function accessControls(host, readRobots, changed) {
   return [
     line,
     toggle("Only pages that I open", access.only_opened, choose),
-    quiet("With this on, Reshelf fetches no page of the site by itself."),
+    quiet("With this on, Reshelf fetches no other page for your lists."),
   ];
 }

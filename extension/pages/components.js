@@ -2,7 +2,6 @@
 
 import { button, h } from "../shared/dom.js";
 import { messageOf } from "../shared/errors.js";
-import { capital } from "../shared/words.js";
 import { send, serviceAccess, serviceAddress } from "../worker/api.js";
 import { accessTo, switchOff } from "../worker/permissions.js";
 
@@ -20,7 +19,7 @@ export function primary(text, action) {
 
 /** @param {unknown} error */
 export function problem(error) {
-  return h("p", { className: "trouble", role: "alert" }, capital(messageOf(error)));
+  return h("p", { className: "trouble", role: "alert" }, messageOf(error));
 }
 
 /**

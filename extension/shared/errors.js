@@ -1,3 +1,5 @@
+import { sentence } from "./words.js";
+
 /** An error with a code: the one in the service's reply, or one of our own. */
 export class CodedError extends Error {
   /**
@@ -15,7 +17,7 @@ export function codeOf(error) {
   return error instanceof CodedError ? error.code : "failed";
 }
 
-/** @param {unknown} error */
+/** The error's message, as the reader is shown it. @param {unknown} error */
 export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  return sentence(error instanceof Error ? error.message : String(error));
 }

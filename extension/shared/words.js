@@ -22,6 +22,14 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/**
+ * The service's message with a capital, unless it starts with the name of a file or a host.
+ * @param {string} message
+ */
+export function sentence(message) {
+  return message.replace(/^[a-z]+(?= )/, capital);
+}
+
 const MOST_NAMED = 4;
 const DAY = /** @type {const} */ ({ dateStyle: "medium", timeZone: "UTC" });
 const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };

@@ -13,18 +13,15 @@ def act_on_the_first_card(tab, tabs):
 
 @chromium_only
 def test_undoing_seen_it_brings_the_list_back_and_keeps_the_cache(rig, films):
-    def cached():
-        return {page["id"] for page in rig.get("/v1/cache", site=films.host)}
-
     tab = films.open(1, THREE_OLD)
     tab.settled()
-    first, before = tab.ids()[0], cached()
+    first, before = tab.ids()[0], set(films.cached())
     rig.calls.clear()
     act_on_the_first_card(tab, 1)
     eventually(lambda: first not in tab.ids())
     tab.press("Enter")  # the focus is on Undo
     eventually(lambda: first in tab.ids())
-    assert cached() >= before
+    assert set(films.cached()) >= before
     assert ("DELETE", "/v1/history") not in rig.calls
 
 

@@ -43,7 +43,7 @@ def test_the_cache_fetches_only_when_asked_and_reports_a_failed_read(dashboard, 
     dashboard.shows("Could not read it again")
     expect(dashboard.page.get_by_role("heading", name="2 pages")).to_be_visible()
     dashboard.press("Delete Film 2")
-    expect(dashboard.page.get_by_role("heading", name="1 page")).to_be_visible()
+    expect(dashboard.page.get_by_role("heading", name="1 page", exact=True)).to_be_visible()
 
 
 def test_a_preview_in_compare_is_no_visit(dashboard, live, site):

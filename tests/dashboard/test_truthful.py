@@ -51,14 +51,6 @@ def test_forgetting_says_what_goes_and_the_counts_follow(dashboard, site):
     expect(known).to_contain_text("1 entry")
 
 
-def test_the_caches_heading_follows_a_deletion(dashboard, site):
-    dashboard.watch(site.url(1), site.url(30))
-    dashboard.open("Cache")
-    dashboard.shows("2 pages")
-    dashboard.press("Delete Film 30")
-    expect(dashboard.page.get_by_role("heading", name="1 page", exact=True)).to_be_visible()
-
-
 def test_the_default_split_is_described_and_not_guessed(dashboard, live, site):
     dashboard.watch(site.url(1))
     live.client.put(f"/v1/rules/{site.host}", json={"independent_of": {"attribute": "year"}})

@@ -2,7 +2,6 @@
 
 import { button, h } from "../dom.js";
 import { messageOf } from "../errors.js";
-import { capital } from "../words.js";
 
 /** @import { Send } from "./session.js" */
 
@@ -23,7 +22,7 @@ export function modelOffer(send, installed) {
       state.textContent = ABOUT;
       installed();
     } catch (error) {
-      state.textContent = capital(messageOf(error));
+      state.textContent = messageOf(error);
     }
     get.disabled = false;
   });

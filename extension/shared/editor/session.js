@@ -2,7 +2,6 @@
 
 import { rulesPath, sendWhileLeaving } from "../client.js";
 import { codeOf, messageOf } from "../errors.js";
-import { capital } from "../words.js";
 import { Draft, same } from "./draft.js";
 
 /** @import { Review, Rules } from "reshelf-api" */
@@ -129,7 +128,7 @@ export class Session {
     const done = this.#queue.then(async () => {
       this.problem = "";
       const replaced = await work().catch((error) => {
-        this.problem = `Not saved. ${capital(messageOf(error))}`;
+        this.problem = `Not saved. ${messageOf(error)}`;
         return false;
       });
       this.#listener.updated(replaced);

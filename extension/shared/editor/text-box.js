@@ -3,7 +3,6 @@
 import { MAKERS } from "../attributes.js";
 import { button, div, fill, h, submitForm } from "../dom.js";
 import { messageOf } from "../errors.js";
-import { capital } from "../words.js";
 import { hint } from "./controls.js";
 import { afterClick } from "./redrawing.js";
 
@@ -115,7 +114,7 @@ export function textBox(send, session, attributes, url) {
   }
 
   /** @param {unknown} error */
-  const failure = (error) => h("li", { className: "unread" }, capital(messageOf(error)));
+  const failure = (error) => h("li", { className: "unread" }, messageOf(error));
 
   /** Shows how the text is understood. Resolves to null if it has changed in the meantime. */
   async function read() {
@@ -151,7 +150,7 @@ export function textBox(send, session, attributes, url) {
     const { warnings, effects } = await send("POST", `${session.path}/preview`, {
       rules,
       url,
-    }).catch((error) => ({ warnings: [capital(messageOf(error))], effects: [] }));
+    }).catch((error) => ({ warnings: [messageOf(error)], effects: [] }));
     const warned = warnings.map((warning) => h("p", { className: "warning" }, warning));
     afterClick(() => text === input.value && fill(effect, ...warned, ...effects.map(hint)));
   }

@@ -2,7 +2,6 @@
 
 import { button, fill, h, paragraph } from "/shared/dom.js";
 import { messageOf } from "/shared/errors.js";
-import { sentence } from "./format.js";
 
 /** @import { Child } from "/shared/dom.js" */
 
@@ -46,7 +45,7 @@ export async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    show("failed", h("span", {}, sentence(messageOf(error))));
+    show("failed", h("span", {}, messageOf(error)));
   }
 }
 
@@ -65,6 +64,16 @@ export function action(text, work, properties) {
   };
   const element = button(text, run, properties);
   return element;
+}
+
+/**
+ * The button that removes one row of a list.
+ * @param {string} verb
+ * @param {string} name of the row, for screen readers
+ * @param {() => unknown} work
+ */
+export function removeButton(verb, name, work) {
+  return action(verb, work, { className: "link danger", ariaLabel: `${verb} ${name}` });
 }
 
 /**
@@ -99,5 +108,5 @@ export function confirmed(question, consequence, verb) {
 
 /** @param {unknown} error */
 export function failure(error) {
-  return h("p", { className: "note bad", role: "alert" }, sentence(messageOf(error)));
+  return h("p", { className: "note bad", role: "alert" }, messageOf(error));
 }

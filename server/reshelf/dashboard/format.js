@@ -1,5 +1,4 @@
 import { ALL_SITES } from "/shared/client.js";
-import { capital } from "/shared/words.js";
 
 const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -34,12 +33,4 @@ export function day(time) {
 /** @param {string | null} time ISO text */
 export function moment(time) {
   return time ? MOMENT.format(new Date(time)) : "";
-}
-
-/**
- * The service's message with a capital, unless it starts with the name of a file or a host.
- * @param {string} message
- */
-export function sentence(message) {
-  return message.replace(/^[a-z]+(?= )/, capital);
 }

@@ -7,7 +7,7 @@ import { poll } from "/shared/poll.js";
 import { capital } from "/shared/words.js";
 import { get, send } from "./api.js";
 import { action, attempt, dismiss, failure, showToast } from "./feedback.js";
-import { counted, percent, sentence } from "./format.js";
+import { counted, percent } from "./format.js";
 import { form, labelled, liveStack, note } from "./layout.js";
 import { currentRoute, go, refresh } from "./route.js";
 
@@ -65,7 +65,7 @@ function report(summary) {
  * @param {(answer: Query) => Promise<void>} answer
  */
 function question(error, answer) {
-  const asked = note("warn", sentence(messageOf(error)));
+  const asked = note("warn", messageOf(error));
   if (codeOf(error) === "choose_dates") {
     const dayFirst = action("Day first (31/01)", () => answer({ dates: "day-first" }));
     const monthFirst = action("Month first (01/31)", () => answer({ dates: "month-first" }));

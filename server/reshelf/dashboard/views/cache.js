@@ -2,7 +2,7 @@ import { withQuery } from "/shared/client.js";
 import { div, fill, h, quiet, row, stack } from "/shared/dom.js";
 import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
-import { action, confirmed, showToast } from "../feedback.js";
+import { action, confirmed, removeButton, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, moment } from "../format.js";
 import { itemLink, itemList, itemRow } from "../items.js";
@@ -87,7 +87,7 @@ export async function cacheView(route) {
           className: "link",
           ariaLabel: `${counted(page.count, "item")} on ${title}`,
         }),
-        action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${title}` }),
+        removeButton("Delete", title, erase),
       ),
     ];
   }

@@ -2,7 +2,7 @@ import { catalogueOffer } from "/shared/catalogue.js";
 import { withQuery } from "/shared/client.js";
 import { externalLink, h, quiet, row, stack } from "/shared/dom.js";
 import { get, remove, send } from "../api.js";
-import { action, confirmed, showToast } from "../feedback.js";
+import { action, confirmed, removeButton, showToast } from "../feedback.js";
 import { importButton } from "../files.js";
 import { counted } from "../format.js";
 import { form, heading, labelled, panel, table, withAside } from "../layout.js";
@@ -12,14 +12,14 @@ import { refresh } from "../route.js";
 /** @import { View } from "../route.js" */
 
 /** @param {Catalogue} catalogue */
-function removeButton({ name }) {
+function removeCatalogue({ name }) {
   const work = async () => {
     if (!(await confirmed(`Remove “${name}”?`, "Your lists lose its items.", "Remove"))) return;
     await remove(`/v1/catalogues/${name}`);
     showToast("Removed.");
     refresh();
   };
-  return action("Remove", work, { className: "link danger", ariaLabel: `Remove ${name}` });
+  return removeButton("Remove", name, work);
 }
 
 /** @param {Catalogue} films */
@@ -37,7 +37,7 @@ function filmsPanel(films) {
     films.state !== "absent" &&
       row(
         films.state === "ready" && action("Download a newer one", addAndRedraw),
-        removeButton(films),
+        removeCatalogue(films),
       ),
   );
 }
@@ -71,7 +71,7 @@ function tablesPanel(tables, scrapers) {
     one.name,
     one.sites.join(", "),
     one.items.toLocaleString(),
-    removeButton(one),
+    removeCatalogue(one),
   ];
   return panel(
     "Your own tables",

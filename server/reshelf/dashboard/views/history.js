@@ -2,7 +2,7 @@ import { div, fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { checkbox, choice } from "/shared/editor/controls.js";
 import { titleOf } from "/shared/facts.js";
 import { get, remove, send } from "../api.js";
-import { action, attempt, confirmed, showToast } from "../feedback.js";
+import { action, attempt, confirmed, removeButton, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted, day } from "../format.js";
 import { importExports, importReports } from "../imports.js";
@@ -80,7 +80,7 @@ function cells(entry, changed) {
     div(itemLink(entry), caption([year, entry.site, seen].filter(Boolean).join(" · "))),
     state,
     rating,
-    action("Forget", erase, { className: "link danger", ariaLabel: `Forget ${title}` }),
+    removeButton("Forget", title, erase),
   ];
 }
 

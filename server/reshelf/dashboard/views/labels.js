@@ -3,7 +3,7 @@ import { fill, h, quiet, row, stack, suggestionsFor } from "/shared/dom.js";
 import { choice } from "/shared/editor/controls.js";
 import { many, nameOf } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
-import { action, attempt, showToast } from "../feedback.js";
+import { attempt, removeButton, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { counted } from "../format.js";
 import { itemLink } from "../items.js";
@@ -102,7 +102,7 @@ function labelTable(site) {
       label.on === "id" ? "item" : nameOf(label.on),
       label.name,
       input,
-      action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${subject}` }),
+      removeButton("Delete", subject, erase),
     ];
   }
   const labels = listing({

@@ -1,9 +1,10 @@
 import { disclosure, div, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { checkbox } from "/shared/editor/controls.js";
+import { sentence } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
-import { action, attempt, confirmed, showToast } from "../feedback.js";
+import { action, attempt, confirmed, removeButton, showToast } from "../feedback.js";
 import { importButton, saveFile } from "../files.js";
-import { moment, sentence, siteName } from "../format.js";
+import { moment, siteName } from "../format.js";
 import {
   caption,
   empty,
@@ -91,7 +92,7 @@ function packPanel(pack) {
     contents(pack, (rule) => ruleSwitch(pack, rule)),
     row(
       source && action("Check now", check, { ariaLabel: `Check now: ${name}` }),
-      action("Remove", erase, { className: "link danger", ariaLabel: `Remove ${name}` }),
+      removeButton("Remove", name, erase),
     ),
   );
   element.classList.add("pack");

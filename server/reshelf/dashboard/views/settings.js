@@ -2,7 +2,7 @@ import { withQuery } from "/shared/client.js";
 import { bullets, command, fill, h, paragraph, quiet, row, stack } from "/shared/dom.js";
 import { capital } from "/shared/words.js";
 import { remove, send } from "../api.js";
-import { action, confirmed, showToast } from "../feedback.js";
+import { action, confirmed, removeButton, showToast } from "../feedback.js";
 import { exportButton, importButton } from "../files.js";
 import { moment } from "../format.js";
 import { heading, liveStack, note, panel, table, withAside } from "../layout.js";
@@ -24,11 +24,10 @@ function cells({ id, name, created_at: since, current }) {
     showToast("Disconnected.");
     refresh();
   };
-  const ariaLabel = `Disconnect ${name}, connected ${moment(since)}`;
   return [
     current ? `${name} (this one)` : name,
     moment(since),
-    action("Disconnect", revoke, { className: "link danger", ariaLabel }),
+    removeButton("Disconnect", `${name}, connected ${moment(since)}`, revoke),
   ];
 }
 

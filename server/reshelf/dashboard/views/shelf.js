@@ -2,9 +2,9 @@
 
 import { bullets, button, h, paragraph, quiet, row } from "/shared/dom.js";
 import { titleOf } from "/shared/facts.js";
-import { capital, nameOf } from "/shared/words.js";
+import { capital, nameOf, sentence } from "/shared/words.js";
 import { shareChart } from "../chart.js";
-import { counted, sentence } from "../format.js";
+import { counted } from "../format.js";
 import { compareLink, itemLink, itemList, itemRow } from "../items.js";
 import { badge, beforeAndAfter, empty, panel } from "../layout.js";
 import { viewLink } from "../route.js";

@@ -3,10 +3,9 @@
 import { sitePath } from "/shared/client.js";
 import { command, div, h, quiet } from "/shared/dom.js";
 import { checkbox } from "/shared/editor/controls.js";
-import { nameOf } from "/shared/words.js";
+import { nameOf, sentence } from "/shared/words.js";
 import { get, remove, send } from "../api.js";
-import { action, attempt, confirmed, showToast } from "../feedback.js";
-import { sentence } from "../format.js";
+import { attempt, confirmed, removeButton, showToast } from "../feedback.js";
 import { badge, caption, heading, panel, table } from "../layout.js";
 import { noSiteYet } from "../pickers.js";
 import { refresh, viewLink } from "../route.js";
@@ -79,8 +78,7 @@ function scraperCells({ name, source, health, hosts, attributes, checked }) {
       ? healthOf(health)
       : small(Object.keys(attributes).map(nameOf).join(", ")),
     bundled ? (checked ? small(checked) : badge("Untested", "warn")) : badge(origin),
-    source.endsWith(".toml") &&
-      action("Delete", erase, { className: "link danger", ariaLabel: `Delete ${name}` }),
+    source.endsWith(".toml") && removeButton("Delete", name, erase),
   ];
 }
 
