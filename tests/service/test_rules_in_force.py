@@ -203,3 +203,12 @@ def test_both_reranks_name_a_mistaken_rule_and_ignore_letter_case(live):
         assert direct.indices == ids(posted.json()["items"]) == chosen
         for said in (" ".join(each.text for each in direct.notices), told(posted.json())):
             assert words in said if words else said == ""
+
+
+def test_the_rules_in_force_are_the_sites_then_those_for_all_sites_that_apply(live, site):
+    own, general = OLD | {"at_least": 2}, {"attribute": "director", "each": True, "at_most": 1}
+    elsewhere = {"attribute": "channel", "each": True, "at_most": 1}
+    live.client.put(f"/v1/rules/{site.host}", json={"quotas": [own]})
+    live.client.put("/v1/rules/*", json={"k": 4, "quotas": [elsewhere, general]})
+    reply = live.client.get(f"/v1/rules/{site.host}/in-force")
+    assert reply.json() == {"k": 4, "quotas": [own, general]}

@@ -32,6 +32,7 @@ def _manifest(browser: Family) -> dict[str, Any]:
         del manifest["background"]["scripts"], manifest["browser_specific_settings"]
     else:
         del manifest["background"]["service_worker"], manifest["minimum_chrome_version"]
+        del manifest["message_serialization"]
     return manifest
 
 
