@@ -39,9 +39,9 @@ def measure(name, folder, rounds):
 
             stopped, running = [], []
             for turn in range(rounds):
-                running.append(first_shelf(turn * 10 + 1))
+                running.append(first_shelf(turn * 10 % 59 + 1))
                 machine.kill_service()
-                stopped.append(first_shelf(turn * 10 + 6))
+                stopped.append(first_shelf((turn * 10 + 5) % 59 + 1))
         site.stop()
     cold = median(stopped)
     spread = f"{min(stopped):.0f} to {max(stopped):.0f}"
