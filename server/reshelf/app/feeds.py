@@ -11,7 +11,7 @@ from reshelf.app.service import Service
 from reshelf.app.site_data import SiteData
 from reshelf.engine import feed as engine
 from reshelf.engine.attributes.columns import value_of
-from reshelf.engine.outcome import Why
+from reshelf.engine.outcome import Notice, Why
 from reshelf.errors import StoreError
 from reshelf.fetch.page_ref import PageRef
 from reshelf.fetch.page_writer import translate
@@ -50,12 +50,9 @@ class FeedItem(ShelfItem):
 
 
 @dataclass(frozen=True, slots=True)
-class FeedNotice:
+class FeedNotice(Notice):
     """With the code `unchecked`: these `cards` stay, as that `quota` could not be tested."""
 
-    code: str
-    text: str
-    quota: int | None = None
     cards: Sequence[int] = ()
 
 

@@ -8,11 +8,11 @@ from itertools import chain, compress
 from typing import Any
 
 from reshelf.app.schemas import Shelf
-from reshelf.engine.attributes.columns import Columns, fold, value_of, values_of
-from reshelf.engine.attributes.conditions import TRUE, truth
+from reshelf.engine.attributes.columns import Columns, value_of
+from reshelf.engine.attributes.conditions import TRUE, truth, values_counted
 from reshelf.engine.outcome import Notice, Why
 from reshelf.packs.pack import PackRule
-from reshelf.rules import Quota, Rules
+from reshelf.rules import Rules
 from reshelf.rules.vocabulary import Vocabulary
 from reshelf.rules.wording import Wording
 from reshelf_scrapers import Item
@@ -85,12 +85,13 @@ class Credits:
 
     def _broken_caps(self, shelf: Shelf, dropped: Sequence[bool]) -> Iterator[str]:
         """The packs' caps that the site's own list exceeded with an item that was left out."""
-        test, k = self._tester(shelf.original, shelf.seed), self.rules.k or len(shelf.original)
+        columns, k = self._columns(shelf.original), self.rules.k or len(shelf.original)
+        test = self._tester(columns, shelf.seed)
         for name, quota in self._listed("quotas") if any(dropped) else ():
             if (most := quota.counted(k).at_most) is not None:
                 counted = [
-                    _counts_towards(quota, item) if fits else ()
-                    for item, fits in zip(shelf.original, test(quota), strict=True)
+                    values_counted(quota, columns, at) if fits else ()
+                    for at, fits in enumerate(test(quota))
                 ]
                 totals = Counter(chain.from_iterable(counted))
                 if any(totals[key] > most for keys in compress(counted, dropped) for key in keys):
@@ -98,17 +99,19 @@ class Credits:
 
     def _preferring(self, items: Sequence[Item], seed: Item | None) -> list[list[str]]:
         """For each item, the packs' preferences that it fits."""
-        test = self._tester(items, seed)
+        test = self._tester(self._columns(items), seed)
         fits = {
             name: [True] * len(items) if rule.toward else test(rule)
             for name, rule in self._listed("prefer")
         }
         return [[name for name in fits if fits[name][at]] for at in range(len(items))]
 
-    def _tester(self, items: Sequence[Item], seed: Item | None) -> Callable[[Any], list[bool]]:
-        columns = Columns.of_items(items, self._vocabulary.flags)
+    def _columns(self, items: Sequence[Item]) -> Columns:
+        return Columns.of_items(items, self._vocabulary.flags)
+
+    def _tester(self, columns: Columns, seed: Item | None) -> Callable[[Any], list[bool]]:
         values = {name: value_of(seed, name) for name in self.rules.attributes()} if seed else None
-        return lambda rule: (truth(rule, columns, values) == TRUE).tolist() if items else []
+        return lambda rule: (truth(rule, columns, values) == TRUE).tolist() if columns.size else []
 
     def _listed(self, key: str) -> Iterator[tuple[str, Any]]:
         named = ((f"{key}[{at}]", rule) for at, rule in enumerate(getattr(self.rules, key)))
@@ -124,10 +127,3 @@ class Credits:
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return self.vocabulary()
-
-
-def _counts_towards(quota: Quota, item: Item) -> set[str]:
-    """A cap with `each` keeps a count for each value. Any other keeps one count."""
-    if not (quota.each and quota.attribute):
-        return {""}
-    return set(map(fold, values_of(value_of(item, quota.attribute)) or ()))

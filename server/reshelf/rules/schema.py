@@ -130,6 +130,11 @@ class Condition(_Table):
         return {key: value for key in OPERATORS if (value := getattr(self, key)) is not None}
 
     @property
+    def is_compound(self) -> bool:
+        """Whether it tests anything besides its own attribute."""
+        return bool(self.all or self.unless) or self.about is not None
+
+    @property
     def reads(self) -> list[str]:
         """The attributes that it needs, not counting those of nested conditions."""
         return [*filter(None, [self.attribute]), *(() if self.about is None else ["title"])]
@@ -149,7 +154,7 @@ class Condition(_Table):
     @model_validator(mode="after")
     def _can_hold(self) -> Self:
         if self.attribute is None:
-            if self.tests or (self.about is None and not (self.all or self.unless)):
+            if self.tests or not self.is_compound:
                 raise ValueError("a condition needs an `attribute`, or `about`, `all` or `unless`")
         elif (empty := OPERATORS.keys() & self.model_fields_set) and not self.tests:
             raise ValueError(f"`{min(empty).rstrip('_')}` has no value")
@@ -261,7 +266,7 @@ class Preference(Rule):
 
     @model_validator(mode="after")
     def _has_one_meaning(self) -> Self:
-        others = self.tests or self.negate or self.all or self.unless or self.about is not None
+        others = self.tests or self.negate or self.is_compound
         if self.toward and (others or self.attribute is None):
             raise ValueError("`toward` takes an `attribute` and no test")
         return self

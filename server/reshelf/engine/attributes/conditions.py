@@ -184,7 +184,7 @@ def _named(column: Column, values: tuple[Scalar, ...], columns: Columns, flag: b
 
 def _among(column: Column, values: tuple[Scalar, ...], flag: bool) -> Truth:
     (cells, codes), holders = column.distinct(), column.holders()
-    wanted = values.derived(_folded) if isinstance(values, LongList) else _folded(values)
+    wanted = _folded(values)
     verdicts = np.zeros(len(cells), np.int8)
     if None in holders:
         verdicts[holders[None]] = TRUE * (fold(False) in wanted) if flag else UNKNOWN
@@ -209,6 +209,10 @@ def _where_measured(holds: Mask, sizes: Floats, flag: bool) -> Truth:
 
 
 def _folded(values: tuple[Scalar, ...]) -> frozenset[str]:
+    return values.derived(_fold_all) if isinstance(values, LongList) else _fold_all(values)
+
+
+def _fold_all(values: tuple[Scalar, ...]) -> frozenset[str]:
     return frozenset(map(fold, values))
 
 

@@ -106,7 +106,7 @@ def _probes(quotas: Sequence[Quota]) -> Columns | None:
     attribute = quotas[0].attribute
     values: list[Scalar] = ["\0 any other", 0, 1]
     for quota in quotas:
-        if quota.attribute != attribute or quota.all or quota.unless or quota.about:
+        if quota.attribute != attribute or quota.is_compound:
             return None
         if len(quota.tests) > len(quota.bounds) + ("is_" in quota.tests):
             return None

@@ -146,7 +146,7 @@ def limits_of(rules: Rules, columns: Columns, seed: Seed, order: Ints) -> Limits
             for value, holds in groups.items():
                 limits.sets.append(Limit(index, holds[order] == TRUE, least, most, value))
         elif most != NO_CAP:
-            narrowed = quota.tests or quota.negate or quota.all or quota.unless or quota.about
+            narrowed = quota.tests or quota.negate or quota.is_compound
             counted = truth(quota, columns, seed)[order] == TRUE if narrowed else None
             values = by_value(columns[quota.attribute or ""], absent=None)
             limits.value_caps.append(PerValueCap(values.take(order), counted, most))
